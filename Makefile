@@ -1,0 +1,87 @@
+# make          builds the daemon, the tool and the library into build/; installs nothing
+# make demo     installs missing packages, builds, and plays the whole job through on loopback
+# make test     installs missing packages, builds, and runs the tests
+# The *.mk files beside their subjects add the other targets; README.md lists them.
+
+VERSION := 0.1.0
+SOVERSION := 0
+
+# VARIANT=asan, tsan or fuzz builds the same files under a sanitizer, into a folder of that name.
+VARIANT ?=
+BUILD := build$(VARIANT:%=/%)
+OBJ := $(BUILD)/obj
+
+ifeq ($(filter -j%,$(MAKEFLAGS))$(filter-out 0,$(MAKELEVEL)),)
+MAKEFLAGS += -j$(shell nproc)
+endif
+MAKEFLAGS += --no-print-directory --no-builtin-rules
+
+CFLAGS ?= -O2 -g
+HARDENING := -fstack-protector-strong -fstack-clash-protection $(if $(VARIANT),,-U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2)
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wformat-security \
+	-Wno-missing-field-initializers $(if $(CI),-Werror)
+SANITIZE_asan := -O1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer -DJINHUA_DEBUG
+SANITIZE_tsan := -O1 -fsanitize=thread
+SANITIZE_fuzz := $(SANITIZE_asan) -fsanitize=fuzzer-no-link
+SOURCE_FLAGS = -std=c11 -D_GNU_SOURCE -DOPENSSL_API_COMPAT=10101 -DJINHUA_VERSION='"$(VERSION)"' -Idaemon -I$(OBJ) \
+	-isystem $(POSTGRES_HEADERS) $(CPPFLAGS)
+POSTGRES_HEADERS := $(or $(shell pkg-config --variable=includedir libpq 2>/dev/null),/usr/include/postgresql)
+COMPILE = $(CC) $(SOURCE_FLAGS) $(WARNINGS) $(HARDENING) -fPIC -fvisibility=hidden -pthread $(CFLAGS) \
+	$(SANITIZE_$(VARIANT))
+LINK = $(CC) -pthread $(CFLAGS) $(SANITIZE_$(VARIANT)) -Wl,-z,relro,-z,now,-z,noexecstack,--as-needed $(LDFLAGS)
+
+LIBRARY_LIBS := -lyajl -lzstd -lz -lcrypto -larchive -lcsv
+TOOL_LIBS := -levent_openssl -levent_pthreads -levent_extra -levent_core -lssl $(LIBRARY_LIBS) -lm
+DAEMON_LIBS := -lsqlite3 -lpq -linih $(TOOL_LIBS)
+
+objects = $(patsubst %.c,$(OBJ)/%.o,$(sort $(foreach folder,$1,$(wildcard $(folder)/*.c $(folder)/*/*.c))))
+LIBRARY_OBJECTS := $(call objects,$(addprefix daemon/,rules base record verify live ledger render library))
+DAEMON_OBJECTS := $(call objects,$(addprefix daemon/,cli store server admin))
+TOOL_OBJECTS := $(call objects,tools/jinhua)
+
+.PHONY: all clean build-packages
+all: $(if $(wildcard daemon/main.c),$(BUILD)/jinhuad) $(BUILD)/jinhua $(BUILD)/libjinhua.a $(BUILD)/libjinhua.so
+
+$(OBJ)/%.o: %.c Makefile
+	@mkdir -p $(@D)
+	@echo "  CC  $<"
+	@$(COMPILE) -MMD -MP -c $< -o $@
+
+$(OBJ)/daemon/render/language.o: $(OBJ)/catalogue.inc
+$(OBJ)/catalogue.inc: $(sort $(wildcard daemon/render/catalogue/*.def))
+	@mkdir -p $(@D)
+	@cat $^ > $@
+
+$(OBJ)/daemon/render/assets.o: $(wildcard daemon/render/web/* daemon/render/web/*/*)
+
+# Everything under daemon/ but main(), with its inner names, for the programs and the tests.
+$(OBJ)/inner.a: $(LIBRARY_OBJECTS) $(DAEMON_OBJECTS)
+	@rm -f $@ && $(AR) rcs $@ $^
+
+$(BUILD)/jinhuad: $(OBJ)/daemon/main.o $(DAEMON_OBJECTS) $(OBJ)/inner.a
+	@echo "  LD  $@"
+	@$(LINK) $^ $(DAEMON_LIBS) -o $@
+
+$(BUILD)/jinhua: $(TOOL_OBJECTS) $(OBJ)/inner.a
+	@echo "  LD  $@"
+	@$(LINK) $^ $(TOOL_LIBS) -o $@
+
+# One object whose inner names are local, so that they cannot clash with a game server's own.
+$(BUILD)/libjinhua.a: $(LIBRARY_OBJECTS)
+	@echo "  AR  $@"
+	@$(LD) -r $^ -o $(OBJ)/libjinhua.o && objcopy --localize-hidden $(OBJ)/libjinhua.o
+	@rm -f $@ && $(AR) rcs $@ $(OBJ)/libjinhua.o
+
+$(BUILD)/libjinhua.so: $(LIBRARY_OBJECTS)
+	@echo "  LD  $@"
+	@$(LINK) -shared -Wl,-soname,libjinhua.so.$(SOVERSION),--gc-sections $^ $(LIBRARY_LIBS) -o $@
+	@ln -sf libjinhua.so $@.$(SOVERSION)
+
+build-packages:
+	@tools/install-packages build
+
+clean:
+	rm -rf build
+
+include $(sort $(wildcard tests/*.mk tests/*/*.mk tools/*.mk tools/*/*.mk systemd/*.mk))
+-include $(shell find $(OBJ) -name '*.d' 2>/dev/null)

@@ -1,0 +1,94 @@
+#include "render/columns.h"
+
+#include <locale.h>
+#include <stdlib.h>
+#include <string.h>
+#include <wchar.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+
+/* wcwidth knows Chinese only in a UTF-8 locale, and the user's may be another. */
+static locale_t enter_utf8(void)
+{
+    return uselocale(newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0));
+}
+
+static void leave_utf8(locale_t before)
+{
+    locale_t utf8 = uselocale(before);
+    if (utf8 != before)
+        freelocale(utf8);
+}
+
+static size_t width_of(const char *text)
+{
+    size_t width = 0;
+    for (size_t left = strlen(text), size = 1; left && size; text += size, left -= size) {
+        uint32_t character = 0;
+        size = (size_t)utf8_next(text, left, &character);
+        int cells = wcwidth((wchar_t)character);
+        width += cells < 0 ? 1 : (size_t)cells;
+    }
+    return width;
+}
+
+static void add_spaces(struct buffer *out, size_t width, size_t used)
+{
+    buffer_printf(out, "%*s", width > used ? (int)(width - used) : 0, "");
+}
+
+void pad_text(struct buffer *out, const char *text, size_t width)
+{
+    locale_t before = enter_utf8();
+    buffer_add_text(out, text);
+    add_spaces(out, width, width_of(text));
+    leave_utf8(before);
+}
+
+void columns_add(struct columns *table, const char *text)
+{
+    table->cells = grow(table->cells, &table->capacity, table->count + 1, sizeof *table->cells);
+    table->cells[table->count++] = copy_text(printable(text).text);
+}
+
+void columns_add_integer(struct columns *table, int64_t value)
+{
+    char digits[DECIMAL_MAX + 1];
+    *decimal_write(digits, value) = '\0';
+    columns_add(table, digits);
+}
+
+static void end_row(struct buffer *out)
+{
+    while (out->length && out->data[out->length - 1] == ' ')
+        buffer_resize(out, out->length - 1);
+    buffer_add_text(out, "\n");
+}
+
+void columns_finish(struct columns *table, struct buffer *out)
+{
+    locale_t before = enter_utf8();
+    size_t count = strlen(table->alignment);
+    size_t *widths = allocate(count, sizeof *widths);
+    for (size_t i = 0; i < table->count; i++) {
+        size_t width = width_of(table->cells[i]);
+        if (width > widths[i % count])
+            widths[i % count] = width;
+    }
+    for (size_t i = 0; i < table->count; i++) {
+        size_t column = i % count;
+        size_t width = width_of(table->cells[i]);
+        bool right = table->alignment[column] == 'r';
+        add_spaces(out, right ? widths[column] : 0, width);
+        buffer_add_text(out, table->cells[i]);
+        add_spaces(out, (right ? width : widths[column]) + 2, width);
+        if (column == count - 1 || i == table->count - 1)
+            end_row(out);
+        free(table->cells[i]);
+    }
+    leave_utf8(before);
+    free(widths);
+    free(table->cells);
+    *table = (struct columns){.alignment = table->alignment};
+}

@@ -1,0 +1,36 @@
+/* Verdicts as JSON and as text. */
+#ifndef JINHUA_RENDER_VERDICT_H
+#define JINHUA_RENDER_VERDICT_H
+
+#include "base/json_writer.h"
+#include "record/reader.h"
+#include "verify/verdict.h"
+
+void json_put_verdict(struct json_writer *json, const char *name, const struct record *record,
+                      const struct verdict *verdict, const struct wording *wording);
+
+/* The same members, into an object that the caller opens, adds to and closes. */
+void json_put_verdict_members(struct json_writer *json, const struct record *record, const struct verdict *verdict,
+                              const struct wording *wording);
+
+/* The verdict on an item that has a problem. */
+void json_put_malformed(struct json_writer *json, const char *name, const struct read_item *item,
+                        const struct wording *wording);
+
+/* What a terminal shows of any verdict, whether it was reached here or sent by a daemon. */
+struct verdict_summary {
+    enum status status;
+    const char *id;
+    const char *names[SEAT_COUNT]; /* NULL if malformed */
+    const int64_t *points;         /* NULL if there was no replay */
+    const uint8_t *digest;         /* NULL if there is none */
+};
+
+/* One line: the status, the game, its players and their points. */
+void say_verdict_line(struct buffer *out, const struct wording *wording, const struct verdict_summary *summary);
+
+/* That line, then each finding on its own, indented. */
+void say_verdict(struct buffer *out, const struct wording *wording, const struct record *record,
+                 const struct verdict *verdict);
+
+#endif

@@ -1,0 +1,19 @@
+/* A winning hand's reading and its sum. */
+#ifndef JINHUA_RENDER_WIN_H
+#define JINHUA_RENDER_WIN_H
+
+#include "base/json_writer.h"
+#include "base/wording.h"
+#include "rules/score.h"
+
+/* Lines of text, each after `indent`: the groups, each wildcard's and white's face, then the sum step by step. */
+void say_win(struct buffer *out, const struct wording *wording, const char *indent, const struct win *win,
+             const struct house_rules *rules);
+
+/* {"knock": 1}: each pattern that counts, with its value. */
+void json_put_patterns(struct json_writer *json, const char *name, uint32_t patterns, const struct house_rules *rules);
+
+/* {"shape": "standard", "groups": [{"kind": "run", "melded": false, "tiles": [...], "faces": [...]}]} */
+void json_put_reading(struct json_writer *json, const char *name, const struct reading *reading);
+
+#endif

@@ -1,0 +1,72 @@
+/* The scoring patterns, and the house rules that a record may set. */
+#ifndef JINHUA_RULES_HOUSE_H
+#define JINHUA_RULES_HOUSE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* Stored records number their rules as here: add at the end of `enum rule`, and never reorder. */
+enum pattern {
+    PATTERN_ALL_PUNGS,
+    PATTERN_SEVEN_PAIRS,
+    PATTERN_PURE_SEVEN_PAIRS,
+    PATTERN_SEVEN_HONOURS,
+    PATTERN_UNRELATED,
+    PATTERN_FULL_FLUSH,
+    PATTERN_PURE_FULL_FLUSH,
+    PATTERN_HALF_FLUSH,
+    PATTERN_PURE_HALF_FLUSH,
+    PATTERN_LOOSE_HONOURS,
+    PATTERN_ORDERED_HONOURS,
+    PATTERN_ONE_HOME,
+    PATTERN_UNRELATED_HOME,
+    PATTERN_TWO_HOME,
+    PATTERN_THREE_HOME,
+    PATTERN_WILD_PAIR,
+    PATTERN_WILD_PUNG,
+    PATTERN_KNOCK,
+    PATTERN_KONG_KNOCK,
+    PATTERN_KNOCK_WILD,
+    PATTERN_THREE_WILDS,
+    PATTERN_LONE_TILE,
+    PATTERN_KONG_BLOOM,
+    PATTERN_ROBBED_KONG,
+    PATTERN_HEAVENLY,
+    PATTERN_EARTHLY,
+    PATTERN_SEA_MOON,
+    PATTERN_COUNT,
+};
+
+/* Each pattern's value is a rule too, with the pattern's number. */
+enum rule {
+    RULE_NONE = -1,
+    RULE_BASE = PATTERN_COUNT,
+    RULE_CAP,
+    RULE_DEAD_TILES,
+    RULE_SEA_TILES,
+    RULE_DEALER_KEEPS,
+    RULE_WIN_ON_WILD,
+    RULE_COUNT,
+};
+
+struct rule_info {
+    const char *name;
+    const char *title;   /* in a player's words; a phrase to translate */
+    const char *chinese; /* a pattern's traditional name */
+    const char *clause;  /* where the rulebook numbers the pattern, or NULL */
+    int standard, least, most;
+};
+
+extern const struct rule_info rule_table[RULE_COUNT];
+
+struct house_rules {
+    int value[RULE_COUNT];
+    uint64_t given; /* bit n: rule n was written out, even at its standard value. Signatures cover this */
+};
+
+void house_rules_init(struct house_rules *rules);
+
+/* The rule with this name, or RULE_NONE. */
+int rule_find(const char *name, size_t length);
+
+#endif

@@ -1,0 +1,64 @@
+/* What can be done at the table. */
+#ifndef JINHUA_RULES_MOVE_H
+#define JINHUA_RULES_MOVE_H
+
+#include "rules/tile.h"
+
+enum { SEAT_COUNT = 2, SEAT_NONE = -1, HANDS_MAX = 256 };
+
+/* A seat's number is its party's number. */
+enum party { PARTY_NONE = -1, PARTY_SEAT0, PARTY_SEAT1, PARTY_HOST, PARTY_COUNT };
+
+extern const char *const party_names[PARTY_COUNT];
+
+/* Stored records number their acts as here: never reorder. */
+enum act {
+    ACT_JOIN,
+    ACT_START,
+    ACT_DEAL,
+    ACT_DRAW,
+    ACT_DISCARD,
+    ACT_TIMEOUT,
+    ACT_CHOW,
+    ACT_PONG,
+    ACT_KONG,
+    ACT_WIN,
+    ACT_ABORT,
+    ACT_SETTLE,
+    ACT_END,
+    ACT_COUNT,
+};
+
+/* An act's members, in line order. */
+enum { HAS_SEAT = 1, HAS_TILE = 2, HAS_TILES = 4, HAS_POINTS = 8, HAS_SECRET = 16 };
+
+struct act_info {
+    char name[8];
+    uint8_t name_length;
+    uint8_t members;
+    bool by_host;
+    bool may_hide; /* can be salted or sealed */
+};
+
+extern const struct act_info act_table[ACT_COUNT];
+
+/* Salted tiles are known here but hidden from the opponent; sealed ones are not known here. */
+enum cover { COVER_OPEN, COVER_SALTED, COVER_SEALED };
+
+/* Only the members that the act has are meaningful. */
+struct move {
+    enum act act;
+    enum cover cover;
+    uint8_t seat;
+    tile_t tile;
+    uint8_t tile_count;
+    tile_t tiles[HAND_MAX];
+    int64_t points[SEAT_COUNT];
+};
+
+static inline enum party move_author(const struct move *move)
+{
+    return act_table[move->act].by_host ? PARTY_HOST : (enum party)move->seat;
+}
+
+#endif

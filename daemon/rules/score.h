@@ -1,0 +1,77 @@
+/* Whether a hand wins, what it is worth, and how it is read. */
+#ifndef JINHUA_RULES_SCORE_H
+#define JINHUA_RULES_SCORE_H
+
+#include "rules/house.h"
+#include "rules/tile.h"
+
+enum { MELDS_MAX = 4, GROUPS_MAX = 7 };
+
+enum meld_kind { MELD_CHOW, MELD_PONG, MELD_OPEN_KONG, MELD_ADDED_KONG, MELD_CONCEALED_KONG, MELD_KIND_COUNT };
+
+extern const char *const meld_kind_names[MELD_KIND_COUNT];
+
+struct meld {
+    uint8_t kind;    /* enum meld_kind */
+    tile_t tiles[3]; /* the physical tiles, a chow's in the order of their faces; a kong has a fourth like them */
+};
+
+static inline int meld_size(const struct meld *meld)
+{
+    return meld->kind >= MELD_OPEN_KONG ? 4 : 3;
+}
+
+/* Lays three physical tiles as a chow, with a white read as the wild kind. False if they are no run. */
+bool meld_make_chow(struct meld *meld, const tile_t tiles[3], tile_t wild);
+
+enum win_by { BY_SELF_DRAW, BY_DISCARD, BY_ROBBED_KONG, WIN_BY_COUNT };
+
+extern const char *const win_by_names[WIN_BY_COUNT];
+
+/* A claim to win: 14 - 3 * meld_count tiles are held, the winning one among them. */
+struct win {
+    struct tiles held;
+    struct meld melds[MELDS_MAX];
+    int meld_count;
+    tile_t wild;
+    tile_t tile; /* the winning tile; TILE_NONE or any held tile for a heavenly win */
+    enum win_by by;
+    bool replacement, sea_moon, heavenly, earthly;
+};
+
+struct score {
+    uint32_t patterns; /* bit n: pattern n counts, at the house rules' value */
+    int doubles;       /* after the cap */
+    int64_t points;    /* what the loser pays */
+};
+
+enum shape { SHAPE_STANDARD, SHAPE_PAIRS, SHAPE_UNRELATED, SHAPE_LOOSE, SHAPE_COUNT };
+enum group_kind { GROUP_RUN, GROUP_PUNG, GROUP_KONG, GROUP_PAIR, GROUP_SINGLES, GROUP_KIND_COUNT };
+
+extern const char *const shape_names[SHAPE_COUNT];
+extern const char *const group_kind_names[GROUP_KIND_COUNT];
+
+struct group {
+    enum group_kind kind;
+    bool melded;
+    int size;
+    tile_t tiles[HAND_MAX]; /* physical */
+    tile_t faces[HAND_MAX];
+};
+
+/* Held groups come first, then the melds. An unrelated or loose hand's held tiles are one group of singles. */
+struct reading {
+    enum shape shape;
+    int group_count;
+    struct group groups[GROUPS_MAX];
+};
+
+bool hand_wins(const struct win *win, const struct house_rules *rules);
+
+/* Finds the best reading. False if the hand does not win. `reading` may be NULL. */
+bool hand_score(const struct win *win, const struct house_rules *rules, struct score *score, struct reading *reading);
+
+/* Lists the kinds that would have won in place of win->tile, and returns how many. */
+int hand_waits(const struct win *win, const struct house_rules *rules, tile_t waits[KIND_COUNT]);
+
+#endif

@@ -1,0 +1,44 @@
+/* From a record to its verdict. */
+#ifndef JINHUA_VERIFY_VERDICT_H
+#define JINHUA_VERIFY_VERDICT_H
+
+#include "record/record.h"
+#include "rules/game.h"
+#include "verify/trust.h"
+
+/* Raise it with any change that can alter a verdict. */
+enum { ENGINE_REVISION = 1 };
+
+enum status {
+    STATUS_MALFORMED,
+    STATUS_UNAUTHENTIC,
+    STATUS_INCOMPLETE,
+    STATUS_FLAGGED,
+    STATUS_CONSISTENT,
+    STATUS_VERIFIED,
+    STATUS_COUNT,
+};
+
+extern const char *const status_names[STATUS_COUNT];
+
+/* Start from zero; one verdict can be used for many records in turn. An unauthentic one has no hands or points. */
+struct verdict {
+    enum status status;
+    bool trusted, wall_checked;
+    uint8_t digest[HASH_SIZE]; /* unless the record is a transcript */
+    int64_t points[SEAT_COUNT];
+    bool has_claimed;
+    int64_t claimed[SEAT_COUNT];
+    int64_t timeouts[SEAT_COUNT];
+    struct hand_result *hands;
+    size_t hand_count, hand_capacity;
+    struct finding *findings;
+    size_t finding_count, finding_capacity;
+};
+
+/* Checks the chain and the signatures, then replays the game. `trust` may be NULL. */
+void verify_record(const struct record *record, const struct trust *trust, struct verdict *verdict);
+
+void verdict_free(struct verdict *verdict);
+
+#endif

@@ -1,0 +1,36 @@
+/* What the unit tests share. They run from the top of the checkout. */
+#ifndef JINHUA_TESTS_SUPPORT_H
+#define JINHUA_TESTS_SUPPORT_H
+
+#include <check.h>
+
+#include "base/json_value.h"
+#include "base/memory.h"
+#include "verify/verdict.h"
+
+/* Each test_*.c defines this. */
+void add_tests(TCase *tests);
+
+/* A seeded generator: the same state gives the same numbers. */
+uint32_t random_below(uint64_t *state, uint32_t bound);
+
+/* The rows of tests/vectors/NAME.jsonl.zst, as strings. */
+struct rows {
+    struct buffer text;
+    char **lines;
+    size_t count, capacity;
+};
+
+void rows_load(struct rows *rows, const char *name);
+void rows_free(struct rows *rows);
+
+/* Parses JSON that must be valid. */
+struct json_value *must_parse(const char *text);
+
+/* The vectors' keys, by name: "host", and "player 0" to "player 9". */
+struct signer *test_signer(const char *name);
+
+/* Trusts the vectors' host. */
+void trust_test_host(struct trust *trust);
+
+#endif
