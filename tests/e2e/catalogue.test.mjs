@@ -1,0 +1,78 @@
+// Every message that a user can see is in the catalogue once, in both kinds of Chinese.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import {
+  argumentTypes, entriesInCatalogue, filesUnder, findMarkers, hasWords, messagesInC, messagesInScript, readSource,
+} from "./messages.mjs";
+
+// What only an operator reads stays English: jinhuad's commands, its store, its start-up and its log.
+const OPERATOR_FILES = [
+  /^daemon\/(main\.c|store\/|admin\/)/,
+  /^daemon\/server\/(config|settings|log|listener|tls|notify|secrets|server)\.c$/,
+];
+
+const files = [...filesUnder("daemon"), ...filesUnder("tools/jinhua")];
+const cFiles = files.filter((file) => /\.[ch]$/.test(file));
+const markers = findMarkers(cFiles.map(readSource));
+
+const messagesByFile = [
+  ...cFiles.map((file) => [file, messagesInC(readSource(file), markers)]),
+  ...files.filter((file) => file.endsWith(".js")).map((file) => [file, messagesInScript(readSource(file))]),
+].filter(([file]) => !OPERATOR_FILES.some((pattern) => pattern.test(file)));
+
+const entries = files
+  .filter((file) => file.endsWith(".def"))
+  .flatMap((file) => entriesInCatalogue(readSource(file)).map((texts) => ({ file, english: texts[0], texts })));
+
+/** Fails with the texts listed under their files. */
+function assertNone(what, faults) {
+  const lines = faults.flatMap(({ file, english }, i) => [
+    ...(file === faults[i - 1]?.file ? [] : [file]),
+    `    ${JSON.stringify(english)}`,
+  ]);
+  if (faults.length > 0) assert.fail(`${faults.length} ${what}:\n${lines.join("\n")}`);
+}
+
+test("the search finds messages however they are laid out", () => {
+  const source = `
+    void complain(int status, const char *english, ...);
+    /* fail(error, "a comment") */
+    return fail(pick(a, "no"), "two " /* joined */ "parts: \\"%s\\"\\n", name("no"));
+    complain(404, quote == '"' ? "this" : "that");
+    say(out, wording, "outer %s", translate(wording, "inner"));`;
+  const found = messagesInC(source, new Map([...markers, ...findMarkers([source])]));
+  assert.deepEqual(found, ['two parts: "%s"\n', "this", "that", "outer %s", "inner"]);
+  assert.deepEqual(messagesInScript('say(\n  "one %s", essay("no")); phrase("two")'), ["one %s", "two"]);
+});
+
+test("formats are compared by the arguments that they read", () => {
+  assert.equal(argumentTypes("%s has %lld, 100%%"), argumentTypes("%2$lld %1$s"));
+  assert.equal(argumentTypes("%.*s"), argumentTypes("%2$.*1$s"));
+  for (const other of ["%d %s", "%s", "%s %lld", "%s %2$d", "%s %d 5%"])
+    assert.notEqual(argumentTypes("%s %d"), argumentTypes(other));
+});
+
+test("no message is missing from the catalogue", () => {
+  const known = new Set(entries.map((entry) => entry.english));
+  const missing = messagesByFile.flatMap(([file, messages]) =>
+    [...new Set(messages)].filter((text) => hasWords(text) && !known.has(text)).map((english) => ({ file, english })),
+  );
+  assertNone("messages have no entry in daemon/render/catalogue", missing);
+});
+
+test("no entry is unused", () => {
+  const used = new Set(messagesByFile.flatMap(([, messages]) => messages));
+  assertNone("entries are not used", entries.filter((entry) => !used.has(entry.english)));
+});
+
+test("no entry is defined twice", () => {
+  const repeated = entries.filter((one) => entries.some((other) => other !== one && other.english === one.english));
+  assertNone("entries share their English text", repeated);
+});
+
+test("each entry has two translations, which read the same arguments as the English", () => {
+  const isSound = ({ english, texts }) =>
+    texts.length === 3 && texts.every((text) => text !== "" && argumentTypes(text) === argumentTypes(english));
+  assertNone("entries have a missing translation or other conversions", entries.filter((entry) => !isSound(entry)));
+});
