@@ -1,0 +1,47 @@
+/* Look-ups. Each takes time in proportion to its answer, and to the logarithm of the store's size. */
+#ifndef JINHUA_STORE_READ_H
+#define JINHUA_STORE_READ_H
+
+#include "record/record.h"
+#include "store/store.h"
+
+/* A host that reuses one secret puts all its games in conflict; a game then names the earliest of them. */
+enum { CONFLICTS_MAX = 100 };
+
+/* Zero is an empty list. */
+struct digests {
+    uint8_t (*items)[HASH_SIZE];
+    size_t count, capacity;
+};
+
+/* Start from zero; one can be used for many look-ups in turn. */
+struct stored_game {
+    uint8_t host[KEY_SIZE];
+    struct instant received;
+    struct buffer verdict; /* the latest, as the JSON object that was stored */
+    struct digests conflicts;
+    struct ruling *rulings; /* oldest first; the last one stands */
+    size_t ruling_count, ruling_capacity;
+};
+
+enum store_status store_game(struct store_reader *reader, const uint8_t digest[HASH_SIZE], struct stored_game *game,
+                             struct error *error);
+void stored_game_free(struct stored_game *game);
+
+/* Overwrites `record`, which is zeroed or used. */
+enum store_status store_record(struct store_reader *reader, const uint8_t digest[HASH_SIZE], struct record *record,
+                               struct error *error);
+
+/* Appends the receipt for the game's latest verdict. */
+enum store_status store_receipt(struct store_reader *reader, const uint8_t digest[HASH_SIZE], struct buffer *receipt,
+                                struct error *error);
+
+/*
+ * Gives the ledger's head, and appends its signed checkpoint unless `note` is NULL. It fails while the database is
+ * away, or has lost leaves that this daemon signed for: so it is also the test of readiness.
+ */
+struct tree_head;
+enum store_status store_checkpoint(struct store_reader *reader, struct tree_head *head, struct buffer *note,
+                                   struct error *error);
+
+#endif

@@ -1,0 +1,46 @@
+/*
+ * Writing. Any thread fills a write, which does all the work that needs no database. The writing thread then commits
+ * every waiting write in one transaction.
+ */
+#ifndef JINHUA_STORE_WRITE_H
+#define JINHUA_STORE_WRITE_H
+
+#include "store/read.h"
+#include "verify/verdict.h"
+
+/* What one request stores: any number of items, all or none. */
+struct store_write;
+
+struct store_write *store_write_new(void);
+void store_write_free(struct store_write *write);
+
+/*
+ * Each adds an item, copying what it needs, and returns the item's index.
+ * A game is verified or flagged; `json` is its verdict in English, as json_put_verdict writes it.
+ */
+size_t store_write_game(struct store_write *write, const struct record *record, const struct verdict *verdict,
+                        const struct buffer *json);
+
+size_t store_write_count(const struct store_write *write);
+
+/* The memory that the write holds, for a queue's accounting. */
+size_t store_write_size(const struct store_write *write);
+
+/* Returns when every write is durable or has failed; each then has its own status. */
+void store_commit(struct store *store, struct store_write *const *writes, size_t count);
+
+/* After a failure the write is stored wholly or not at all, and sending it again is safe. */
+enum store_status store_write_status(const struct store_write *write, struct error *error);
+
+/* What became of an item of a write that succeeded. */
+struct stored_item {
+    bool is_duplicate;        /* it was stored already, and the receipt is for that leaf */
+    struct digests conflicts; /* a game's */
+};
+
+const struct stored_item *store_write_item(const struct store_write *write, size_t index);
+
+/* Appends the item's receipt. It needs no database, so any thread may ask. */
+void store_write_receipt(const struct store_write *write, size_t index, struct buffer *receipt);
+
+#endif
