@@ -1,0 +1,106 @@
+/*
+ * What a resource's handler gets, and how it answers. It runs on a worker thread, after the limits and the access
+ * check, and sees no socket. It calls exactly one of the reply functions.
+ *
+ * The request_ functions that return false have already replied with a problem, so the handler only cleans up.
+ */
+#ifndef JINHUA_SERVER_REQUEST_H
+#define JINHUA_SERVER_REQUEST_H
+
+#include "base/json_value.h"
+#include "record/reader.h"
+#include "server/config.h"
+#include "server/query.h"
+
+enum http_status {
+    HTTP_200_OK = 200,
+    HTTP_201_CREATED = 201,
+    HTTP_204_NO_CONTENT = 204,
+    HTTP_304_NOT_MODIFIED = 304,
+    HTTP_400_BAD_REQUEST = 400,
+    HTTP_401_UNAUTHORIZED = 401,
+    HTTP_404_NOT_FOUND = 404,
+    HTTP_405_WRONG_METHOD = 405,
+    HTTP_408_TIMEOUT = 408,
+    HTTP_409_CONFLICT = 409,
+    HTTP_413_TOO_LARGE = 413,
+    HTTP_415_UNSUPPORTED = 415,
+    HTTP_417_EXPECTATION = 417,
+    HTTP_422_UNPROCESSABLE = 422,
+    HTTP_500_INTERNAL = 500,
+    HTTP_501_NOT_IMPLEMENTED = 501,
+    HTTP_503_UNAVAILABLE = 503,
+    HTTP_507_NO_SPACE = 507,
+};
+
+#define TYPE_JSON "application/json"
+#define TYPE_TEXT "text/plain; charset=utf-8"
+#define TYPE_HTML "text/html; charset=utf-8"
+
+struct store;
+
+struct request {
+    const char *path;     /* as it was sent */
+    const char *argument; /* the part of the path in the route's braces, such as the digest; else empty */
+    struct query query;
+    const char *body; /* as it was sent */
+    size_t body_length;
+    const struct wording *wording; /* by ?lang= or Accept-Language */
+    struct error error;            /* in that wording, for the handler to use */
+    const struct config *config;   /* with the trusted hosts; a reload does not change it during the request */
+    struct store *store;           /* this thread's reader, if the route says that it reads the store */
+};
+
+typedef void request_handler(struct request *request);
+
+/* A header's value, or NULL. */
+const char *request_header(const struct request *request, const char *name);
+
+/* The argument as a digest; 404 unless it is 64 hex digits. */
+bool request_digest(struct request *request, uint8_t digest[HASH_SIZE]);
+
+/* The body as one JSON document, plain or compressed, of at most `most` plain bytes. The caller frees it. */
+bool request_json(struct request *request, size_t most, struct json_value **document);
+
+/*
+ * Gives each record of the body, plain or compressed, to the sink, under the upload limits. It is true when the input
+ * was read to its end, was broken (the sink got that as a last item), or was stopped by the sink.
+ */
+bool request_records(struct request *request, read_sink sink, void *context);
+
+/*
+ * Runs on the writer thread, inside a transaction that it may share with other requests. False means that the store
+ * failed. A step that decides against its write notes that in its context, writes nothing, and returns true.
+ */
+typedef bool write_step(struct store *store, void *context, struct error *error);
+
+/* Waits until the step's transaction is durable and a checkpoint that covers it is signed. */
+bool request_write(struct request *request, write_step *step, void *context);
+
+/* Adds a header, before one of the replies below. */
+void reply_header(struct request *request, const char *name, const char *value);
+
+/* Takes the body and leaves it empty. */
+void reply(struct request *request, enum http_status status, const char *type, struct buffer *body);
+
+/* RFC 9457 problem JSON, whose `detail` is request->error or the given text. All three give false. */
+bool reply_error(struct request *request, enum http_status status);
+bool reply_problem(struct request *request, enum http_status status, const char *english, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* The same, with one more member whose value is JSON already. */
+bool reply_error_with(struct request *request, enum http_status status, const char *name, const struct buffer *value);
+
+/* After a store's failure, which is in request->error: logs the cause, replies 503, and gives false. */
+bool reply_store_failed(struct request *request);
+
+/*
+ * A 200 reply of any length in bounded memory, for routes in LANE_STREAM. reply_stream_write waits while the client is
+ * behind, and gives false once it has gone. Unless `complete`, the end breaks the connection, so that the client
+ * cannot take a part for the whole.
+ */
+void reply_stream_begin(struct request *request, const char *type);
+bool reply_stream_write(struct request *request, const void *bytes, size_t length);
+void reply_stream_end(struct request *request, bool complete);
+
+#endif

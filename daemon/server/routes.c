@@ -1,0 +1,57 @@
+#include "server/routes.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+#include "server/resources.h"
+
+const struct route routes[] = {
+    {"POST", "/v1/games", ACCESS_UPLOAD, LANE_SMALL, NO_STORE, post_games},
+    {"POST", "/v1/verify", ACCESS_READ, LANE_SMALL, NO_STORE, post_verify},
+    {"GET", "/v1/games/{digest}", ACCESS_OPEN, LANE_LOOKUP, READS_STORE, get_game},
+    {"GET", "/v1/games/{digest}/record", ACCESS_OPEN, LANE_SEARCH, READS_STORE, get_record},
+    {"GET", "/v1/games/{digest}/replay", ACCESS_OPEN, LANE_SEARCH, READS_STORE, get_replay},
+    {"GET", "/v1/games/{digest}/receipt", ACCESS_OPEN, LANE_LOOKUP, READS_STORE, get_receipt},
+    {"GET", "/v1/games", ACCESS_READ, LANE_SEARCH, READS_STORE, get_games},
+    {"POST", "/v1/replay", ACCESS_READ, LANE_LARGE, NO_STORE, post_replay},
+    {"POST", "/v1/score", ACCESS_OPEN, LANE_SEARCH, NO_STORE, post_score},
+
+    {"GET", "/v1/events", ACCESS_READ, LANE_SEARCH, READS_STORE, get_events},
+    {"GET", "/v1/standings", ACCESS_READ, LANE_TABLE, READS_STORE, get_standings},
+    {"POST", "/v1/games/{digest}/rulings", ACCESS_ADMIN, LANE_TABLE, READS_STORE, post_ruling},
+    {"POST", "/v1/results", ACCESS_ADMIN, LANE_TABLE, READS_STORE, post_results},
+    {"POST", "/v1/tables", ACCESS_ADMIN, LANE_TABLE, READS_STORE, post_table},
+    {"GET", "/v1/tables", ACCESS_READ, LANE_SEARCH, READS_STORE, get_tables},
+    {"GET", "/v1/tables/{id}", ACCESS_READ, LANE_SEARCH, READS_STORE, get_table},
+    {"GET", "/v1/tables/{id}/table.json", ACCESS_READ, LANE_STREAM, READS_STORE, get_table_json},
+    {"GET", "/v1/tables/{id}/table.csv", ACCESS_READ, LANE_STREAM, READS_STORE, get_table_csv},
+    {"GET", "/v1/tables/{id}/table.html", ACCESS_READ, LANE_STREAM, READS_STORE, get_table_html},
+    {"GET", "/v1/tables/{id}/certificate", ACCESS_READ, LANE_SEARCH, READS_STORE, get_certificate},
+    {"GET", "/v1/tables/{id}/bundle", ACCESS_READ, LANE_STREAM, READS_STORE, get_bundle},
+
+    {"GET", "/v1/key", ACCESS_OPEN, LANE_LOOKUP, NO_STORE, get_key},
+    {"GET", "/v1/checkpoint", ACCESS_OPEN, LANE_LOOKUP, READS_STORE, get_checkpoint},
+    {"GET", "/v1/consistency", ACCESS_OPEN, LANE_LOOKUP, READS_STORE, get_consistency},
+
+    {"GET", "/", ACCESS_OPEN, LANE_LOOKUP, NO_STORE, get_home_page},
+    {"GET", "/games/{digest}", ACCESS_OPEN, LANE_SEARCH, READS_STORE, get_game_page},
+    {"GET", "/assets/{name}", ACCESS_OPEN, LANE_LOOKUP, NO_STORE, get_asset},
+
+    {"GET", "/healthz", ACCESS_OPEN, LANE_LOOP, NO_STORE, get_health},
+    {"GET", "/readyz", ACCESS_OPEN, LANE_LOOKUP, READS_STORE, get_ready},
+    {"GET", "/metrics", ACCESS_READ, LANE_LOOP, NO_STORE, get_metrics},
+};
+
+const size_t route_count = COUNT_OF(routes);
+
+bool route_matches(const struct route *route, const char *path, const char **argument, size_t *length)
+{
+    size_t fixed = strcspn(route->path, "{");
+    if (strncmp(route->path, path, fixed) != 0)
+        return false;
+    *argument = path + fixed;
+    *length = strcspn(*argument, "/");
+    if (!route->path[fixed])
+        return !path[fixed];
+    return *length && strcmp(strchr(route->path, '}') + 1, *argument + *length) == 0;
+}
