@@ -11,6 +11,7 @@
 #include "record/reader.h"
 #include "server/config.h"
 #include "server/query.h"
+#include "store/write.h"
 
 enum http_status {
     HTTP_200_OK = 200,
@@ -37,8 +38,6 @@ enum http_status {
 #define TYPE_TEXT "text/plain; charset=utf-8"
 #define TYPE_HTML "text/html; charset=utf-8"
 
-struct store;
-
 struct request {
     const char *path;     /* as it was sent */
     const char *argument; /* the part of the path in the route's braces, such as the digest; else empty */
@@ -48,7 +47,8 @@ struct request {
     const struct wording *wording; /* by ?lang= or Accept-Language */
     struct error error;            /* in that wording, for the handler to use */
     const struct config *config;   /* with the trusted hosts; a reload does not change it during the request */
-    struct store *store;           /* this thread's reader, if the route says that it reads the store */
+    const struct store *store;
+    struct store_reader *reader; /* this thread's */
 };
 
 typedef void request_handler(struct request *request);
@@ -68,14 +68,14 @@ bool request_json(struct request *request, size_t most, struct json_value **docu
  */
 bool request_records(struct request *request, read_sink sink, void *context);
 
-/*
- * Runs on the writer thread, inside a transaction that it may share with other requests. False means that the store
- * failed. A step that decides against its write notes that in its context, writes nothing, and returns true.
- */
-typedef bool write_step(struct store *store, void *context, struct error *error);
+/* Requires that the query has only these parameters, as query_check says. */
+bool request_allow(struct request *request, const char *const *parameters);
 
-/* Waits until the step's transaction is durable and a checkpoint that covers it is signed. */
-bool request_write(struct request *request, write_step *step, void *context);
+/* Takes the status of a store call that was given request->error. Other than STORE_OK it is 404, 503 or 507. */
+bool request_check_store(struct request *request, enum store_status status);
+
+/* Hands the write to the writer thread, and waits until it is durable. The caller frees it. */
+bool request_write(struct request *request, struct store_write *write);
 
 /* Adds a header, before one of the replies below. */
 void reply_header(struct request *request, const char *name, const char *value);
@@ -90,9 +90,6 @@ bool reply_problem(struct request *request, enum http_status status, const char 
 
 /* The same, with one more member whose value is JSON already. */
 bool reply_error_with(struct request *request, enum http_status status, const char *name, const struct buffer *value);
-
-/* After a store's failure, which is in request->error: logs the cause, replies 503, and gives false. */
-bool reply_store_failed(struct request *request);
 
 /*
  * A 200 reply of any length in bounded memory, for routes in LANE_STREAM. reply_stream_write waits while the client is

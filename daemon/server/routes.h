@@ -24,14 +24,11 @@ enum lane {
     LANE_COUNT,
 };
 
-enum store_use { NO_STORE, READS_STORE };
-
 struct route {
     const char *method; /* a GET route also answers HEAD */
     const char *path;   /* at most one part is in braces, and stands for any text without a slash */
     enum access access;
     enum lane lane;
-    enum store_use store_use;
     request_handler *handle;
 };
 
