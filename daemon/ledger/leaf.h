@@ -1,0 +1,63 @@
+/*
+ * The ledger's leaves: lines of text, the first of which names the kind and version. Leaves are hashed, so the bytes
+ * of a version never change. A store keeps a verdict's summary and writes its leaf again from that; it keeps the
+ * others as their text.
+ */
+#ifndef JINHUA_LEDGER_LEAF_H
+#define JINHUA_LEDGER_LEAF_H
+
+#include "ledger/summary.h"
+
+enum { LEAF_MAX = 4096, REASON_MAX = 2000 };
+
+enum leaf_kind { LEAF_VERDICT, LEAF_RULING, LEAF_RESULT, LEAF_TABLE, LEAF_KIND_COUNT };
+enum decision { DECISION_ACCEPT, DECISION_POINTS, DECISION_EXCLUDE, DECISION_COUNT };
+
+extern const char *const decision_names[DECISION_COUNT];
+
+/* A referee's word on a stored game. */
+struct ruling {
+    struct instant time;
+    struct label label;
+    const uint8_t *digest, *host;
+    enum decision decision;
+    int64_t points[SEAT_COUNT]; /* for DECISION_POINTS */
+    const char *referee, *reason;
+};
+
+/* A result that a referee attests, with no signed record. */
+struct result {
+    struct instant time;
+    struct label label;
+    struct player players[SEAT_COUNT];
+    int64_t points[SEAT_COUNT];
+    const char *referee, *reason;
+};
+
+struct table_entry {
+    struct instant time;
+    const uint8_t *id;
+    const char *event;
+};
+
+/* Each appends a leaf. */
+void leaf_write_verdict(struct buffer *out, const struct summary *summary);
+void leaf_write_ruling(struct buffer *out, const struct ruling *ruling);
+void leaf_write_result(struct buffer *out, const struct result *result);
+void leaf_write_table(struct buffer *out, const struct table_entry *table);
+
+/* Its members point into itself, so it is never copied. */
+struct leaf {
+    enum leaf_kind kind;
+    union {
+        struct summary verdict; /* only the time, label, digest, host, status, findings, points and engine */
+        struct ruling ruling;
+        struct result result;
+        struct table_entry table;
+    };
+    char storage[LEAF_MAX + 1];
+};
+
+bool leaf_parse(const char *text, size_t length, struct leaf *leaf, struct error *error);
+
+#endif

@@ -1,0 +1,48 @@
+/* All that a table needs of one verdict, as a blob of about 270 bytes for a store to keep. */
+#ifndef JINHUA_LEDGER_SUMMARY_H
+#define JINHUA_LEDGER_SUMMARY_H
+
+#include "verify/verdict.h"
+
+/* What places a game in a table. Absent text is empty. */
+struct label {
+    const char *event, *id;
+    const char *started; /* as written */
+    struct instant started_at;
+};
+
+struct player {
+    const char *account, *name;
+};
+
+struct seat_counts {
+    uint32_t hands_won, self_draws, dealt_in, timeouts, best_doubles;
+};
+
+/* A view: every pointer is into the blob. */
+struct summary {
+    struct instant time; /* when the verdict was reached */
+    struct label label;
+    const uint8_t *digest, *host, *commit;
+    const uint8_t *keys[SEAT_COUNT];
+    struct player players[SEAT_COUNT];
+    const char *rules; /* as rules_describe gives them */
+    uint32_t engine;
+    enum status status; /* never `consistent`: a table decides for itself whom it trusts */
+    uint32_t findings;  /* bit n: a finding with code n */
+    uint32_t hands;     /* won or drawn */
+    int64_t points[SEAT_COUNT];
+    struct seat_counts counts[SEAT_COUNT];
+};
+
+/* Appends the blob for a signed record's verdict, as reached by this engine at `time`. */
+void summary_pack(struct buffer *out, const struct record *record, const struct verdict *verdict, struct instant time);
+bool summary_unpack(const void *blob, size_t length, struct summary *summary, struct error *error);
+
+/* Whether two verdicts on one game agree, whenever and by whichever engine they were reached. */
+bool summaries_agree(const struct summary *a, const struct summary *b);
+
+/* The rules that differ from the standard ones, as "base=2 cap=5". Equal text means equal effective rules. */
+void rules_describe(struct buffer *out, const struct house_rules *rules);
+
+#endif
