@@ -46,7 +46,7 @@ void leaf_write_ruling(struct buffer *out, const struct ruling *ruling);
 void leaf_write_result(struct buffer *out, const struct result *result);
 void leaf_write_table(struct buffer *out, const struct table_entry *table);
 
-/* Its members point into itself, so it is never copied. */
+/* Its members point into its own storage, so it is never copied. */
 struct leaf {
     enum leaf_kind kind;
     union {
@@ -58,6 +58,20 @@ struct leaf {
     char storage[LEAF_MAX + 1];
 };
 
+/* Refuses a kind or a version that it does not know. */
 bool leaf_parse(const char *text, size_t length, struct leaf *leaf, struct error *error);
+
+/* The same reading for a caller that keeps the text, which is changed in place and which the members point into. */
+bool ruling_parse(char *text, size_t length, struct ruling *ruling, struct error *error);
+bool result_parse(char *text, size_t length, struct result *result, struct error *error);
+
+/* The kind that the first line names, or -1. */
+int leaf_kind_of(const char *text, size_t length);
+
+/* Appends the names of the findings in a set, with the separator between them. */
+void findings_describe(struct buffer *out, uint32_t findings, const char *separator);
+
+/* The code with this name, or -1. */
+int finding_named(const char *name, size_t length);
 
 #endif

@@ -1,0 +1,272 @@
+#include "ledger/leaf.h"
+
+#include <string.h>
+
+#include "base/hex.h"
+#include "base/json_value.h"
+#include "ledger/lines.h"
+
+static const char *const formats[LEAF_KIND_COUNT] = {
+    [LEAF_VERDICT] = "jinhua-verdict/1",
+    [LEAF_RULING] = "jinhua-ruling/1",
+    [LEAF_RESULT] = "jinhua-result/1",
+    [LEAF_TABLE] = "jinhua-table/1",
+};
+
+const char *const decision_names[DECISION_COUNT] = {"accept", "points", "exclude"};
+
+void findings_describe(struct buffer *out, uint32_t findings, const char *separator)
+{
+    for (int code = 0; code < FINDING_CODE_COUNT; code++) {
+        if (!(findings >> code & 1))
+            continue;
+        buffer_add_text(out, finding_table[code].name);
+        buffer_add_text(out, findings >> code > 1 ? separator : "");
+    }
+}
+
+int finding_named(const char *name, size_t length)
+{
+    for (int code = 0; code < FINDING_CODE_COUNT; code++)
+        if (span_is((struct span){name, length}, finding_table[code].name))
+            return code;
+    return -1;
+}
+
+static void write_line(struct buffer *out, const char *name, const char *value)
+{
+    buffer_add_text(out, name);
+    buffer_add_text(out, " ");
+    buffer_add_text(out, value);
+    buffer_add_text(out, "\n");
+}
+
+static void write_opening(struct buffer *out, enum leaf_kind kind, struct instant time)
+{
+    buffer_printf(out, "%s\ntime %s\n", formats[kind], instant_format(time).text);
+}
+
+static void write_label(struct buffer *out, const struct label *label)
+{
+    write_line(out, "id", label->id);
+    write_line(out, "event", label->event);
+    write_line(out, "started", label->started);
+}
+
+static void write_game(struct buffer *out, const uint8_t *digest, const uint8_t *host, const struct label *label)
+{
+    write_line(out, "digest", hex_of(digest, HASH_SIZE).text);
+    write_line(out, "host", hex_of(host, KEY_SIZE).text);
+    write_label(out, label);
+}
+
+static void write_points(struct buffer *out, const int64_t points[SEAT_COUNT])
+{
+    buffer_printf(out, "points %lld %lld\n", (long long)points[0], (long long)points[1]);
+}
+
+void leaf_write_verdict(struct buffer *out, const struct summary *summary)
+{
+    write_opening(out, LEAF_VERDICT, summary->time);
+    write_game(out, summary->digest, summary->host, &summary->label);
+    write_line(out, "status", status_names[summary->status]);
+    buffer_add_text(out, "findings ");
+    findings_describe(out, summary->findings, " ");
+    buffer_add_text(out, "\n");
+    write_points(out, summary->points);
+    buffer_printf(out, "engine %u\n", (unsigned)summary->engine);
+}
+
+void leaf_write_ruling(struct buffer *out, const struct ruling *ruling)
+{
+    write_opening(out, LEAF_RULING, ruling->time);
+    write_game(out, ruling->digest, ruling->host, &ruling->label);
+    write_line(out, "decision", decision_names[ruling->decision]);
+    if (ruling->decision == DECISION_POINTS)
+        write_points(out, ruling->points);
+    write_line(out, "referee", ruling->referee);
+    write_line(out, "reason", ruling->reason);
+}
+
+void leaf_write_result(struct buffer *out, const struct result *result)
+{
+    write_opening(out, LEAF_RESULT, result->time);
+    write_label(out, &result->label);
+    for (int seat = 0; seat < SEAT_COUNT; seat++) {
+        write_line(out, "account", result->players[seat].account);
+        write_line(out, "name", result->players[seat].name);
+    }
+    write_points(out, result->points);
+    write_line(out, "referee", result->referee);
+    write_line(out, "reason", result->reason);
+}
+
+void leaf_write_table(struct buffer *out, const struct table_entry *table)
+{
+    write_opening(out, LEAF_TABLE, table->time);
+    write_line(out, "id", hex_of(table->id, HASH_SIZE).text);
+    write_line(out, "event", table->event);
+}
+
+/* Reading. The text under `rest` is writable: each value is ended with a NUL, or decoded, where it stands. */
+struct reading_leaf {
+    struct span rest;
+    struct error *error;
+};
+
+static bool bad_value(struct reading_leaf *in, const char *name)
+{
+    return fail(in->error, "the line \"%s\" has a bad value", name);
+}
+
+static bool read_text(struct reading_leaf *in, const char *name, const char **text)
+{
+    struct span value;
+    if (!take_field(&in->rest, name, &value, in->error))
+        return false;
+    if (!utf8_is_valid(value.text, value.length) || memchr(value.text, '\0', value.length))
+        return bad_value(in, name);
+    ((char *)value.text)[value.length] = '\0';
+    *text = value.text;
+    return true;
+}
+
+static bool read_hash(struct reading_leaf *in, const char *name, const uint8_t **hash)
+{
+    struct span value;
+    uint8_t bytes[HASH_SIZE];
+    if (!take_field(&in->rest, name, &value, in->error))
+        return false;
+    if (!hex_parse(value.text, value.length, bytes, sizeof bytes))
+        return bad_value(in, name);
+    *hash = memcpy((char *)value.text, bytes, sizeof bytes);
+    return true;
+}
+
+static bool read_choice(struct reading_leaf *in, const char *name, const char *const *names, int count, int *choice)
+{
+    struct span value;
+    if (!take_field(&in->rest, name, &value, in->error))
+        return false;
+    *choice = span_find(value, names, count);
+    return *choice >= 0 || bad_value(in, name);
+}
+
+static bool read_points(struct reading_leaf *in, int64_t points[SEAT_COUNT])
+{
+    const char *text;
+    if (!read_text(in, "points", &text))
+        return false;
+    char *space = strchr(text, ' ');
+    if (!space)
+        return bad_value(in, "points");
+    *space = '\0';
+    return decimal_parse(text, -JSON_INTEGER_MAX, JSON_INTEGER_MAX, &points[0], in->error) &&
+           decimal_parse(space + 1, -JSON_INTEGER_MAX, JSON_INTEGER_MAX, &points[1], in->error);
+}
+
+static bool read_findings(struct reading_leaf *in, uint32_t *findings)
+{
+    const char *text;
+    if (!read_text(in, "findings", &text))
+        return false;
+    for (*findings = 0; *text; text += *text == ' ') {
+        size_t length = strcspn(text, " ");
+        int code = finding_named(text, length);
+        if (code < 0)
+            return bad_value(in, "findings");
+        *findings |= UINT32_C(1) << code;
+        text += length;
+    }
+    return true;
+}
+
+static bool read_opening(struct reading_leaf *in, enum leaf_kind kind, struct instant *time)
+{
+    return take_format(&in->rest, formats[kind], in->error) && take_time(&in->rest, "time", time, in->error);
+}
+
+static bool read_label(struct reading_leaf *in, struct label *label)
+{
+    return read_text(in, "id", &label->id) && read_text(in, "event", &label->event) &&
+           read_text(in, "started", &label->started) &&
+           instant_parse(label->started, strlen(label->started), &label->started_at, in->error);
+}
+
+static bool read_end(struct reading_leaf *in)
+{
+    return !in->rest.length || fail(in->error, "it has more lines than it should");
+}
+
+static bool read_signing_off(struct reading_leaf *in, const char **referee, const char **reason)
+{
+    return read_text(in, "referee", referee) && read_text(in, "reason", reason) && read_end(in);
+}
+
+static bool read_verdict(struct reading_leaf *in, struct summary *verdict)
+{
+    int status;
+    uint64_t engine;
+    *verdict = (struct summary){0};
+    if (!read_opening(in, LEAF_VERDICT, &verdict->time) || !read_hash(in, "digest", &verdict->digest) ||
+        !read_hash(in, "host", &verdict->host) || !read_label(in, &verdict->label) ||
+        !read_choice(in, "status", status_names, STATUS_COUNT, &status) || !read_findings(in, &verdict->findings) ||
+        !read_points(in, verdict->points) || !take_count(&in->rest, "engine", &engine, in->error))
+        return false;
+    verdict->status = status;
+    verdict->engine = (uint32_t)engine;
+    return engine <= UINT32_MAX ? read_end(in) : bad_value(in, "engine");
+}
+
+static bool read_table(struct reading_leaf *in, struct table_entry *table)
+{
+    return read_opening(in, LEAF_TABLE, &table->time) && read_hash(in, "id", &table->id) &&
+           read_text(in, "event", &table->event) && read_end(in);
+}
+
+bool ruling_parse(char *text, size_t length, struct ruling *ruling, struct error *error)
+{
+    struct reading_leaf in = {{text, length}, error};
+    int decision;
+    *ruling = (struct ruling){0};
+    if (!read_opening(&in, LEAF_RULING, &ruling->time) || !read_hash(&in, "digest", &ruling->digest) ||
+        !read_hash(&in, "host", &ruling->host) || !read_label(&in, &ruling->label) ||
+        !read_choice(&in, "decision", decision_names, DECISION_COUNT, &decision))
+        return false;
+    ruling->decision = decision;
+    return (decision != DECISION_POINTS || read_points(&in, ruling->points)) &&
+           read_signing_off(&in, &ruling->referee, &ruling->reason);
+}
+
+bool result_parse(char *text, size_t length, struct result *result, struct error *error)
+{
+    struct reading_leaf in = {{text, length}, error};
+    if (!read_opening(&in, LEAF_RESULT, &result->time) || !read_label(&in, &result->label))
+        return false;
+    for (struct player *player = result->players; player < result->players + SEAT_COUNT; player++)
+        if (!read_text(&in, "account", &player->account) || !read_text(&in, "name", &player->name))
+            return false;
+    return read_points(&in, result->points) && read_signing_off(&in, &result->referee, &result->reason);
+}
+
+int leaf_kind_of(const char *text, size_t length)
+{
+    struct span rest = {text, length};
+    struct span line;
+    return take_line(&rest, &line) ? span_find(line, formats, LEAF_KIND_COUNT) : -1;
+}
+
+bool leaf_parse(const char *text, size_t length, struct leaf *leaf, struct error *error)
+{
+    int kind = leaf_kind_of(text, length);
+    if (kind < 0 || length > LEAF_MAX)
+        return fail(error, "its leaf is of a kind that this release does not know");
+    leaf->kind = kind;
+    memcpy(leaf->storage, text, length);
+    if (kind == LEAF_RULING)
+        return ruling_parse(leaf->storage, length, &leaf->ruling, error);
+    if (kind == LEAF_RESULT)
+        return result_parse(leaf->storage, length, &leaf->result, error);
+    struct reading_leaf in = {{leaf->storage, length}, error};
+    return kind == LEAF_VERDICT ? read_verdict(&in, &leaf->verdict) : read_table(&in, &leaf->table);
+}

@@ -1,0 +1,166 @@
+#include "ledger/summary.h"
+
+#include <string.h>
+
+/* A blob is this byte, five hashes and keys, the numbers below as zigzag varints, and eight strings with their NULs. */
+enum { SUMMARY_VERSION = 1 };
+
+enum {
+    AT_TIME,
+    AT_STARTED = AT_TIME + 2,
+    AT_ENGINE = AT_STARTED + 2,
+    AT_STATUS,
+    AT_FINDINGS,
+    AT_HANDS,
+    AT_SEATS,
+};
+
+enum { SEAT_POINTS, SEAT_HANDS_WON, SEAT_SELF_DRAWS, SEAT_DEALT_IN, SEAT_TIMEOUTS, SEAT_BEST_DOUBLES, SEAT_NUMBERS };
+enum { NUMBER_COUNT = AT_SEATS + SEAT_COUNT * SEAT_NUMBERS, BINARY_COUNT = 5 };
+
+void rules_describe(struct buffer *out, const struct house_rules *rules)
+{
+    const char *space = "";
+    for (int rule = 0; rule < RULE_COUNT; rule++) {
+        if (rules->value[rule] == rule_table[rule].standard)
+            continue;
+        buffer_printf(out, "%s%s=%d", space, rule_table[rule].name, rules->value[rule]);
+        space = " ";
+    }
+}
+
+static void count_hand(const struct hand_result *hand, int64_t numbers[NUMBER_COUNT])
+{
+    numbers[AT_HANDS] += hand->outcome == OUTCOME_WIN || hand->outcome == OUTCOME_DRAW;
+    if (hand->outcome != OUTCOME_WIN)
+        return;
+    int64_t *winner = numbers + AT_SEATS + hand->winner * SEAT_NUMBERS;
+    int64_t *loser = numbers + AT_SEATS + (1 - hand->winner) * SEAT_NUMBERS;
+    winner[SEAT_HANDS_WON]++;
+    winner[SEAT_SELF_DRAWS] += hand->win.by == BY_SELF_DRAW;
+    loser[SEAT_DEALT_IN] += hand->win.by != BY_SELF_DRAW;
+    if (hand->score.doubles > winner[SEAT_BEST_DOUBLES])
+        winner[SEAT_BEST_DOUBLES] = hand->score.doubles;
+}
+
+static void count_verdict(const struct verdict *verdict, int64_t numbers[NUMBER_COUNT])
+{
+    numbers[AT_ENGINE] = ENGINE_REVISION;
+    numbers[AT_STATUS] = verdict->status == STATUS_CONSISTENT ? STATUS_VERIFIED : verdict->status;
+    for (size_t i = 0; i < verdict->finding_count; i++)
+        numbers[AT_FINDINGS] |= INT64_C(1) << verdict->findings[i].code;
+    for (size_t i = 0; i < verdict->hand_count; i++)
+        count_hand(&verdict->hands[i], numbers);
+    for (int seat = 0; seat < SEAT_COUNT; seat++) {
+        numbers[AT_SEATS + seat * SEAT_NUMBERS + SEAT_POINTS] = verdict->points[seat];
+        numbers[AT_SEATS + seat * SEAT_NUMBERS + SEAT_TIMEOUTS] = verdict->timeouts[seat];
+    }
+}
+
+static void pack_number(struct buffer *out, int64_t number)
+{
+    uint8_t bytes[10];
+    size_t length = 0;
+    uint64_t bits = number < 0 ? ~((uint64_t)number << 1) : (uint64_t)number << 1;
+    for (; bits > 0x7F; bits >>= 7)
+        bytes[length++] = (uint8_t)(bits | 0x80);
+    bytes[length++] = (uint8_t)bits;
+    buffer_add(out, bytes, length);
+}
+
+void summary_pack(struct buffer *out, const struct record *record, const struct verdict *verdict, struct instant time)
+{
+    const struct header *header = &record->header;
+    const struct participant *parties = header->parties;
+    const uint8_t *binaries[BINARY_COUNT] = {verdict->digest, parties[PARTY_HOST].key, parties[PARTY_HOST].commit,
+                                             parties[0].key, parties[1].key};
+    int64_t numbers[NUMBER_COUNT] = {time.seconds, time.nanoseconds, header->started_at.seconds,
+                                     header->started_at.nanoseconds};
+    const char *texts[] = {header->event,   header->id,         header->started, parties[0].account,
+                           parties[0].name, parties[1].account, parties[1].name, NULL};
+    count_verdict(verdict, numbers);
+    buffer_add(out, &(uint8_t){SUMMARY_VERSION}, 1);
+    for (int i = 0; i < BINARY_COUNT; i++)
+        buffer_add(out, binaries[i], HASH_SIZE);
+    for (int i = 0; i < NUMBER_COUNT; i++)
+        pack_number(out, numbers[i]);
+    for (const char **text = texts; *text; text++)
+        buffer_add(out, *text, strlen(*text) + 1);
+    rules_describe(out, &header->rules);
+    buffer_add(out, "", 1);
+}
+
+struct cursor {
+    const uint8_t *at, *end;
+};
+
+static bool unpack_number(struct cursor *cursor, int64_t *number)
+{
+    uint64_t bits = 0;
+    for (int shift = 0; shift < 64 && cursor->at < cursor->end; shift += 7) {
+        bits |= (uint64_t)(*cursor->at & 0x7F) << shift;
+        if (*cursor->at++ < 0x80) {
+            *number = (int64_t)(bits & 1 ? ~(bits >> 1) : bits >> 1);
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool unpack_numbers(struct cursor *cursor, struct summary *summary)
+{
+    int64_t numbers[NUMBER_COUNT];
+    for (int i = 0; i < NUMBER_COUNT; i++)
+        if (!unpack_number(cursor, &numbers[i]))
+            return false;
+    summary->time = (struct instant){numbers[AT_TIME], (int32_t)numbers[AT_TIME + 1]};
+    summary->label.started_at = (struct instant){numbers[AT_STARTED], (int32_t)numbers[AT_STARTED + 1]};
+    summary->engine = (uint32_t)numbers[AT_ENGINE];
+    summary->status = (enum status)numbers[AT_STATUS];
+    summary->findings = (uint32_t)numbers[AT_FINDINGS];
+    summary->hands = (uint32_t)numbers[AT_HANDS];
+    for (int seat = 0; seat < SEAT_COUNT; seat++) {
+        const int64_t *own = numbers + AT_SEATS + seat * SEAT_NUMBERS;
+        summary->points[seat] = own[SEAT_POINTS];
+        summary->counts[seat] = (struct seat_counts){own[SEAT_HANDS_WON], own[SEAT_SELF_DRAWS], own[SEAT_DEALT_IN],
+                                                     own[SEAT_TIMEOUTS], own[SEAT_BEST_DOUBLES]};
+    }
+    return (uint64_t)numbers[AT_STATUS] < STATUS_COUNT && (uint64_t)numbers[AT_TIME] < UINT64_C(1) << 37 &&
+           (uint64_t)numbers[AT_TIME + 1] < 1000000000;
+}
+
+static bool unpack_texts(struct cursor *cursor, struct summary *summary)
+{
+    struct player *players = summary->players;
+    const char **texts[] = {&summary->label.event, &summary->label.id, &summary->label.started,
+                            &players[0].account,   &players[0].name,   &players[1].account,
+                            &players[1].name,      &summary->rules,    NULL};
+    for (const char ***text = texts; *text; text++) {
+        const uint8_t *end = memchr(cursor->at, '\0', (size_t)(cursor->end - cursor->at));
+        if (!end)
+            return false;
+        **text = (const char *)cursor->at;
+        cursor->at = end + 1;
+    }
+    return cursor->at == cursor->end;
+}
+
+bool summary_unpack(const void *blob, size_t length, struct summary *summary, struct error *error)
+{
+    const uint8_t *bytes = blob;
+    if (length <= 1 + BINARY_COUNT * HASH_SIZE || bytes[0] != SUMMARY_VERSION)
+        return fail(error, "a stored verdict is damaged");
+    struct cursor cursor = {bytes + 1, bytes + length};
+    const uint8_t **binaries[BINARY_COUNT] = {&summary->digest, &summary->host, &summary->commit, &summary->keys[0],
+                                              &summary->keys[1]};
+    for (int i = 0; i < BINARY_COUNT; i++, cursor.at += HASH_SIZE)
+        *binaries[i] = cursor.at;
+    return (unpack_numbers(&cursor, summary) && unpack_texts(&cursor, summary)) ||
+           fail(error, "a stored verdict is damaged");
+}
+
+bool summaries_agree(const struct summary *a, const struct summary *b)
+{
+    return a->status == b->status && a->findings == b->findings && a->hands == b->hands &&
+           memcmp(a->points, b->points, sizeof a->points) == 0 && memcmp(a->counts, b->counts, sizeof a->counts) == 0;
+}
