@@ -2,7 +2,9 @@
 #ifndef JINHUA_STORE_READ_H
 #define JINHUA_STORE_READ_H
 
-#include "record/record.h"
+#include "ledger/evidence.h"
+#include "ledger/merkle.h"
+#include "ledger/note.h"
 #include "store/store.h"
 
 /* A host that reuses one secret puts all its games in conflict; a game then names the earliest of them. */
@@ -22,6 +24,7 @@ struct stored_game {
     struct digests conflicts;
     struct ruling *rulings; /* oldest first; the last one stands */
     size_t ruling_count, ruling_capacity;
+    struct evidence storage; /* what the rulings point into */
 };
 
 enum store_status store_game(struct store_reader *reader, const uint8_t digest[HASH_SIZE], struct stored_game *game,
@@ -37,11 +40,20 @@ enum store_status store_receipt(struct store_reader *reader, const uint8_t diges
                                 struct error *error);
 
 /*
- * Gives the ledger's head, and appends its signed checkpoint unless `note` is NULL. It fails while the database is
+ * Gives the ledger's head, and appends its signed checkpoint; either may be NULL. It fails while the database is
  * away, or has lost leaves that this daemon signed for: so it is also the test of readiness.
  */
-struct tree_head;
-enum store_status store_checkpoint(struct store_reader *reader, struct tree_head *head, struct buffer *note,
+enum store_status store_checkpoint(struct store_reader *reader, struct checkpoint *head, struct buffer *note,
                                    struct error *error);
+
+/* Proves that the tree of `size` leaves extends that of `old_size`. Not found unless the ledger has had both sizes. */
+enum store_status store_consistency(struct store_reader *reader, uint64_t old_size, uint64_t size,
+                                    struct merkle_proof *proof, struct error *error);
+
+/*
+ * The tree of the first `size` leaves, for many proofs in turn. The reader may do other work between them, and holds
+ * no transaction open. Free it with merkle_free before the reader.
+ */
+struct merkle *store_tree(struct store_reader *reader, uint64_t size);
 
 #endif

@@ -21,6 +21,21 @@ void store_write_free(struct store_write *write);
 size_t store_write_game(struct store_write *write, const struct record *record, const struct verdict *verdict,
                         const struct buffer *json);
 
+/* A new verdict on a stored game. This and a ruling make the write STORE_NOT_FOUND if there is no such game. */
+size_t store_write_correction(struct store_write *write, const struct record *record, const struct verdict *verdict,
+                              const struct buffer *json);
+size_t store_write_ruling(struct store_write *write, const struct ruling *ruling);
+size_t store_write_result(struct store_write *write, const struct result *result);
+
+struct table_file {
+    const char *name;
+    const struct buffer *content;
+};
+
+/* A certified table, with the files to keep for ever. The same id again is a duplicate, and changes nothing. */
+size_t store_write_table(struct store_write *write, const struct table_entry *table, const struct table_file *files,
+                         size_t file_count);
+
 size_t store_write_count(const struct store_write *write);
 
 /* The memory that the write holds, for a queue's accounting. */
@@ -34,6 +49,7 @@ enum store_status store_write_status(const struct store_write *write, struct err
 
 /* What became of an item of a write that succeeded. */
 struct stored_item {
+    uint64_t leaf;            /* its index in the ledger */
     bool is_duplicate;        /* it was stored already, and the receipt is for that leaf */
     struct digests conflicts; /* a game's */
 };

@@ -1,0 +1,28 @@
+/* What score tables are made from, and the tables that were certified. */
+#ifndef JINHUA_STORE_TABLES_H
+#define JINHUA_STORE_TABLES_H
+
+#include "ledger/evidence.h"
+#include "store/store.h"
+
+/*
+ * Adds an event's evidence as it stood when the ledger had `size` leaves, so the same size gives the same answer for
+ * ever. store_checkpoint gives the size now.
+ */
+enum store_status store_evidence(struct store_reader *reader, const char *event, uint64_t size,
+                                 struct evidence *evidence, struct error *error);
+
+/* Visits the certified tables, newest first: an event's, or all if it is NULL. An entry is valid during its visit. */
+enum store_status store_tables(struct store_reader *reader, const char *event,
+                               void (*visit)(void *context, const struct table_entry *table), void *context,
+                               struct error *error);
+
+/* Appends one of the files that were stored with a table. */
+enum store_status store_table_file(struct store_reader *reader, const uint8_t id[HASH_SIZE], const char *name,
+                                   struct buffer *content, struct error *error);
+
+/* Appends the receipt for the table's own leaf. */
+enum store_status store_table_receipt(struct store_reader *reader, const uint8_t id[HASH_SIZE], struct buffer *receipt,
+                                      struct error *error);
+
+#endif
