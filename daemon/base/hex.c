@@ -1,5 +1,7 @@
 #include "base/hex.h"
 
+#include "base/text.h"
+
 /* Both directions work on fixed blocks without a branch, which compilers turn into vector code. */
 enum { BLOCK = 16 };
 
@@ -55,6 +57,12 @@ bool hex_parse(const char *text, size_t length, uint8_t *bytes, size_t size)
         if (!parse_some(text + 2 * done, bytes + done, BLOCK))
             return false;
     return parse_some(text + 2 * done, bytes + done, size - done);
+}
+
+bool hex_read(const char *text, size_t length, uint8_t *bytes, size_t size, struct error *error)
+{
+    return hex_parse(text, length, bytes, size) ||
+           fail(error, "expected %zu hex digits, found %s", 2 * size, excerpt(text, length).text);
 }
 
 struct hex hex_of(const uint8_t *bytes, size_t size)

@@ -40,6 +40,11 @@ bool json_expect(const struct json_value *value, enum json_type type, struct err
 bool json_as_integer(const struct json_value *value, int64_t least, int64_t most, int64_t *integer,
                      struct error *error);
 
+/* The same checks, for a reader that builds no tree. json_wrong_type always gives false. */
+bool json_wrong_type(enum json_type expected, enum json_type found, struct error *error);
+bool json_integer_in(const char *number, size_t length, int64_t least, int64_t most, int64_t *value,
+                     struct error *error);
+
 /* Each requires a member, and names it in the error. json_get_text applies text_check. */
 bool json_get_text(const struct json_value *object, const char *name, const char **text, struct error *error);
 bool json_get_integer(const struct json_value *object, const char *name, int64_t least, int64_t most, int64_t *integer,

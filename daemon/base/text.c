@@ -43,12 +43,12 @@ static bool steers_display(uint32_t character)
            (character >= 0x2028 && character <= 0x202E) || (character >= 0x2066 && character <= 0x2069);
 }
 
-struct printable printable_bytes(const char *text, size_t length)
+static struct printable printable_within(const char *text, size_t length, size_t most)
 {
     struct printable safe;
     size_t used = 0;
     size_t at = 0;
-    while (at < length && used + sizeof "\\u0000..." <= sizeof safe.text) {
+    while (at < length && used + sizeof "\\u0000..." <= most) {
         uint32_t character = 0;
         int size = utf8_next(text + at, length - at, &character);
         char *out = safe.text + used;
@@ -65,6 +65,19 @@ struct printable printable_bytes(const char *text, size_t length)
     }
     memcpy(safe.text + used, at < length ? "..." : "", at < length ? sizeof "..." : 1);
     return safe;
+}
+
+struct printable printable_bytes(const char *text, size_t length)
+{
+    return printable_within(text, length, sizeof(struct printable));
+}
+
+struct printable excerpt(const char *text, size_t length)
+{
+    enum { EXCERPT_MAX = 80 };
+    struct printable quoted;
+    snprintf(quoted.text, sizeof quoted.text, "\"%.*s\"", EXCERPT_MAX, printable_within(text, length, EXCERPT_MAX).text);
+    return quoted;
 }
 
 struct printable printable(const char *text)
@@ -88,14 +101,19 @@ char *decimal_write(char *out, int64_t value)
     return end;
 }
 
+bool integer_out_of_range(const char *text, size_t length, int64_t least, int64_t most, struct error *error)
+{
+    return fail(error, "expected a whole number from %lld to %lld, found %s", (long long)least, (long long)most,
+                excerpt(text, length).text);
+}
+
 bool decimal_parse(const char *text, int64_t least, int64_t most, int64_t *value, struct error *error)
 {
     char *end = NULL;
     errno = 0;
     long long parsed = strtoll(text, &end, 10);
     if (end == text || *end || errno || parsed < least || parsed > most)
-        return fail(error, "expected a whole number from %lld to %lld, found \"%s\"", (long long)least, (long long)most,
-                    printable(text).text);
+        return integer_out_of_range(text, strlen(text), least, most, error);
     *value = parsed;
     return true;
 }

@@ -26,8 +26,14 @@ struct printable {
 struct printable printable(const char *text);
 struct printable printable_bytes(const char *text, size_t length);
 
+/* The printable start of a refused value, in quotation marks. */
+struct printable excerpt(const char *text, size_t length);
+
 /* Writes an integer with no NUL after it, and returns the end. */
 char *decimal_write(char *out, int64_t value);
+
+/* Says that the text is no integer in the range, and gives false. */
+bool integer_out_of_range(const char *text, size_t length, int64_t least, int64_t most, struct error *error);
 
 /* Reads a whole string as a decimal integer in a range. */
 bool decimal_parse(const char *text, int64_t least, int64_t most, int64_t *value, struct error *error);

@@ -49,6 +49,9 @@ bool entry_parse(const char *text, size_t length, struct entry *entry, struct er
 struct reader;
 
 struct reader *reader_new(const struct read_job *job, struct error *error);
+
+/* Takes each value for an entry, and gives it as the only one in a record with an empty header. */
+struct reader *reader_new_for_entry(const struct read_job *job, struct error *error);
 void reader_free(struct reader *reader);
 
 /* Starts another input, or a part of one that begins between two values on the given line. */

@@ -3,6 +3,7 @@
 #define JINHUA_RECORD_SOURCE_H
 
 #include <stdint.h>
+#include <sys/types.h>
 
 #include "base/error.h"
 
@@ -28,6 +29,10 @@ void source_open_memory(struct source *source, const void *bytes, size_t length)
 
 /* "-" is standard input. */
 bool source_open_file(struct source *source, const char *path, struct error *error);
+
+/* Bytes from a function that works like read(2): it gives 0 at the end, and -1 with errno set on failure. */
+typedef ssize_t (*source_supplier)(void *context, void *bytes, size_t most);
+void source_open_supplier(struct source *source, source_supplier supplier, void *context);
 
 /* Appends up to `most` plain bytes. Bytes may come with any status. */
 enum source_status source_read(struct source *source, struct buffer *out, size_t most, struct error *error);

@@ -82,6 +82,7 @@ struct finding {
     /* What was expected, as far as the code and the cause call for it. */
     tile_t tile;
     struct tiles tiles;
+    uint64_t waits; /* of a false win: the bits of the kinds that would have won */
     int64_t numbers[SEAT_COUNT];
 
     /* One house rule under which the move would have been right, or RULE_NONE. */

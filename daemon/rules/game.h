@@ -40,6 +40,7 @@ struct hand_result {
     int winner;
     struct win win;
     struct score score;
+    int tiles_left; /* playable ones */
 };
 
 struct seat {
@@ -61,8 +62,9 @@ struct game {
     bool has_wall;
     struct wall wall;
 
-    /* The hand in play, or the last one. Its outcome counts only once it is settled. */
+    /* The hand in play, or the last one. Its outcome counts, and its points are set, only once it is settled. */
     struct hand_result hand;
+    int64_t due[SEAT_COUNT]; /* what `settle` should pay now */
     enum phase phase;
     int turn;
     struct seat seats[SEAT_COUNT];

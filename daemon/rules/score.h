@@ -21,6 +21,11 @@ static inline int meld_size(const struct meld *meld)
     return meld->kind >= MELD_OPEN_KONG ? 4 : 3;
 }
 
+static inline tile_t chow_face(tile_t tile, tile_t wild)
+{
+    return tile == TILE_WHITE ? wild : tile;
+}
+
 /* Lays three physical tiles as a chow, with a white read as the wild kind. False if they are no run. */
 bool meld_make_chow(struct meld *meld, const tile_t tiles[3], tile_t wild);
 

@@ -1,0 +1,166 @@
+#include "record/chain.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/hex.h"
+#include "base/memory.h"
+
+/* The longest is `end`: a time, two numbers and a secret. */
+enum { LINE_MAX_SIZE = 192 };
+
+static int compare_rule_names(const void *a, const void *b)
+{
+    return strcmp(rule_table[*(const int *)a].name, rule_table[*(const int *)b].name);
+}
+
+static void add_rules(struct buffer *text, const struct house_rules *rules)
+{
+    int given[RULE_COUNT];
+    size_t count = 0;
+    for (int rule = 0; rule < RULE_COUNT; rule++)
+        if (rules->given >> rule & 1)
+            given[count++] = rule;
+    qsort(given, count, sizeof *given, compare_rule_names);
+    for (size_t i = 0; i < count; i++)
+        buffer_printf(text, "%s%s=%d", i ? " " : "", rule_table[given[i]].name, rules->value[given[i]]);
+}
+
+static void add_party(struct buffer *text, const char *role, const struct participant *party)
+{
+    buffer_printf(text, "\n%s %s %s %s", role, hex_of(party->key, KEY_SIZE).text, hex_of(party->commit, HASH_SIZE).text,
+                  party->name);
+}
+
+void chain_begin(const struct header *header, uint8_t link[HASH_SIZE])
+{
+    struct buffer text = {0};
+    buffer_room(&text, sizeof *header);
+    buffer_printf(&text, RECORD_FORMAT "\nid %s\nevent %s\nstarted %s\nnote %s\nhands %d\nrules ", header->id,
+                  header->event, header->started, header->note, header->hands);
+    add_rules(&text, &header->rules);
+    add_party(&text, "host", &header->parties[PARTY_HOST]);
+    for (int seat = 0; seat < SEAT_COUNT; seat++) {
+        add_party(&text, "player", &header->parties[seat]);
+        buffer_printf(&text, "\naccount %s", header->parties[seat].account);
+    }
+    buffer_add_text(&text, "\nlog\n");
+    sha256(text.data, text.length, link);
+    buffer_free(&text);
+}
+
+static char *write_tiles(char *out, const tile_t *tiles, int count)
+{
+    *out++ = ' ';
+    for (int i = 0; i < count; i++, out += 2)
+        memcpy(out, tile_names[tiles[i]], 2);
+    return out;
+}
+
+/* The tile words, each after its space. */
+static char *write_open_tiles(char *out, const struct move *move)
+{
+    unsigned members = act_table[move->act].members;
+    if (members & HAS_TILE)
+        out = write_tiles(out, &move->tile, 1);
+    return members & HAS_TILES ? write_tiles(out, move->tiles, move->tile_count) : out;
+}
+
+static void seal_of_salted(const struct entry *entry, uint8_t seal[HASH_SIZE])
+{
+    char text[LINE_MAX_SIZE];
+    char *end = write_open_tiles(hex_write(text, entry->salt, SALT_SIZE), &entry->move);
+    sha256(text, (size_t)(end - text), seal);
+}
+
+static char *write_hash(char *out, const uint8_t hash[HASH_SIZE])
+{
+    *out++ = ' ';
+    return hex_write(out, hash, HASH_SIZE);
+}
+
+static char *write_covered_tiles(char *out, const struct entry *entry)
+{
+    if (entry->move.cover == COVER_SEALED)
+        return write_hash(out, entry->seal);
+    uint8_t seal[HASH_SIZE];
+    seal_of_salted(entry, seal);
+    return write_hash(out, seal);
+}
+
+static char *write_line(char *out, const struct entry *entry)
+{
+    const struct move *move = &entry->move;
+    const struct act_info *act = &act_table[move->act];
+    out = decimal_write(out, entry->time);
+    *out++ = ' ';
+    memcpy(out, act->name, sizeof act->name);
+    out += act->name_length;
+    if (act->members & HAS_SEAT) {
+        *out++ = ' ';
+        *out++ = (char)('0' + move->seat);
+    }
+    out = move->cover == COVER_OPEN ? write_open_tiles(out, move) : write_covered_tiles(out, entry);
+    for (int seat = 0; seat < SEAT_COUNT && (act->members & HAS_POINTS); seat++) {
+        *out++ = ' ';
+        out = decimal_write(out, move->points[seat]);
+    }
+    return act->members & HAS_SECRET ? write_hash(out, entry->secret) : out;
+}
+
+void chain_extend(uint8_t link[HASH_SIZE], const struct entry *entry)
+{
+    char text[HASH_SIZE + LINE_MAX_SIZE];
+    char *end = write_line(text + HASH_SIZE, entry);
+    memcpy(text, link, HASH_SIZE);
+    sha256(text, (size_t)(end - text), link);
+}
+
+void chain_digest(const struct record *record, uint8_t digest[HASH_SIZE])
+{
+    chain_begin(&record->header, digest);
+    for (size_t i = 0; i < record->entry_count; i++)
+        chain_extend(digest, &record->entries[i]);
+}
+
+struct signed_message {
+    char format[sizeof RECORD_FORMAT - 1];
+    uint8_t link[HASH_SIZE];
+};
+
+static struct signed_message message_of(const uint8_t link[HASH_SIZE])
+{
+    struct signed_message message;
+    memcpy(message.format, RECORD_FORMAT, sizeof message.format);
+    memcpy(message.link, link, HASH_SIZE);
+    return message;
+}
+
+void entry_sign(struct entry *entry, const uint8_t link[HASH_SIZE], const struct signer *author)
+{
+    struct signed_message message = message_of(link);
+    signer_sign(author, &message, sizeof message, entry->signature);
+    entry->is_signed = true;
+}
+
+bool entry_signature_is_valid(const struct entry *entry, const uint8_t link[HASH_SIZE], const struct header *header)
+{
+    struct signed_message message = message_of(link);
+    const uint8_t *key = header->parties[move_author(&entry->move)].key;
+    return entry->is_signed && signature_is_valid(key, &message, sizeof message, entry->signature);
+}
+
+void entry_seal(struct entry *entry)
+{
+    if (entry->move.cover != COVER_SALTED)
+        return;
+    seal_of_salted(entry, entry->seal);
+    entry->move = (struct move){.act = entry->move.act, .cover = COVER_SEALED, .seat = entry->move.seat};
+}
+
+bool secret_matches(const uint8_t secret[SECRET_SIZE], const uint8_t commit[HASH_SIZE])
+{
+    uint8_t hash[HASH_SIZE];
+    sha256(secret, SECRET_SIZE, hash);
+    return memcmp(hash, commit, HASH_SIZE) == 0;
+}

@@ -1,0 +1,195 @@
+#include <string.h>
+
+#include "base/hex.h"
+#include "base/json_stream.h"
+#include "record/builder.h"
+
+/* The first five are numbered as the bits of an act's members. */
+enum member { SEAT, TILE, TILES, POINTS, SECRET, ACT, TIME, SIG, SALT, SEAL, MEMBER_COUNT };
+
+_Static_assert(HAS_SEAT == 1 << SEAT && HAS_TILE == 1 << TILE && HAS_TILES == 1 << TILES && HAS_POINTS == 1 << POINTS &&
+                   HAS_SECRET == 1 << SECRET,
+               "members are numbered as their bits");
+
+static const char member_names[MEMBER_COUNT][8] = {"seat", "tile", "tiles", "points", "secret",
+                                                   "act",  "t",    "sig",   "salt",   "seal"};
+
+/* With a constant name and the loop unrolled, each test compiles to one or two comparisons. */
+static inline int find_member(const char *name, size_t length)
+{
+#pragma GCC unroll 16
+    for (int member = 0; member < MEMBER_COUNT; member++)
+        if (length == strlen(member_names[member]) &&
+            memcmp(name, member_names[member], strlen(member_names[member])) == 0)
+            return member;
+    return -1;
+}
+
+void entry_builder_begin(struct entry_builder *builder, struct entry *entry)
+{
+    *builder = (struct entry_builder){.entry = entry, .members.current = -1};
+    entry->move = (struct move){0};
+    entry->time = 0;
+}
+
+bool entry_builder_key(struct entry_builder *builder, const char *name, size_t length, struct error *error)
+{
+    return members_enter(&builder->members, find_member(name, length), name, length, error);
+}
+
+static bool is_act(const struct token *token, const struct act_info *act)
+{
+    size_t same = 0;
+    while (act->name_length == token->length && same < token->length && act->name[same] == token->text[same])
+        same++;
+    return same == act->name_length;
+}
+
+static bool read_act(const struct token *token, enum act *act, struct error *error)
+{
+    static const enum act commonest_first[ACT_COUNT] = {
+        ACT_DISCARD, ACT_DRAW, ACT_DEAL,    ACT_CHOW, ACT_PONG, ACT_START, ACT_SETTLE,
+        ACT_WIN,     ACT_KONG, ACT_TIMEOUT, ACT_JOIN, ACT_END,  ACT_ABORT,
+    };
+    if (!token_is(token, JSON_TEXT, error))
+        return false;
+    for (int i = 0; i < ACT_COUNT; i++) {
+        *act = commonest_first[i];
+        if (is_act(token, &act_table[*act]))
+            return true;
+    }
+    return fail(error, "unknown act %s", excerpt(token->text, token->length).text);
+}
+
+static inline bool read_tile(const struct token *token, tile_t *tile, struct error *error)
+{
+    if (!token_is(token, JSON_TEXT, error))
+        return false;
+    *tile = token->length == 2 ? tile_from_name(token->text[0], token->text[1]) : TILE_NONE;
+    return *tile != TILE_NONE ||
+           fail(error, "expected a tile (1m-9m, 1p-9p, 1s-9s, 1z-7z), found %s", excerpt(token->text, token->length).text);
+}
+
+static inline bool read_integer(const struct token *token, int64_t least, int64_t most, int64_t *value,
+                                struct error *error)
+{
+    return token_is(token, JSON_NUMBER, error) &&
+           json_integer_in(token->text, token->length, least, most, value, error);
+}
+
+static bool read_seat(const struct token *token, uint8_t *seat, struct error *error)
+{
+    int64_t number = 0;
+    bool valid = read_integer(token, 0, SEAT_COUNT - 1, &number, error);
+    *seat = (uint8_t)number;
+    return valid;
+}
+
+static bool read_hex(const struct token *token, uint8_t *bytes, size_t size, struct error *error)
+{
+    return token_is(token, JSON_TEXT, error) && hex_read(token->text, token->length, bytes, size, error);
+}
+
+static bool read_item(struct entry_builder *builder, const struct token *token, struct error *error)
+{
+    struct move *move = &builder->entry->move;
+    int index = builder->items++;
+    if (builder->members.current == TILES)
+        return index < HAND_MAX ? read_tile(token, &move->tiles[index], error)
+                                : fail(error, "more than %d tiles", HAND_MAX);
+    return index < SEAT_COUNT ? read_integer(token, -JSON_INTEGER_MAX, JSON_INTEGER_MAX, &move->points[index], error)
+                              : fail(error, "expected two numbers, one for each seat");
+}
+
+bool entry_builder_value(struct entry_builder *builder, const struct token *token, struct error *error)
+{
+    struct entry *entry = builder->entry;
+    if (builder->in_array)
+        return read_item(builder, token, error);
+    if (!members_give(&builder->members, token))
+        return true;
+    switch (builder->members.current) {
+    case ACT:
+        return read_act(token, &entry->move.act, error);
+    case SEAT:
+        return read_seat(token, &entry->move.seat, error);
+    case TILE:
+        return read_tile(token, &entry->move.tile, error);
+    case TIME:
+        return read_integer(token, 0, JSON_INTEGER_MAX, &entry->time, error);
+    case SALT:
+        return read_hex(token, entry->salt, SALT_SIZE, error);
+    case SEAL:
+        return read_hex(token, entry->seal, HASH_SIZE, error);
+    case SECRET:
+        return read_hex(token, entry->secret, SECRET_SIZE, error);
+    case SIG:
+        return read_hex(token, entry->signature, SIGNATURE_SIZE, error);
+    default:
+        builder->in_array = true;
+        builder->items = 0;
+        return token_is(token, JSON_ARRAY, error);
+    }
+}
+
+bool entry_builder_close_array(struct entry_builder *builder, struct error *error)
+{
+    builder->in_array = false;
+    if (builder->members.current == POINTS)
+        return builder->items == SEAT_COUNT || fail(error, "expected two numbers, one for each seat");
+    builder->entry->move.tile_count = (uint8_t)builder->items;
+    return true;
+}
+
+static const char *first_of(uint64_t members)
+{
+    return members ? member_names[__builtin_ctzll(members)] : NULL;
+}
+
+static bool check_members(const struct move *move, uint64_t given, struct error *error)
+{
+    const struct act_info *act = &act_table[move->act];
+    uint64_t required = move->cover == COVER_SEALED ? HAS_SEAT | 1 << SEAL : act->members;
+    uint64_t allowed = required | 1 << ACT | 1 << TIME | 1 << SIG | (move->cover == COVER_SALTED) << SALT;
+    if (move->act == ACT_END)
+        required &= ~HAS_SECRET;
+    if ((given & ~allowed) && move->cover == COVER_SEALED)
+        return fail(error, "a sealed %s has no member \"%s\"", act->name, first_of(given & ~allowed));
+    if (given & ~allowed)
+        return fail(error, "%s has no member \"%s\"", act->name, first_of(given & ~allowed));
+    return !(required & ~given) || fail(error, "the member \"%s\" is missing", first_of(required & ~given));
+}
+
+bool entry_builder_finish(struct entry_builder *builder, struct error *error)
+{
+    struct move *move = &builder->entry->move;
+    uint64_t given = builder->members.given;
+    builder->members.current = -1;
+    builder->entry->is_signed = given >> SIG & 1;
+    if (!(given >> ACT & 1))
+        return fail(error, "the member \"%s\" is missing", member_names[ACT]);
+    if (act_table[move->act].may_hide)
+        move->cover = given >> SEAL & 1 ? COVER_SEALED : given >> SALT & 1 ? COVER_SALTED : COVER_OPEN;
+    if (!check_members(move, given, error))
+        return false;
+    if (move->act == ACT_CHOW && move->tile_count != 2)
+        return fail(error, "a chow takes 2 tiles from the hand, not %d", move->tile_count);
+    if (move->act == ACT_DEAL && move->cover != COVER_SEALED && move->tile_count < HAND_MAX - 1)
+        return fail(error, "a deal has 13 or 14 tiles, not %d", move->tile_count);
+    return true;
+}
+
+bool entry_builder_lacks_secret(const struct entry_builder *builder)
+{
+    return builder->entry->move.act == ACT_END && !(builder->members.given & HAS_SECRET);
+}
+
+const char *entry_builder_signed_member(const struct entry_builder *builder)
+{
+    return first_of(builder->members.given & (HAS_SECRET | 1 << SIG | 1 << SALT | 1 << SEAL));
+}
+
+const char *entry_builder_member(const struct entry_builder *builder)
+{
+    return builder->members.current < 0 ? NULL : member_names[builder->members.current];
+}

@@ -1,0 +1,128 @@
+#include "record/pack.h"
+
+#include <string.h>
+
+#include "base/codec.h"
+#include "base/json_value.h"
+#include "base/memory.h"
+#include "record/frame.h"
+
+/* The first byte. Stores keep these bytes for ever: a new layout takes a new number, and this one stays readable. */
+enum { PACK_VERSION = 1 };
+
+static void code_rules(struct codec *codec, struct house_rules *rules)
+{
+    rules->given = codec_number(codec, rules->given, (UINT64_C(1) << RULE_COUNT) - 1);
+    for (int rule = 0; rule < RULE_COUNT; rule++) {
+        if (!(rules->given >> rule & 1))
+            continue;
+        rules->value[rule] = (int)codec_number(codec, (uint64_t)rules->value[rule], (uint64_t)rule_table[rule].most);
+        codec->failed |= rules->value[rule] < rule_table[rule].least;
+    }
+}
+
+static void code_header(struct codec *codec, struct header *header)
+{
+    codec->failed |= codec_number(codec, PACK_VERSION, PACK_VERSION) != PACK_VERSION;
+    header->is_transcript = codec_number(codec, header->is_transcript, 1);
+    codec_text(codec, header->id, sizeof header->id);
+    codec_text(codec, header->event, sizeof header->event);
+    codec_text(codec, header->note, sizeof header->note);
+    codec_text(codec, header->started, sizeof header->started);
+    header->hands = (int)codec_number(codec, (uint64_t)header->hands, HANDS_MAX);
+    code_rules(codec, &header->rules);
+    for (struct participant *party = header->parties; party < header->parties + PARTY_COUNT; party++) {
+        codec_text(codec, party->name, sizeof party->name);
+        codec_text(codec, party->account, sizeof party->account);
+        codec_bytes(codec, party->key, KEY_SIZE);
+        codec_bytes(codec, party->commit, HASH_SIZE);
+    }
+}
+
+/* One byte: act, seat, cover and whether a signature follows. */
+static void code_kind(struct codec *codec, struct entry *entry)
+{
+    struct move *move = &entry->move;
+    uint8_t kind = (uint8_t)(move->act | (move->seat & 1) << 4 | move->cover << 5 | entry->is_signed << 7);
+    codec_bytes(codec, &kind, 1);
+    unsigned act = kind & 15;
+    unsigned cover = kind >> 5 & 3;
+    codec->failed |= act >= ACT_COUNT || cover > COVER_SEALED || (cover != COVER_OPEN && !act_table[act].may_hide);
+    if (codec->failed)
+        return;
+    move->act = act;
+    move->seat = kind >> 4 & 1;
+    move->cover = cover;
+    entry->is_signed = kind >> 7;
+}
+
+static void code_tiles(struct codec *codec, struct move *move)
+{
+    unsigned members = act_table[move->act].members;
+    if (members & HAS_TILE)
+        move->tile = (tile_t)codec_number(codec, move->tile, KIND_COUNT - 1);
+    if (members & HAS_TILES) {
+        move->tile_count = (uint8_t)codec_number(codec, move->tile_count, HAND_MAX);
+        for (int i = 0; i < move->tile_count; i++)
+            move->tiles[i] = (tile_t)codec_number(codec, move->tiles[i], KIND_COUNT - 1);
+    }
+}
+
+static int64_t code_integer(struct codec *codec, int64_t value)
+{
+    value = codec_signed(codec, value);
+    codec->failed |= value > JSON_INTEGER_MAX || value < -JSON_INTEGER_MAX;
+    return codec->failed ? 0 : value;
+}
+
+static void code_entry(struct codec *codec, struct entry *entry, int64_t time_before)
+{
+    struct move *move = &entry->move;
+    code_kind(codec, entry);
+    entry->time = time_before + code_integer(codec, entry->time - time_before);
+    codec->failed |= entry->time < 0 || entry->time > JSON_INTEGER_MAX;
+    if (move->cover == COVER_SEALED)
+        codec_bytes(codec, entry->seal, HASH_SIZE);
+    else
+        code_tiles(codec, move);
+    if (move->cover == COVER_SALTED)
+        codec_bytes(codec, entry->salt, SALT_SIZE);
+    for (int seat = 0; seat < SEAT_COUNT && (act_table[move->act].members & HAS_POINTS); seat++)
+        move->points[seat] = code_integer(codec, move->points[seat]);
+    if (act_table[move->act].members & HAS_SECRET)
+        codec_bytes(codec, entry->secret, SECRET_SIZE);
+    if (entry->is_signed)
+        codec_bytes(codec, entry->signature, SIGNATURE_SIZE);
+}
+
+void record_pack(struct buffer *out, const struct record *record)
+{
+    struct codec codec = {.out = out};
+    struct header header = record->header;
+    code_header(&codec, &header);
+    codec_number(&codec, record->entry_count, ENTRIES_MAX);
+    for (size_t i = 0; i < record->entry_count; i++) {
+        struct entry entry = record->entries[i];
+        code_entry(&codec, &entry, i ? record->entries[i - 1].time : 0);
+    }
+}
+
+bool record_unpack(const void *bytes, size_t length, struct record *record, struct error *error)
+{
+    struct codec codec = codec_reader(bytes, length);
+    struct header *header = &record->header;
+    *header = (struct header){0};
+    house_rules_init(&header->rules);
+    code_header(&codec, header);
+    codec.failed |= !instant_parse(header->started, strlen(header->started), &header->started_at, error);
+    size_t count = codec_number(&codec, 0, length < ENTRIES_MAX ? length : ENTRIES_MAX);
+    record->entries = grow(record->entries, &record->entry_capacity, count, sizeof *record->entries);
+    struct frame frame = {0};
+    for (record->entry_count = 0; record->entry_count < count && !codec.failed; record->entry_count++) {
+        struct entry *entry = &record->entries[record->entry_count];
+        *entry = (struct entry){0};
+        code_entry(&codec, entry, record->entry_count ? entry[-1].time : 0);
+        codec.failed |= !frame_step(&frame, &entry->move, header->is_transcript, error);
+    }
+    return codec_done(&codec) || fail(error, "the stored record is damaged");
+}

@@ -1,0 +1,218 @@
+#include "record/source.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+#define ZLIB_CONST
+#include <zlib.h>
+#include <zstd.h>
+#include <zstd_errors.h>
+
+#include "base/file.h"
+#include "base/memory.h"
+
+enum { READ_SIZE = 128 << 10, MAGIC_SIZE = 4, STANDARD_WINDOW_LOG = 27, GZIP_ONLY = 16 + MAX_WBITS };
+
+/* Moves bytes from the source's input to `out`, and notes whether a frame is open. */
+typedef enum source_status decoder(struct source *source, ZSTD_outBuffer *out, struct error *error);
+
+struct source {
+    source_supplier supplier; /* NULL once all the input is in `in` */
+    void *context;
+    int descriptor;
+    char *path;
+    struct buffer read;
+    ZSTD_inBuffer in;
+
+    decoder *decode; /* NULL until the first bytes are seen */
+    bool in_frame;
+    int window_log;
+    ZSTD_DCtx *zstd;
+    z_stream *gzip;
+};
+
+struct source *source_new(void)
+{
+    struct source *source = allocate(1, sizeof *source);
+    source->descriptor = -1;
+    source->window_log = STANDARD_WINDOW_LOG;
+    return source;
+}
+
+void source_open_supplier(struct source *source, source_supplier supplier, void *context)
+{
+    if (source->descriptor >= 0)
+        close(source->descriptor);
+    free(source->path);
+    source->descriptor = -1;
+    source->path = NULL;
+    source->supplier = supplier;
+    source->context = context;
+    source->in = (ZSTD_inBuffer){0};
+    source->decode = NULL;
+    source->in_frame = false;
+}
+
+void source_free(struct source *source)
+{
+    if (!source)
+        return;
+    source_open_supplier(source, NULL, NULL);
+    buffer_free(&source->read);
+    ZSTD_freeDCtx(source->zstd);
+    if (source->gzip)
+        inflateEnd(source->gzip);
+    free(source->gzip);
+    free(source);
+}
+
+void source_limit_window(struct source *source, int log2)
+{
+    source->window_log = log2;
+}
+
+void source_open_memory(struct source *source, const void *bytes, size_t length)
+{
+    source_open_supplier(source, NULL, NULL);
+    source->in = (ZSTD_inBuffer){bytes, length, 0};
+}
+
+static ssize_t read_descriptor(void *source, void *bytes, size_t most)
+{
+    return read(((struct source *)source)->descriptor, bytes, most);
+}
+
+bool source_open_file(struct source *source, const char *path, struct error *error)
+{
+    source_open_supplier(source, read_descriptor, source);
+    source->path = copy_text(path);
+    source->descriptor = strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+    return source->descriptor >= 0 || file_failed(path, error);
+}
+
+/* Replaces the used-up input with at least `least` bytes, or all that are left. */
+static bool refill(struct source *source, size_t least, struct error *error)
+{
+    buffer_clear(&source->read);
+    while (source->supplier && source->read.length < least) {
+        ssize_t got = source->supplier(source->context, buffer_room(&source->read, READ_SIZE), READ_SIZE);
+        if (got < 0 && errno != EINTR)
+            return file_failed(source->path ? source->path : "-", error);
+        if (got == 0)
+            source->supplier = NULL;
+        buffer_resize(&source->read, source->read.length + (got > 0 ? (size_t)got : 0));
+    }
+    source->in = (ZSTD_inBuffer){source->read.data, source->read.length, 0};
+    return true;
+}
+
+static enum source_status decode_plain(struct source *source, ZSTD_outBuffer *out, struct error *error)
+{
+    (void)error;
+    size_t left = source->in.size - source->in.pos;
+    out->pos = left < out->size ? left : out->size;
+    memcpy(out->dst, (const char *)source->in.src + source->in.pos, out->pos);
+    source->in.pos += out->pos;
+    return SOURCE_MORE;
+}
+
+static enum source_status decode_zstd(struct source *source, ZSTD_outBuffer *out, struct error *error)
+{
+    size_t result = ZSTD_decompressStream(source->zstd, out, &source->in);
+    source->in_frame = result != 0;
+    if (!ZSTD_isError(result))
+        return SOURCE_MORE;
+    if (ZSTD_getErrorCode(result) == ZSTD_error_frameParameter_windowTooLarge) {
+        error_set(error, "the zstd data needs a window of more than %d MiB; compress it without --long or --ultra",
+                  (1 << source->window_log) >> 20);
+        return SOURCE_TOO_LARGE;
+    }
+    error_set(error, "the %s data is damaged (%s)", "zstd", ZSTD_getErrorName(result));
+    return SOURCE_BROKEN;
+}
+
+static uInt at_most_uint(size_t size)
+{
+    return size > UINT32_MAX ? UINT32_MAX : (uInt)size;
+}
+
+static enum source_status decode_gzip(struct source *source, ZSTD_outBuffer *out, struct error *error)
+{
+    z_stream *gzip = source->gzip;
+    if (!source->in_frame)
+        inflateReset(gzip);
+    gzip->next_in = (const Bytef *)source->in.src + source->in.pos;
+    gzip->avail_in = at_most_uint(source->in.size - source->in.pos);
+    gzip->next_out = out->dst;
+    gzip->avail_out = at_most_uint(out->size);
+    int result = inflate(gzip, Z_NO_FLUSH);
+    source->in.pos = (size_t)(gzip->next_in - (const Bytef *)source->in.src);
+    out->pos = (size_t)(gzip->next_out - (Bytef *)out->dst);
+    source->in_frame = result != Z_STREAM_END;
+    if (result == Z_OK || result == Z_STREAM_END || result == Z_BUF_ERROR)
+        return SOURCE_MORE;
+    error_set(error, "the %s data is damaged (%s)", "gzip", gzip->msg ? gzip->msg : zError(result));
+    return SOURCE_BROKEN;
+}
+
+static decoder *start_zstd(struct source *source)
+{
+    if (!source->zstd)
+        source->zstd = must_exist(ZSTD_createDCtx());
+    ZSTD_DCtx_reset(source->zstd, ZSTD_reset_session_only);
+    ZSTD_DCtx_setParameter(source->zstd, ZSTD_d_windowLogMax, source->window_log);
+    return decode_zstd;
+}
+
+static decoder *start_gzip(struct source *source)
+{
+    if (!source->gzip) {
+        source->gzip = allocate(1, sizeof *source->gzip);
+        must_exist(inflateInit2(source->gzip, GZIP_ONLY) == Z_OK ? source->gzip : NULL);
+    }
+    return decode_gzip;
+}
+
+static decoder *start_decoder(struct source *source)
+{
+    uint32_t magic = 0;
+    for (size_t i = 0; i < MAGIC_SIZE && i < source->in.size; i++)
+        magic |= (uint32_t)((const uint8_t *)source->in.src)[i] << 8 * i;
+    if (magic == ZSTD_MAGICNUMBER || (magic & ZSTD_MAGIC_SKIPPABLE_MASK) == ZSTD_MAGIC_SKIPPABLE_START)
+        return start_zstd(source);
+    return (magic & 0xFFFF) == 0x8B1F ? start_gzip(source) : decode_plain;
+}
+
+enum source_status source_read(struct source *source, struct buffer *out, size_t most, struct error *error)
+{
+    if (source->supplier && source->in.pos == source->in.size && !refill(source, source->decode ? 1 : MAGIC_SIZE, error))
+        return SOURCE_UNREADABLE;
+    bool drained = source->in.pos == source->in.size;
+    if (drained && !source->in_frame)
+        return SOURCE_END;
+    if (!source->decode)
+        source->decode = start_decoder(source);
+    ZSTD_outBuffer plain = {buffer_room(out, most), most, 0};
+    enum source_status status = source->decode(source, &plain, error);
+    buffer_resize(out, out->length + plain.pos);
+    /* Neither library calls a cut frame an error; it only stops giving bytes. */
+    if (status != SOURCE_MORE || !drained || !source->in_frame || plain.pos)
+        return status;
+    error_set(error, "the compressed data is cut short");
+    return SOURCE_BROKEN;
+}
+
+void compress_zstd(struct buffer *out, const void *bytes, size_t length, int level)
+{
+    ZSTD_CCtx *zstd = must_exist(ZSTD_createCCtx());
+    ZSTD_CCtx_setParameter(zstd, ZSTD_c_compressionLevel, level);
+    ZSTD_CCtx_setParameter(zstd, ZSTD_c_checksumFlag, 1);
+    size_t bound = ZSTD_compressBound(length);
+    size_t size = ZSTD_compress2(zstd, buffer_room(out, bound), bound, bytes, length);
+    /* With that much room, only memory can run out. */
+    must_exist(ZSTD_isError(size) ? NULL : zstd);
+    buffer_resize(out, out->length + size);
+    ZSTD_freeCCtx(zstd);
+}

@@ -1,0 +1,58 @@
+#include "rules/house.h"
+
+#include <string.h>
+
+#include "rules/phrase.h"
+
+#define WORTH(doubles) .standard = (doubles), .least = 0, .most = 20
+
+const struct rule_info rule_table[RULE_COUNT] = {
+    [PATTERN_ALL_PUNGS] = {"all_pungs", PHRASE("all pungs"), "碰碰胡", "2", WORTH(1)},
+    [PATTERN_SEVEN_PAIRS] = {"seven_pairs", PHRASE("seven pairs"), "七對子", "4b", WORTH(1)},
+    [PATTERN_PURE_SEVEN_PAIRS] = {"pure_seven_pairs", PHRASE("pure seven pairs"), "清七對", "4a", WORTH(2)},
+    [PATTERN_SEVEN_HONOURS] = {"seven_honours", PHRASE("seven honours"), "七風", "5b", WORTH(1)},
+    [PATTERN_UNRELATED] = {"unrelated", PHRASE("unrelated tiles"), "十三不靠", "5a", WORTH(0)},
+    [PATTERN_FULL_FLUSH] = {"full_flush", PHRASE("full flush"), "清一色", "7", WORTH(2)},
+    [PATTERN_PURE_FULL_FLUSH] = {"pure_full_flush", PHRASE("pure full flush"), "無財清一色", "7", WORTH(3)},
+    [PATTERN_HALF_FLUSH] = {"half_flush", PHRASE("half flush"), "混一色", "8", WORTH(1)},
+    [PATTERN_PURE_HALF_FLUSH] = {"pure_half_flush", PHRASE("pure half flush"), "無財混一色", "8", WORTH(2)},
+    [PATTERN_LOOSE_HONOURS] = {"loose_honours", PHRASE("loose honours"), "亂風", "9", WORTH(4)},
+    [PATTERN_ORDERED_HONOURS] = {"ordered_honours", PHRASE("ordered honours"), "清風", "9", WORTH(4)},
+    [PATTERN_ONE_HOME] = {"one_home", PHRASE("one wildcard home"), "財神歸位", "10", WORTH(1)},
+    [PATTERN_UNRELATED_HOME] = {"unrelated_home", PHRASE("wildcard home, unrelated"), "做靠財神歸位", "13", WORTH(1)},
+    [PATTERN_TWO_HOME] = {"two_home", PHRASE("two wildcards home"), "雙財歸位", "11", WORTH(2)},
+    [PATTERN_THREE_HOME] = {"three_home", PHRASE("three wildcards home"), "三財歸位", "12", WORTH(3)},
+    [PATTERN_WILD_PAIR] = {"wild_pair", PHRASE("wildcard pair"), "財神頭", "14", WORTH(2)},
+    [PATTERN_WILD_PUNG] = {"wild_pung", PHRASE("wildcard pung"), "三財一刻", "15", WORTH(3)},
+    [PATTERN_KNOCK] = {"knock", PHRASE("knock"), "爆頭", "16", WORTH(1)},
+    [PATTERN_KONG_KNOCK] = {"kong_knock", PHRASE("kong knock"), "杠爆", "17", WORTH(2)},
+    [PATTERN_KNOCK_WILD] = {"knock_wild", PHRASE("knock on a wildcard"), "敲到財神", "16", WORTH(3)},
+    [PATTERN_THREE_WILDS] = {"three_wilds", PHRASE("three wildcards"), "三財", "12", WORTH(1)},
+    [PATTERN_LONE_TILE] = {"lone_tile", PHRASE("lone tile"), "全求人", "3", WORTH(1)},
+    [PATTERN_KONG_BLOOM] = {"kong_bloom", PHRASE("kong bloom"), "杠上開花", "6", WORTH(1)},
+    [PATTERN_ROBBED_KONG] = {"robbed_kong", PHRASE("robbing a kong"), "搶杠胡", NULL, WORTH(0)},
+    [PATTERN_HEAVENLY] = {"heavenly", PHRASE("heavenly win"), "天胡", "18", WORTH(1)},
+    [PATTERN_EARTHLY] = {"earthly", PHRASE("earthly win"), "地胡", "18", WORTH(1)},
+    [PATTERN_SEA_MOON] = {"sea_moon", PHRASE("sea moon"), "海底撈月", "19", WORTH(1)},
+    [RULE_BASE] = {"base", PHRASE("base points"), .standard = 4, .least = 1, .most = 10000},
+    [RULE_CAP] = {"cap", PHRASE("most doubles"), .standard = 20, .most = 20},
+    [RULE_DEAD_TILES] = {"dead_tiles", PHRASE("tiles never drawn"), .standard = 0, .most = 100},
+    [RULE_SEA_TILES] = {"sea_tiles", PHRASE("last tiles that count as sea moon"), .standard = 4, .most = 8},
+    [RULE_DEALER_KEEPS] = {"dealer_keeps", PHRASE("the dealer keeps the deal until beaten"), .most = 1},
+    [RULE_WIN_ON_WILD] = {"win_on_wild", PHRASE("a discarded wildcard may be won on"), .most = 1},
+};
+
+void house_rules_init(struct house_rules *rules)
+{
+    rules->given = 0;
+    for (int rule = 0; rule < RULE_COUNT; rule++)
+        rules->value[rule] = rule_table[rule].standard;
+}
+
+int rule_find(const char *name, size_t length)
+{
+    for (int rule = 0; rule < RULE_COUNT; rule++)
+        if (strlen(rule_table[rule].name) == length && memcmp(rule_table[rule].name, name, length) == 0)
+            return rule;
+    return RULE_NONE;
+}

@@ -1,0 +1,308 @@
+#include "rules/plan.h"
+
+#define BIT(pattern) (UINT32_C(1) << (pattern))
+
+const char *const win_by_names[WIN_BY_COUNT] = {"self_draw", "discard", "robbed_kong"};
+
+struct search {
+    const struct win *win;
+    const struct house_rules *rules;
+    int wilds;
+    bool may_knock, has_chow;
+    uint32_t common; /* the patterns that every reading has */
+
+    int best_rank;
+    uint32_t best_patterns;
+    struct plan best;
+};
+
+/* Readings are ordered by doubles, then by the patterns to prefer on a tie, then by how many patterns they name. */
+enum { RANK_PER_PREFERENCE = 32, RANK_PER_DOUBLE = 32 * RANK_PER_PREFERENCE, RANK_NONE = -1 };
+
+static int rank_of(const struct house_rules *rules, uint32_t patterns)
+{
+    static const uint8_t preference[PATTERN_COUNT] = {
+        [PATTERN_KNOCK_WILD] = 16, [PATTERN_KONG_KNOCK] = 8,      [PATTERN_WILD_PUNG] = 4,
+        [PATTERN_WILD_PAIR] = 2,   [PATTERN_ORDERED_HONOURS] = 1,
+    };
+    int rank = 0;
+    for (; patterns; patterns &= patterns - 1) {
+        int pattern = __builtin_ctz(patterns);
+        rank += rules->value[pattern] * RANK_PER_DOUBLE + preference[pattern] * RANK_PER_PREFERENCE + 1;
+    }
+    return rank;
+}
+
+static void offer(struct search *search, const struct plan *plan, uint32_t patterns)
+{
+    int rank = rank_of(search->rules, patterns);
+    if (rank > search->best_rank) {
+        search->best_rank = rank;
+        search->best_patterns = patterns;
+        search->best = *plan;
+    }
+}
+
+/* A free wildcard joins a group of naturals, so it adds no suit. */
+static uint64_t faces_used(const struct plan *plan, tile_t wild)
+{
+    uint64_t faces = plan->meld_faces | tiles_kinds(&plan->naturals) | (plan->wilds_home ? tile_bits[wild] : 0);
+    if (plan->knock_face != TILE_NONE)
+        faces |= tile_bits[plan->knock_face];
+    return plan->own_size ? faces | tile_bits[plan->own_face] : faces;
+}
+
+static int suits_in(uint64_t faces)
+{
+    return !!(faces & suit_bits[SUIT_CHARACTERS]) + !!(faces & suit_bits[SUIT_DOTS]) +
+           !!(faces & suit_bits[SUIT_BAMBOO]);
+}
+
+static uint32_t colour_pattern(uint64_t faces, bool pure)
+{
+    int suits = suits_in(faces);
+    if (suits != 1)
+        return suits ? 0 : BIT(PATTERN_ORDERED_HONOURS);
+    if (faces & suit_bits[SUIT_HONOURS])
+        return pure ? BIT(PATTERN_PURE_HALF_FLUSH) : BIT(PATTERN_HALF_FLUSH);
+    return pure ? BIT(PATTERN_PURE_FULL_FLUSH) : BIT(PATTERN_FULL_FLUSH);
+}
+
+static uint32_t shape_and_colour(const struct search *search, const struct plan *plan)
+{
+    if (plan->shape == SHAPE_LOOSE)
+        return BIT(PATTERN_LOOSE_HONOURS);
+    if (plan->shape == SHAPE_UNRELATED) {
+        bool lacks_an_honour = suit_bits[SUIT_HONOURS] & ~tiles_kinds(&plan->naturals);
+        return lacks_an_honour ? BIT(PATTERN_UNRELATED) : BIT(PATTERN_SEVEN_HONOURS);
+    }
+    bool pure = search->wilds == 0;
+    uint32_t colour = colour_pattern(faces_used(plan, search->win->wild), pure);
+    if (plan->shape == SHAPE_PAIRS)
+        return colour | (pure ? BIT(PATTERN_PURE_SEVEN_PAIRS) : BIT(PATTERN_SEVEN_PAIRS));
+    return plan->only_pungs && colour != BIT(PATTERN_ORDERED_HONOURS) ? colour | BIT(PATTERN_ALL_PUNGS) : colour;
+}
+
+static uint32_t wildcards_pattern(const struct search *search, const struct plan *plan)
+{
+    static const uint32_t all_home[] = {0, BIT(PATTERN_ONE_HOME), BIT(PATTERN_TWO_HOME), BIT(PATTERN_THREE_HOME)};
+    static const uint32_t own_group[] = {0, 0, BIT(PATTERN_WILD_PAIR), BIT(PATTERN_WILD_PUNG)};
+    tile_t wild = search->win->wild;
+    if (plan->own_size && plan->own_face != wild)
+        return 0;
+    bool are_home = (plan->wilds_home || !plan->wilds) && (plan->knock_face == TILE_NONE || plan->knock_face == wild);
+    uint32_t home = are_home ? all_home[search->wilds] : 0;
+    if (home && plan->shape == SHAPE_UNRELATED)
+        return BIT(PATTERN_UNRELATED_HOME);
+    uint32_t own = plan->shape == SHAPE_STANDARD ? own_group[plan->own_size] : 0;
+    return own && rank_of(search->rules, own) > rank_of(search->rules, home) ? own : home;
+}
+
+/* Offers each way to count a plan that fits. */
+static void weigh(struct search *search, const struct plan *plan)
+{
+    const struct win *win = search->win;
+    uint32_t patterns = search->common | shape_and_colour(search, plan);
+    uint32_t wildcards = wildcards_pattern(search, plan);
+    bool knocks_wild = search->may_knock && win->tile == win->wild && plan->own_size == 2;
+    bool knocks = knocks_wild || plan->knock_face != TILE_NONE;
+    offer(search, plan, patterns | wildcards | (knocks ? BIT(PATTERN_KNOCK) : 0));
+    if (knocks && win->replacement)
+        offer(search, plan, (patterns & ~BIT(PATTERN_KONG_BLOOM)) | wildcards | BIT(PATTERN_KONG_KNOCK));
+    if (knocks_wild)
+        offer(search, plan, patterns | BIT(PATTERN_KNOCK_WILD));
+}
+
+/* Wildcards in their own group are best at home, unless another suit makes a flush. */
+static void weigh_own_faces(struct search *search, struct plan *plan)
+{
+    int own_size = plan->own_size;
+    plan->own_face = search->win->wild;
+    weigh(search, plan);
+    plan->own_size = 0;
+    bool colour_is_open = own_size && suits_in(faces_used(plan, search->win->wild)) <= 1;
+    plan->own_size = own_size;
+    for (int suit = 0; colour_is_open && suit < SUIT_COUNT; suit++) {
+        plan->own_face = (tile_t)(suit * SUIT_SIZE);
+        weigh(search, plan);
+    }
+}
+
+/* Also notes in the plan whether pungs alone will do. */
+static bool fits(const struct search *search, struct plan *plan)
+{
+    int wilds = 0;
+    struct tiles faces = plan_faces(plan, search->win->wild, &wilds);
+    uint64_t wild_faces = 0;
+    if (plan->shape == SHAPE_PAIRS)
+        return fits_pairs(&faces, wilds);
+    if (plan->shape == SHAPE_UNRELATED)
+        return fits_unrelated(&faces, wilds, &wild_faces);
+    if (plan->shape == SHAPE_LOOSE)
+        return !((tiles_kinds(&faces) | plan->meld_faces) & ~suit_bits[SUIT_HONOURS]);
+    struct layout layout;
+    layout.count = 0;
+    bool pair = plan_needs_pair(plan);
+    bool few_kinds = __builtin_popcountll(tiles_kinds(&faces)) <= MELDS_MAX + 1 - search->win->meld_count;
+    plan->only_pungs = !search->has_chow && few_kinds && fits_pungs(faces, wilds, pair, &layout);
+    return plan->only_pungs || fits_sets(faces, wilds, pair, &layout);
+}
+
+/* Weighs the plan with its wildcards free, and at home. False if it does not fit. */
+static bool try_plan(struct search *search, struct plan *plan)
+{
+    if (!fits(search, plan))
+        return false;
+    weigh_own_faces(search, plan);
+    if (plan->wilds && (plan->knock_face == TILE_NONE || plan->knock_face == search->win->wild)) {
+        plan->wilds_home = true;
+        if (fits(search, plan))
+            weigh_own_faces(search, plan);
+        plan->wilds_home = false;
+    }
+    return true;
+}
+
+static void try_own_group(struct search *search, struct plan plan, int size)
+{
+    plan.own_size = size;
+    plan.wilds -= size;
+    try_plan(search, &plan);
+}
+
+static void try_knock(struct search *search, struct plan plan, tile_t face)
+{
+    if (!(tiles_kinds(&plan.naturals) & tile_bits[face]))
+        return;
+    plan.knock_face = face;
+    plan.wilds--;
+    tiles_remove(&plan.naturals, face, 1);
+    if (try_plan(search, &plan) && plan.shape == SHAPE_PAIRS && plan.wilds == 2)
+        try_own_group(search, plan, 2);
+}
+
+/* Setting groups aside only narrows a shape, so it is tried only where the whole fits. */
+static void try_grouped_shape(struct search *search, struct plan *plan, enum shape shape)
+{
+    const struct win *win = search->win;
+    plan->shape = shape;
+    if (!try_plan(search, plan) || !plan->wilds)
+        return;
+    if (plan->wilds >= 2)
+        try_own_group(search, *plan, 2);
+    if (plan->wilds == 3 && shape == SHAPE_STANDARD)
+        try_own_group(search, *plan, 3);
+    if (!search->may_knock || win->tile == win->wild)
+        return;
+    try_knock(search, *plan, win->tile);
+    if (win->tile == TILE_WHITE)
+        try_knock(search, *plan, win->wild);
+}
+
+static void try_shapes(struct search *search, struct plan *plan)
+{
+    try_grouped_shape(search, plan, SHAPE_STANDARD);
+    plan->shape = SHAPE_LOOSE;
+    try_plan(search, plan);
+    if (search->win->meld_count)
+        return;
+    try_grouped_shape(search, plan, SHAPE_PAIRS);
+    plan->shape = SHAPE_UNRELATED;
+    try_plan(search, plan);
+}
+
+/* Tries every number of held whites standing for the wild kind. */
+static void try_whites(struct search *search, tile_t white_meld_face)
+{
+    const struct win *win = search->win;
+    struct plan plan = {.white_meld_face = white_meld_face, .knock_face = TILE_NONE, .wilds = search->wilds};
+    for (int i = 0; i < win->meld_count; i++)
+        for (int j = 0; j < 3; j++)
+            plan.meld_faces |= tile_bits[meld_face(&win->melds[i], j, win->wild, white_meld_face)];
+    for (int i = 0; i < 3; i++)
+        plan.naturals.plane[i] = win->held.plane[i] & ~tile_bits[win->wild];
+    try_shapes(search, &plan);
+    while (tiles_kinds(&plan.naturals) & tile_bits[TILE_WHITE]) {
+        tiles_remove(&plan.naturals, TILE_WHITE, 1);
+        tiles_add(&plan.naturals, win->wild, 1);
+        try_shapes(search, &plan);
+    }
+}
+
+static uint32_t common_patterns(const struct win *win, int wilds)
+{
+    bool lone = win->meld_count == MELDS_MAX && win->by == BY_DISCARD && wilds == (win->tile == win->wild);
+    return (uint32_t)(wilds == 3) << PATTERN_THREE_WILDS | (uint32_t)lone << PATTERN_LONE_TILE |
+           (uint32_t)win->replacement << PATTERN_KONG_BLOOM |
+           (uint32_t)(win->by == BY_ROBBED_KONG) << PATTERN_ROBBED_KONG | (uint32_t)win->heavenly << PATTERN_HEAVENLY |
+           (uint32_t)win->earthly << PATTERN_EARTHLY | (uint32_t)win->sea_moon << PATTERN_SEA_MOON;
+}
+
+static bool find_best(struct search *search, const struct win *win, const struct house_rules *rules)
+{
+    if (win->by != BY_SELF_DRAW && win->tile == win->wild && !rules->value[RULE_WIN_ON_WILD])
+        return false;
+    search->win = win;
+    search->rules = rules;
+    search->wilds = tiles_count(&win->held, win->wild);
+    search->may_knock = win->by == BY_SELF_DRAW && !win->heavenly;
+    search->common = common_patterns(win, search->wilds);
+    search->best_rank = RANK_NONE;
+    search->has_chow = false;
+    bool has_white_meld = false;
+    for (int i = 0; i < win->meld_count; i++) {
+        bool is_chow = win->melds[i].kind == MELD_CHOW;
+        search->has_chow |= is_chow;
+        has_white_meld |= !is_chow && win->melds[i].tiles[0] == TILE_WHITE;
+    }
+    try_whites(search, TILE_WHITE);
+    if (has_white_meld)
+        try_whites(search, win->wild);
+    return search->best_rank != RANK_NONE;
+}
+
+bool hand_wins(const struct win *win, const struct house_rules *rules)
+{
+    struct search search;
+    return find_best(&search, win, rules);
+}
+
+bool hand_score(const struct win *win, const struct house_rules *rules, struct score *score, struct reading *reading)
+{
+    struct search search;
+    if (!find_best(&search, win, rules))
+        return false;
+    int doubles = search.best_rank / RANK_PER_DOUBLE;
+    score->patterns = search.best_patterns;
+    score->doubles = doubles < rules->value[RULE_CAP] ? doubles : rules->value[RULE_CAP];
+    score->points = (int64_t)rules->value[RULE_BASE] << (score->doubles + (win->by == BY_SELF_DRAW));
+    if (reading)
+        plan_to_reading(&search.best, win, reading);
+    return true;
+}
+
+/* Counts the copies that the claimant can see are gone: held, melded, or turned up as the indicator. */
+static int copies_in_sight(const struct win *win, tile_t tile)
+{
+    int copies = tiles_count(&win->held, tile) + (tile == win->wild);
+    for (int i = 0; i < win->meld_count; i++)
+        for (int j = 0; j < meld_size(&win->melds[i]); j++)
+            copies += win->melds[i].tiles[j % 3] == tile;
+    return copies;
+}
+
+int hand_waits(const struct win *win, const struct house_rules *rules, tile_t waits[KIND_COUNT])
+{
+    if (win->tile == TILE_NONE)
+        return 0;
+    struct win other = *win;
+    int count = 0;
+    for (tile_t tile = 0; tile < KIND_COUNT; tile++) {
+        tiles_remove(&other.held, other.tile, 1);
+        tiles_add(&other.held, tile, 1);
+        other.tile = tile;
+        if (copies_in_sight(&other, tile) <= COPIES && hand_wins(&other, rules))
+            waits[count++] = tile;
+    }
+    return count;
+}

@@ -1,0 +1,113 @@
+#include "verify/verdict.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "record/chain.h"
+#include "verify/hint.h"
+#include "verify/replay.h"
+
+const char *const status_names[STATUS_COUNT] = {"malformed", "unauthentic", "incomplete",
+                                                "flagged",   "consistent",  "verified"};
+
+static void add_finding(struct verdict *verdict, const struct finding *finding)
+{
+    verdict->findings = grow(verdict->findings, &verdict->finding_capacity, verdict->finding_count + 1, sizeof *finding);
+    verdict->findings[verdict->finding_count++] = *finding;
+}
+
+static void add_signature_finding(struct verdict *verdict, enum finding_code code, size_t entry)
+{
+    add_finding(verdict, &(struct finding){.code = code, .entry = (int)entry, .blame = PARTY_NONE, .hint_rule = RULE_NONE});
+}
+
+/* Notes the earliest entry that is its author's last and has no signature. Returns whether the host wrote any. */
+static bool find_missing_signature(const struct record *record, struct verdict *verdict)
+{
+    unsigned authors = 0;
+    size_t earliest = record->entry_count;
+    for (size_t i = record->entry_count; i-- > 0 && authors != (1U << PARTY_COUNT) - 1;) {
+        unsigned author = 1U << move_author(&record->entries[i].move);
+        if (!(authors & author) && !record->entries[i].is_signed)
+            earliest = i;
+        authors |= author;
+    }
+    if (earliest < record->entry_count)
+        add_signature_finding(verdict, FINDING_MISSING_SIGNATURE, earliest);
+    return authors >> PARTY_HOST & 1;
+}
+
+static bool authenticate(const struct record *record, const struct trust *trust, struct verdict *verdict)
+{
+    const struct header *header = &record->header;
+    bool host_wrote = find_missing_signature(record, verdict);
+    chain_begin(header, verdict->digest);
+    for (size_t i = 0; i < record->entry_count; i++) {
+        const struct entry *entry = &record->entries[i];
+        chain_extend(verdict->digest, entry);
+        if (entry->is_signed && !verdict->finding_count && !entry_signature_is_valid(entry, verdict->digest, header))
+            add_signature_finding(verdict, FINDING_BAD_SIGNATURE, i);
+    }
+    verdict->trusted = !verdict->finding_count && host_wrote && trust_has(trust, header->parties[PARTY_HOST].key);
+    return !verdict->finding_count;
+}
+
+static void add_hand(struct verdict *verdict, const struct hand_result *hand)
+{
+    verdict->hands = grow(verdict->hands, &verdict->hand_capacity, verdict->hand_count + 1, sizeof *hand);
+    struct hand_result *added = &verdict->hands[verdict->hand_count++];
+    *added = *hand;
+    if (!hand->settled && hand->outcome != OUTCOME_VOID)
+        added->outcome = OUTCOME_UNFINISHED;
+}
+
+/* Returns whether the log is complete: it has its end, and no sealed entry. */
+static bool play_through(const struct record *record, struct verdict *verdict)
+{
+    struct replay replay;
+    bool has_sealed = false;
+    replay_begin(&replay, record);
+    for (const struct entry *entry; (entry = replay_step(&replay));) {
+        for (int i = 0; i < replay.finding_count; i++)
+            add_finding(verdict, &replay.findings[i]);
+        has_sealed |= entry->move.cover == COVER_SEALED;
+        if (entry->move.act == ACT_TIMEOUT)
+            verdict->timeouts[entry->move.seat]++;
+        if (entry->move.act == ACT_SETTLE)
+            add_hand(verdict, &replay.game.hand);
+    }
+    if ((size_t)replay.game.hand.number > verdict->hand_count)
+        add_hand(verdict, &replay.game.hand);
+    verdict->wall_checked = replay.wall_checked;
+    verdict->has_claimed = replay.game.phase == PHASE_ENDED;
+    for (int seat = 0; seat < SEAT_COUNT; seat++) {
+        verdict->points[seat] = replay.game.points[seat];
+        verdict->claimed[seat] = verdict->has_claimed ? record->entries[record->entry_count - 1].move.points[seat] : 0;
+    }
+    return verdict->has_claimed && !has_sealed;
+}
+
+void verify_record(const struct record *record, const struct trust *trust, struct verdict *verdict)
+{
+    *verdict = (struct verdict){.status = STATUS_UNAUTHENTIC,
+                                .hands = verdict->hands,
+                                .hand_capacity = verdict->hand_capacity,
+                                .findings = verdict->findings,
+                                .finding_capacity = verdict->finding_capacity};
+    if (!record->header.is_transcript && !authenticate(record, trust, verdict))
+        return;
+    if (!play_through(record, verdict))
+        verdict->status = STATUS_INCOMPLETE;
+    else if (verdict->finding_count)
+        verdict->status = STATUS_FLAGGED;
+    else
+        verdict->status = verdict->trusted ? STATUS_VERIFIED : STATUS_CONSISTENT;
+    hint_at_house_rules(&record->header.rules, verdict);
+}
+
+void verdict_free(struct verdict *verdict)
+{
+    free(verdict->hands);
+    free(verdict->findings);
+    *verdict = (struct verdict){0};
+}
