@@ -16,6 +16,10 @@ void say_tiles(struct buffer *out, const struct wording *wording, const tile_t *
 /* "knock (爆頭)" in English, "爆头" in Chinese. */
 void say_pattern(struct buffer *out, const struct wording *wording, enum pattern pattern);
 
+/* A meld's, a hand's or any multiset's tiles in kind order. */
+void say_tile_set(struct buffer *out, const struct wording *wording, const struct tiles *tiles);
+
+const char *act_title(const struct wording *wording, enum act act);
 const char *status_title(const struct wording *wording, enum status status);
 const char *win_by_title(const struct wording *wording, enum win_by by);
 

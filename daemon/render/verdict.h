@@ -13,9 +13,14 @@ void json_put_verdict(struct json_writer *json, const char *name, const struct r
 void json_put_verdict_members(struct json_writer *json, const struct record *record, const struct verdict *verdict,
                               const struct wording *wording);
 
+/* One element of a verdict's "hands". */
+void json_put_hand_result(struct json_writer *json, const char *name, const struct hand_result *hand,
+                          const struct house_rules *rules);
+
 /* The verdict on an item that has a problem. */
 void json_put_malformed(struct json_writer *json, const char *name, const struct read_item *item,
                         const struct wording *wording);
+void json_put_malformed_members(struct json_writer *json, const struct read_item *item, const struct wording *wording);
 
 /* What a terminal shows of any verdict, whether it was reached here or sent by a daemon. */
 struct verdict_summary {

@@ -11,7 +11,11 @@
      .repeats = true}, \
     {"any-host", NULL, PHRASE("also pass a faultless game that no trusted host signed")}
 #define GAME_OPTION {"game", "ID", PHRASE("the game's id or digest, if the input has several")}
+#define RULE_OPTION {"rule", "NAME=VALUE", PHRASE("a house rule, such as base=2"), .repeats = true}
 // clang-format on
+
+/* Applies each --rule. On failure call->error says why. */
+bool call_rules(struct call *call, struct house_rules *rules);
 
 /* Reads --trust. On failure call->error says why. */
 bool call_trust(struct call *call, struct trust *trust);

@@ -1,0 +1,194 @@
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/hex.h"
+#include "commands.h"
+#include "inputs.h"
+#include "progress.h"
+#include "render/finding.h"
+#include "render/terms.h"
+#include "render/verdict.h"
+#include "verify/pipeline.h"
+
+enum { JOBS_MAX = 1024, HOSTS_NAMED_MAX = 8 };
+
+struct run {
+    struct call *call;
+    struct path_list paths;
+    bool json, to_terminal, some_unreadable;
+    struct progress progress;
+    uint64_t total, by_status[STATUS_COUNT];
+    struct trust untrusted_hosts; /* of consistent games */
+    bool has_transcript;
+};
+
+/* Goes before each item's text, from the thread that examines it to the one that prints it. */
+struct note {
+    enum status status;
+    bool is_transcript;
+    uint8_t host[KEY_SIZE];
+};
+
+static bool open_path(void *context, size_t input, struct source *source, struct error *error)
+{
+    return source_open_file(source, ((struct run *)context)->paths.paths[input], error);
+}
+
+static void write_json(const struct run *run, const char *path, const struct read_item *item,
+                       const struct verdict *verdict, struct buffer *out)
+{
+    struct json_writer json = json_begin(out);
+    json_open_object(&json, NULL);
+    if (verdict)
+        json_put_verdict_members(&json, item->record, verdict, run->call->wording);
+    else
+        json_put_malformed_members(&json, item, run->call->wording);
+    /* With one input the caller knows the file, and the verdict is then the same as the daemon's. */
+    if (run->paths.count > 1)
+        json_put_text(&json, "file", printable(path).text);
+    json_close_object(&json);
+    json_finish(&json);
+    buffer_add_text(out, "\n");
+}
+
+static void write_text(const struct run *run, const char *path, const struct read_item *item,
+                       const struct verdict *verdict, struct buffer *out)
+{
+    const struct wording *wording = run->call->wording;
+    if (verdict) {
+        say_verdict(out, wording, item->record, verdict);
+        if (verdict->status != STATUS_VERIFIED && verdict->status != STATUS_CONSISTENT && run->paths.count > 1)
+            say(out, wording, "    In %s, line %llu\n", printable(path).text, (unsigned long long)item->line);
+        return;
+    }
+    say_verdict_line(out, wording, &(struct verdict_summary){STATUS_MALFORMED, item->id});
+    say(out, wording, "    %s: ", printable(path).text);
+    say_malformed(out, wording, item);
+    buffer_add_text(out, "\n");
+}
+
+static void examine(void *context, size_t input, const struct read_item *item, const struct verdict *verdict,
+                    struct buffer *out)
+{
+    const struct run *run = context;
+    struct note note = {.status = verdict ? verdict->status : STATUS_MALFORMED};
+    if (verdict) {
+        note.is_transcript = item->record->header.is_transcript;
+        memcpy(note.host, item->record->header.parties[PARTY_HOST].key, KEY_SIZE);
+    }
+    buffer_add(out, &note, sizeof note);
+    (run->json ? write_json : write_text)(run, run->paths.paths[input], item, verdict, out);
+}
+
+static bool deliver(void *context, size_t input, const char *bytes, size_t length)
+{
+    (void)input;
+    struct run *run = context;
+    struct note note;
+    memcpy(&note, bytes, sizeof note);
+    run->total++;
+    run->by_status[note.status]++;
+    if (note.status == STATUS_CONSISTENT && note.is_transcript)
+        run->has_transcript = true;
+    else if (note.status == STATUS_CONSISTENT && run->untrusted_hosts.count < HOSTS_NAMED_MAX)
+        trust_add(&run->untrusted_hosts, note.host);
+    if (run->to_terminal)
+        progress_hide(&run->progress);
+    fwrite(bytes + sizeof note, 1, length - sizeof note, stdout);
+    progress_show(&run->progress, run->call->wording, run->total);
+    return !ferror(stdout);
+}
+
+static void report_unreadable(void *context, size_t input, const struct error *error)
+{
+    (void)input;
+    struct run *run = context;
+    progress_hide(&run->progress);
+    run->call->error = *error;
+    run->some_unreadable = true;
+    call_refuse(run->call);
+}
+
+static void print_summary(const struct run *run)
+{
+    const struct wording *wording = run->call->wording;
+    struct buffer out = {0};
+    if (run->total > 1) {
+        say(&out, wording, "\n%llu records:", (unsigned long long)run->total);
+        for (int status = STATUS_COUNT - 1; status >= 0; status--)
+            if (run->by_status[status])
+                buffer_printf(&out, "  %llu %s", (unsigned long long)run->by_status[status], status_title(wording, status));
+        buffer_add_text(&out, "\n");
+    }
+    if (run->untrusted_hosts.count)
+        say(&out, wording,
+            "\nA consistent game has no fault, but no host that you trust signed it, so anyone could have made it.\n"
+            "If you know from the operator that this is their key, add:\n");
+    for (size_t i = 0; i < run->untrusted_hosts.count; i++)
+        buffer_printf(&out, "  --trust %s\n", hex_of(run->untrusted_hosts.keys[i], KEY_SIZE).text);
+    if (run->has_transcript && !call_has(run->call, "any-host"))
+        say(&out, wording, "\nA transcript is not signed, so it can be consistent at best; --any-host lets it pass.\n");
+    print_and_free(&out);
+}
+
+static int conclude(struct run *run)
+{
+    progress_hide(&run->progress);
+    if (!run->json)
+        print_summary(run);
+    if (run->some_unreadable)
+        return EXIT_CANNOT_RUN;
+    if (!run->total) {
+        error_set(&run->call->error, "the input has no record");
+        call_refuse(run->call);
+        return EXIT_NOT_PASSED;
+    }
+    for (int status = 0; status < STATUS_COUNT; status++)
+        if (run->by_status[status] && !status_passes(run->call, status))
+            return EXIT_NOT_PASSED;
+    return EXIT_PASSED;
+}
+
+static int run_verify(struct call *call)
+{
+    struct trust trust = {0};
+    int64_t jobs = 0;
+    if (!call_integer(call, "jobs", 1, JOBS_MAX, &jobs) || !call_trust(call, &trust))
+        return call_refuse(call);
+    struct run run = {.call = call, .json = call_has(call, "json"), .to_terminal = isatty(STDOUT_FILENO)};
+    paths_from_operands(call, &run.paths);
+    pipeline_run(&(struct pipeline_job){.input_count = run.paths.count,
+                                        .threads = (int)jobs,
+                                        .trust = &trust,
+                                        .wording = call->wording,
+                                        .context = &run,
+                                        .open = open_path,
+                                        .examine = examine,
+                                        .deliver = deliver,
+                                        .unreadable = report_unreadable});
+    int status = conclude(&run);
+    path_list_free(&run.paths);
+    trust_free(&run.untrusted_hosts);
+    trust_free(&trust);
+    return status;
+}
+
+const struct command verify_command = {
+    .name = "verify",
+    .operands = "PATH...",
+    .least_operands = 1,
+    .most_operands = ANY_NUMBER,
+    .summary = PHRASE("replay game records and give each a verdict"),
+    .description = PHRASE("Files may be plain, zstd or gzip; - is standard input; a folder is read recursively.\n"
+                          "Exits with 0 only if there is a record and all are verified."),
+    .example = "jinhua verify --trust \"$HOST_KEY\" games.jsonl.zst",
+    .options =
+        (const struct option_spec[]){
+            {"json", NULL, PHRASE("write one JSON verdict on each line")},
+            TRUST_OPTIONS,
+            {"jobs", "N", PHRASE("how many threads to use; by default one for each core"), .letter = 'j'},
+            {0},
+        },
+    .run = run_verify,
+};
