@@ -24,7 +24,8 @@ struct stored_game {
     struct digests conflicts;
     struct ruling *rulings; /* oldest first; the last one stands */
     size_t ruling_count, ruling_capacity;
-    struct evidence storage; /* what the rulings point into */
+    const struct summary *summary; /* of the latest verdict */
+    struct evidence storage;       /* what the summary and the rulings point into */
 };
 
 enum store_status store_game(struct store_reader *reader, const uint8_t digest[HASH_SIZE], struct stored_game *game,
@@ -38,6 +39,9 @@ enum store_status store_record(struct store_reader *reader, const uint8_t digest
 /* Appends the receipt for the game's latest verdict. */
 enum store_status store_receipt(struct store_reader *reader, const uint8_t digest[HASH_SIZE], struct buffer *receipt,
                                 struct error *error);
+
+/* Appends a leaf's text. */
+enum store_status store_leaf(struct store_reader *reader, uint64_t index, struct buffer *text, struct error *error);
 
 /*
  * Gives the ledger's head, and appends its signed checkpoint; either may be NULL. It fails while the database is

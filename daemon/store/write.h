@@ -25,6 +25,8 @@ size_t store_write_game(struct store_write *write, const struct record *record, 
 size_t store_write_correction(struct store_write *write, const struct record *record, const struct verdict *verdict,
                               const struct buffer *json);
 size_t store_write_ruling(struct store_write *write, const struct ruling *ruling);
+
+/* A result that differs only in its time from the one that stands for its event and id is a duplicate. */
 size_t store_write_result(struct store_write *write, const struct result *result);
 
 struct table_file {

@@ -1,0 +1,172 @@
+/*
+ * One transaction for all the writes that are waiting. Each step is sent for every item before any answer is awaited,
+ * so a batch of new games takes four round trips, whatever its size.
+ */
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "store/conflicts.h"
+#include "store/derive.h"
+#include "store/handle.h"
+
+/* An item, and the nearest earlier one in the batch with the same subject. */
+struct slot {
+    struct item *item;
+    const struct item *before;
+};
+
+struct batch {
+    struct sql *sql;
+    struct tree tree;
+    struct slot *slots;
+    size_t count, capacity;
+};
+
+static bool lacks_a_game(const struct store_write *write)
+{
+    for (size_t i = 0; i < write->count; i++)
+        if (item_lacks_game(&write->items[i]))
+            return true;
+    return false;
+}
+
+static void admit(struct batch *batch, struct store_write *write)
+{
+    if (write->status == STORE_OK && lacks_a_game(write))
+        write->status = STORE_NOT_FOUND;
+    for (size_t i = 0; write->status == STORE_OK && i < write->count; i++) {
+        batch->slots = grow(batch->slots, &batch->capacity, batch->count + 1, sizeof *batch->slots);
+        batch->slots[batch->count++] = (struct slot){&write->items[i]};
+    }
+}
+
+static int compare_subjects(const struct item *a, const struct item *b)
+{
+    return a->kind != b->kind ? (int)a->kind - (int)b->kind : memcmp(a->subject, b->subject, HASH_SIZE);
+}
+
+static int compare_slots(const void *left, const void *right, void *context)
+{
+    const struct slot *slots = context;
+    size_t a = *(const size_t *)left;
+    size_t b = *(const size_t *)right;
+    int order = compare_subjects(slots[a].item, slots[b].item);
+    return order ? order : (a > b) - (a < b);
+}
+
+static void find_repeats(struct batch *batch)
+{
+    size_t *order = allocate(batch->count + 1, sizeof *order);
+    for (size_t i = 0; i < batch->count; i++)
+        order[i] = i;
+    qsort_r(order, batch->count, sizeof *order, compare_slots, batch->slots);
+    for (size_t i = 1; i < batch->count; i++)
+        if (compare_subjects(batch->slots[order[i - 1]].item, batch->slots[order[i]].item) == 0)
+            batch->slots[order[i]].before = batch->slots[order[i - 1]].item;
+    free(order);
+}
+
+/* What a look-up would have found, had the earlier item been stored by then. */
+static void follow(struct item *item, const struct item *before)
+{
+    item->game = before->game;
+    item->known_status = before->summary.status;
+    item_compare(item, before->outcome.leaf, item_text(before)->data, item_text(before)->length);
+}
+
+static struct sql_value bytes_of(const struct buffer *buffer)
+{
+    return sql_blob(buffer->data, buffer->length);
+}
+
+static void insert_evidence(struct sql *sql, const struct item *item)
+{
+    struct sql_value leaf = sql_integer((int64_t)item->outcome.leaf);
+    sql_send(sql, "INSERT INTO leaves (leaf, kind, body) VALUES (?1, ?2, ?3)",
+             SQL_VALUES(leaf, sql_integer(item_leaf_kind(item)), bytes_of(&item->body)), NULL, NULL);
+    if (item_leaf_kind(item) == LEAF_VERDICT)
+        sql_send(sql, "INSERT INTO verdicts (leaf, findings, json) VALUES (?1, ?2, ?3)",
+                 SQL_VALUES(leaf, sql_integer(item->finding_count), bytes_of(&item->json)), NULL, NULL);
+    if (item->kind == ITEM_GAME)
+        sql_send(sql, "INSERT INTO records (game, packed) VALUES (?1, ?2)", SQL_VALUES(leaf, bytes_of(&item->record)),
+                 NULL, NULL);
+    for (size_t i = 0; i < item->file_count; i++)
+        sql_send(sql, "INSERT INTO table_files (id, name, zstd) VALUES (?1, ?2, ?3)",
+                 SQL_VALUES(sql_blob(item->subject, HASH_SIZE), sql_text(item->files[i].name),
+                            bytes_of(&item->files[i].zstd)),
+                 NULL, NULL);
+}
+
+static bool append_items(struct batch *batch)
+{
+    /* Read under the lock, so that times of receipt are in the ledger's order. */
+    struct instant now = instant_now();
+    struct derivation derivation = {&batch->tree, now.seconds * 1000 + now.nanoseconds / 1000000};
+    for (const struct slot *slot = batch->slots; slot < batch->slots + batch->count; slot++) {
+        if (slot->before)
+            follow(slot->item, slot->before);
+        if (slot->item->outcome.is_duplicate)
+            continue;
+        derive_append(&derivation, slot->item);
+        insert_evidence(batch->sql, slot->item);
+    }
+    derive_finish(&derivation);
+    return sql_wait(batch->sql);
+}
+
+/* The first game of a conflict learns of it only from a later one, which may be in the same batch. */
+static void settle_conflicts(struct batch *batch)
+{
+    bool has_conflict = false;
+    for (size_t i = 0; i < batch->count; i++) {
+        derive_conflicts(batch->sql, batch->slots[i].item);
+        has_conflict |= batch->slots[i].item->earlier_claims != 0;
+    }
+    for (size_t i = 0; has_conflict && i < batch->count; i++) {
+        struct item *item = batch->slots[i].item;
+        if (item->kind == ITEM_GAME)
+            conflicts_list(batch->sql, item->game, &item->outcome.conflicts);
+    }
+}
+
+static void store_items(struct batch *batch, struct store_write *const *writes, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        admit(batch, writes[i]);
+    if (!batch->count)
+        return;
+    find_repeats(batch);
+    if (!append_items(batch))
+        return;
+    settle_conflicts(batch);
+    for (size_t i = 0; i < batch->count; i++) {
+        struct item *item = batch->slots[i].item;
+        tree_prove(&batch->tree, item_text(item), item->outcome.leaf, &item->proof);
+    }
+}
+
+void store_commit(struct store *store, struct store_write *const *writes, size_t count)
+{
+    struct batch batch = {store->writer};
+    struct checkpoint latest = signing_begin(&store->signing, batch.sql, SQL_WRITE, &batch.tree);
+    for (size_t i = 0; i < count; i++)
+        for (size_t j = 0; j < writes[i]->count; j++)
+            derive_look_up(batch.sql, &writes[i]->items[j]);
+    if (tree_require_extends(&batch.tree, &latest))
+        store_items(&batch, writes, count);
+
+    struct buffer note = {0};
+    struct error error = {0};
+    enum store_status status = signing_commit(&store->signing, &batch.tree, NULL, &note, &error);
+    for (size_t i = 0; i < count; i++) {
+        if (writes[i]->status != STORE_OK)
+            continue;
+        writes[i]->status = status;
+        if (status == STORE_OK)
+            buffer_add(&writes[i]->checkpoint, note.data, note.length);
+        else
+            writes[i]->error = error;
+    }
+    buffer_free(&note);
+    free(batch.slots);
+}

@@ -1,0 +1,72 @@
+#include "store/conflicts.h"
+
+#include "base/memory.h"
+
+enum claim_kind { CLAIM_ID, CLAIM_COMMIT };
+
+struct claim {
+    uint8_t bytes[1 + KEY_SIZE + TEXT_MAX];
+    size_t length;
+};
+
+static struct claim make_claim(enum claim_kind kind, const uint8_t host[KEY_SIZE], const void *value, size_t length)
+{
+    struct claim claim = {{kind}, 1 + KEY_SIZE + length};
+    memcpy(claim.bytes + 1, host, KEY_SIZE);
+    memcpy(claim.bytes + 1 + KEY_SIZE, value, length);
+    return claim;
+}
+
+/* The statement's arguments are the game and its two claims. */
+static void send_with_claims(struct sql *sql, const char *statement, const struct summary *summary, int64_t game,
+                             int64_t *answer)
+{
+    struct claim id = make_claim(CLAIM_ID, summary->host, summary->label.id, strnlen(summary->label.id, TEXT_MAX));
+    struct claim commit = make_claim(CLAIM_COMMIT, summary->host, summary->commit, HASH_SIZE);
+    sql_send(sql, statement,
+             SQL_VALUES(sql_integer(game), sql_blob(id.bytes, id.length), sql_blob(commit.bytes, commit.length)),
+             answer ? sql_take_integer : NULL, answer);
+}
+
+void claims_enter(struct sql *sql, const struct summary *summary, int64_t game, int64_t *earlier)
+{
+    send_with_claims(sql, "INSERT OR FAIL INTO claims (game, claim) VALUES (?1, ?2), (?1, ?3) ON CONFLICT DO NOTHING",
+                     summary, game, NULL);
+    send_with_claims(sql,
+                     "SELECT (SELECT count(*) FROM claims WHERE claim = ?2 AND game <> ?1) +"
+                     " (SELECT count(*) FROM claims WHERE claim = ?3 AND game <> ?1)",
+                     summary, game, earlier);
+}
+
+void conflicts_enter(struct sql *sql, const struct summary *summary, int64_t game)
+{
+    send_with_claims(sql,
+                     "INSERT OR FAIL INTO conflicts (claim, game)"
+                     " SELECT claim, game FROM claims WHERE claim IN (?2, ?3) AND game <> ?1 UNION ALL"
+                     " SELECT claim, ?1 FROM claims WHERE claim IN (?2, ?3) AND game <> ?1 ON CONFLICT DO NOTHING",
+                     summary, game, NULL);
+}
+
+/* A game that shares both claims comes twice. */
+static void take_conflict(void *context, struct sql_values row)
+{
+    struct digests *digests = context;
+    uint8_t digest[HASH_SIZE];
+    row_copy_bytes(&row, digest, HASH_SIZE);
+    for (size_t i = 0; i < digests->count; i++)
+        if (memcmp(digests->items[i], digest, HASH_SIZE) == 0)
+            return;
+    digests->items = grow(digests->items, &digests->capacity, digests->count + 1, HASH_SIZE);
+    memcpy(digests->items[digests->count++], digest, HASH_SIZE);
+}
+
+void conflicts_list(struct sql *sql, int64_t game, struct digests *digests)
+{
+    digests->count = 0;
+    sql_send(sql,
+             "SELECT (SELECT digest FROM games WHERE games.game = other.game)"
+             " FROM conflicts AS own CROSS JOIN conflicts AS other"
+             " WHERE own.game = ?1 AND other.claim = own.claim AND other.game <> ?1"
+             " ORDER BY own.claim, other.game LIMIT ?2",
+             SQL_VALUES(sql_integer(game), sql_integer(CONFLICTS_MAX)), take_conflict, digests);
+}

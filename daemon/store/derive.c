@@ -1,0 +1,186 @@
+#include "store/derive.h"
+
+#include <stdio.h>
+
+#include "base/memory.h"
+#include "store/conflicts.h"
+#include "store/schema.h"
+
+static void take_game(void *context, struct sql_values row)
+{
+    struct item *item = context;
+    item->is_known = true;
+    item->game = row_integer(&row);
+    int64_t is_in_conflict = row_integer(&row);
+    uint64_t leaf = (uint64_t)row_integer(&row);
+    struct sql_value body = row_value(&row);
+    struct summary known;
+    struct error ignored = {0};
+    if (!summary_unpack(body.bytes, body.length, &known, &ignored))
+        return;
+    item->known_status = known.status;
+    if (item->kind != ITEM_GAME)
+        return;
+    item->earlier_claims = is_in_conflict;
+    struct buffer text = {0};
+    leaf_write_verdict(&text, &known);
+    item_compare(item, leaf, text.data, text.length);
+    buffer_free(&text);
+}
+
+static void take_standing(void *item, struct sql_values row)
+{
+    uint64_t leaf = (uint64_t)row_integer(&row);
+    struct sql_value body = row_value(&row);
+    item_compare(item, leaf, body.bytes, body.length);
+}
+
+static void look_up_result(struct sql *sql, struct item *item)
+{
+    struct leaf leaf;
+    struct error ignored = {0};
+    if (leaf_parse(item->body.data, item->body.length, &leaf, &ignored))
+        sql_send(sql,
+                 "SELECT leaf, body FROM leaves WHERE leaf = (SELECT max(leaf) FROM results WHERE event = ?1 AND id = ?2)",
+                 SQL_VALUES(sql_text(leaf.result.label.event), sql_text(leaf.result.label.id)), take_standing, item);
+}
+
+void derive_look_up(struct sql *sql, struct item *item)
+{
+    struct sql_values subject = SQL_VALUES(sql_blob(item->subject, HASH_SIZE));
+    if (item->kind == ITEM_TABLE)
+        sql_send(sql, "SELECT leaf, body FROM certified JOIN leaves USING (leaf) WHERE id = ?1", subject, take_standing,
+                 item);
+    else if (item->kind == ITEM_RESULT)
+        look_up_result(sql, item);
+    else
+        sql_send(sql,
+                 "SELECT games.game, " IS_IN_CONFLICT("games.game") ", leaves.leaf, body FROM games"
+                 " JOIN leaves ON leaves.leaf = " LATEST_VERDICT("games.game") " WHERE digest = ?1",
+                 subject, take_game, item);
+}
+
+bool item_lacks_game(const struct item *item)
+{
+    return (item->kind == ITEM_CORRECTION || item->kind == ITEM_RULING) && !item->is_known;
+}
+
+static void write_tallies(struct derivation *derivation)
+{
+    for (size_t i = 0; i < derivation->tally_count; i++) {
+        const struct event_tally *tally = &derivation->tallies[i];
+        sql_send(derivation->tree->sql,
+                 "INSERT INTO events (name, games, flagged, earliest, latest) VALUES (?1, ?2, ?3, ?4, ?5)"
+                 " ON CONFLICT (name) DO UPDATE SET games = events.games + ?2, flagged = events.flagged + ?3,"
+                 " earliest = CASE WHEN ?4 < events.earliest THEN ?4 ELSE events.earliest END,"
+                 " latest = CASE WHEN ?5 > events.latest THEN ?5 ELSE events.latest END",
+                 SQL_VALUES(sql_text(tally->name), sql_integer(tally->games), sql_integer(tally->flagged),
+                            sql_integer(tally->earliest), sql_integer(tally->latest)),
+                 NULL, NULL);
+    }
+    derivation->tally_count = 0;
+}
+
+static void count_in_event(struct derivation *derivation, const struct label *label, int games, int flagged)
+{
+    size_t i = 0;
+    while (i < derivation->tally_count && strcmp(derivation->tallies[i].name, label->event) != 0)
+        i++;
+    if (i == COUNT_OF(derivation->tallies)) {
+        write_tallies(derivation);
+        i = 0;
+    }
+    int64_t started = label->started_at.seconds;
+    struct event_tally *tally = &derivation->tallies[i];
+    if (i == derivation->tally_count) {
+        derivation->tally_count++;
+        *tally = (struct event_tally){.earliest = started, .latest = started};
+        snprintf(tally->name, sizeof tally->name, "%s", label->event);
+    }
+    tally->games += games;
+    tally->flagged += flagged;
+    tally->earliest = started < tally->earliest ? started : tally->earliest;
+    tally->latest = started > tally->latest ? started : tally->latest;
+}
+
+/* OR FAIL spares SQLite a journal for undoing this one statement; any failure ends the whole transaction anyway. */
+static void enter_terms(struct sql *sql, const struct item *item)
+{
+    _Static_assert(GAME_TERM_COUNT == 13, "the statement has a row for each term");
+    struct sql_value values[1 + GAME_TERM_COUNT] = {sql_integer(item->game)};
+    for (int i = 0; i < GAME_TERM_COUNT; i++)
+        values[1 + i] = sql_integer(item->terms[i]);
+    sql_send(sql,
+             "INSERT OR FAIL INTO terms (game, term) VALUES (?1, ?2), (?1, ?3), (?1, ?4), (?1, ?5), (?1, ?6), (?1, ?7),"
+             " (?1, ?8), (?1, ?9), (?1, ?10), (?1, ?11), (?1, ?12), (?1, ?13), (?1, ?14) ON CONFLICT DO NOTHING",
+             (struct sql_values){values, COUNT_OF(values)}, NULL, NULL);
+}
+
+static void derive_game(struct derivation *derivation, struct item *item)
+{
+    struct sql *sql = derivation->tree->sql;
+    item->game = (int64_t)item->outcome.leaf;
+    sql_send(sql, "INSERT INTO games (game, digest, received) VALUES (?1, ?2, ?3)",
+             SQL_VALUES(sql_integer(item->game), sql_blob(item->subject, HASH_SIZE), sql_integer(derivation->received)),
+             NULL, NULL);
+    enter_terms(sql, item);
+    claims_enter(sql, &item->summary, item->game, &item->earlier_claims);
+    count_in_event(derivation, &item->summary.label, 1, item->summary.status == STATUS_FLAGGED);
+}
+
+static void derive_correction(struct derivation *derivation, struct item *item)
+{
+    struct sql *sql = derivation->tree->sql;
+    struct sql_value game = sql_integer(item->game);
+    sql_send(sql, "INSERT INTO corrections (game, leaf) VALUES (?1, ?2)",
+             SQL_VALUES(game, sql_integer((int64_t)item->outcome.leaf)), NULL, NULL);
+    sql_send(sql, "DELETE FROM terms WHERE term = ?1 AND game = ?2",
+             SQL_VALUES(sql_integer(status_term(item->known_status)), game), NULL, NULL);
+    enter_terms(sql, item);
+    count_in_event(derivation, &item->summary.label, 0,
+                   (item->summary.status == STATUS_FLAGGED) - (item->known_status == STATUS_FLAGGED));
+}
+
+static void derive_text(struct derivation *derivation, const struct item *item)
+{
+    struct sql *sql = derivation->tree->sql;
+    struct sql_value index = sql_integer((int64_t)item->outcome.leaf);
+    struct leaf leaf;
+    struct error error = {0};
+    if (!leaf_parse(item->body.data, item->body.length, &leaf, &error)) {
+        sql_fail(sql, STORE_UNAVAILABLE, "%s", error.text);
+    } else if (leaf.kind == LEAF_RULING) {
+        sql_send(sql, "INSERT INTO rulings (game, leaf) VALUES (?1, ?2)", SQL_VALUES(sql_integer(item->game), index),
+                 NULL, NULL);
+    } else if (leaf.kind == LEAF_RESULT) {
+        sql_send(sql, "INSERT INTO results (event, id, leaf) VALUES (?1, ?2, ?3)",
+                 SQL_VALUES(sql_text(leaf.result.label.event), sql_text(leaf.result.label.id), index), NULL, NULL);
+        count_in_event(derivation, &leaf.result.label, 0, 0);
+    } else {
+        sql_send(sql, "INSERT INTO certified (leaf, id, event) VALUES (?1, ?2, ?3)",
+                 SQL_VALUES(index, sql_blob(item->subject, HASH_SIZE), sql_text(leaf.table.event)), NULL, NULL);
+    }
+}
+
+void derive_append(struct derivation *derivation, struct item *item)
+{
+    item->outcome.leaf = tree_append(derivation->tree, item->leaf_hash);
+    if (item->kind == ITEM_GAME)
+        derive_game(derivation, item);
+    else if (item->kind == ITEM_CORRECTION)
+        derive_correction(derivation, item);
+    else
+        derive_text(derivation, item);
+}
+
+void derive_conflicts(struct sql *sql, struct item *item)
+{
+    if (item->earlier_claims && !item->outcome.is_duplicate)
+        conflicts_enter(sql, &item->summary, item->game);
+}
+
+void derive_finish(struct derivation *derivation)
+{
+    write_tallies(derivation);
+    tree_flush(derivation->tree);
+}

@@ -1,0 +1,65 @@
+/* One item of a write, on its way into the ledger. */
+#ifndef JINHUA_STORE_ITEM_H
+#define JINHUA_STORE_ITEM_H
+
+#include "store/terms.h"
+#include "store/write.h"
+
+enum item_kind { ITEM_GAME, ITEM_CORRECTION, ITEM_RULING, ITEM_RESULT, ITEM_TABLE };
+
+struct packed_file {
+    char *name;
+    struct buffer zstd;
+};
+
+struct item {
+    enum item_kind kind;
+
+    /* What the ledger and the derived tables are made from. item_describe fills all but the body. */
+    struct buffer body;
+    struct buffer leaf;
+    uint8_t leaf_hash[HASH_SIZE];
+    uint8_t subject[HASH_SIZE]; /* the game's digest, the table's id, or a hash of the result's event and id */
+    struct summary summary;     /* a verdict's */
+    int64_t terms[GAME_TERM_COUNT];
+
+    /* What is kept beside them. */
+    struct buffer record, json;
+    int64_t finding_count;
+    struct packed_file *files;
+    size_t file_count;
+
+    /* What the database has on the subject. */
+    bool is_known;
+    struct buffer standing;
+    int64_t game;
+    enum status known_status;
+    int64_t earlier_claims; /* or, for a duplicate, whether it is in conflict */
+
+    struct stored_item outcome;
+    struct buffer proof;
+};
+
+struct store_write {
+    struct item *items;
+    size_t count, capacity;
+    size_t size;
+    enum store_status status;
+    struct error error;
+    struct buffer checkpoint;
+};
+
+enum leaf_kind item_leaf_kind(const struct item *item);
+
+/* Takes an item with its kind and body. It fails only if the body is damaged. */
+bool item_describe(struct item *item, struct error *error);
+
+/* Takes the text of the stored leaf that stands for the item's subject. If the item says no more, it is a duplicate. */
+void item_compare(struct item *item, uint64_t index, const char *text, size_t length);
+
+/* The leaf that the item's receipt is for. */
+const struct buffer *item_text(const struct item *item);
+
+void item_free(struct item *item);
+
+#endif

@@ -1,0 +1,25 @@
+/* What the readers' queries share: telling "not found" from "damaged", and taking leaves from rows. */
+#ifndef JINHUA_STORE_LOOKUP_H
+#define JINHUA_STORE_LOOKUP_H
+
+#include "ledger/evidence.h"
+#include "store/sql/sql.h"
+
+struct lookup {
+    struct sql *sql;
+    bool is_found;
+    struct error error; /* for a visit to use */
+};
+
+/* A reading transaction, which ends as STORE_NOT_FOUND unless a row was taken. */
+struct lookup lookup_begin(struct sql *sql);
+enum store_status lookup_end(struct lookup *lookup, struct error *error);
+
+/* Notes that a row was taken. If it was not sound, the transaction fails with lookup->error. */
+bool lookup_took(struct lookup *lookup, bool is_sound);
+
+/* The first takes the column `body`; the second `leaf`, `kind` and `body`. */
+bool lookup_take_summary(struct lookup *lookup, struct sql_values *row, struct summary *summary);
+void lookup_take_evidence(struct lookup *lookup, struct sql_values *row, struct evidence *evidence);
+
+#endif

@@ -1,0 +1,144 @@
+#include "store/schema.h"
+
+#include <stdio.h>
+
+#include "base/hex.h"
+#include "base/memory.h"
+
+/* A `leaf` is an index in the ledger, and a `game` is the leaf of that game's first verdict. */
+static const char *const first_migration[] = {
+    "CREATE TABLE ledger (version INTEGER NOT NULL, state INTEGER NOT NULL, name TEXT NOT NULL, key BLOB NOT NULL)",
+
+    /* The evidence, which is only ever added to. A verdict's body is its summary; any other leaf's is its text. */
+    "CREATE TABLE leaves (leaf INTEGER PRIMARY KEY, kind INTEGER NOT NULL, body BLOB NOT NULL)",
+    "CREATE TABLE records (game INTEGER PRIMARY KEY, packed BLOB NOT NULL)",
+    "CREATE TABLE verdicts (leaf INTEGER PRIMARY KEY, findings INTEGER NOT NULL, json BLOB NOT NULL)",
+    "CREATE TABLE table_files (id BLOB NOT NULL, name TEXT NOT NULL, zstd BLOB NOT NULL, PRIMARY KEY (id, name))",
+
+    /* The Merkle tree, and the ways to a leaf. */
+    "CREATE TABLE tiles (tile INTEGER PRIMARY KEY, hashes BLOB NOT NULL)",
+    "CREATE TABLE games (game INTEGER PRIMARY KEY, digest BLOB NOT NULL UNIQUE, received INTEGER NOT NULL)",
+    "CREATE TABLE corrections (game INTEGER, leaf INTEGER, PRIMARY KEY (game, leaf)) WITHOUT ROWID",
+    "CREATE TABLE rulings (game INTEGER, leaf INTEGER, PRIMARY KEY (game, leaf)) WITHOUT ROWID",
+    "CREATE TABLE results (event TEXT, id TEXT, leaf INTEGER, PRIMARY KEY (event, id, leaf)) WITHOUT ROWID",
+    "CREATE TABLE certified (leaf INTEGER PRIMARY KEY, id BLOB NOT NULL UNIQUE, event TEXT NOT NULL)",
+    "CREATE INDEX certified_by_event ON certified (event, leaf)",
+
+    /* See store/conflicts.h and store/terms.h. */
+    "CREATE TABLE claims (claim BLOB PRIMARY KEY, game INTEGER NOT NULL) WITHOUT ROWID",
+    "CREATE TABLE conflicts (claim BLOB, game INTEGER, PRIMARY KEY (claim, game)) WITHOUT ROWID",
+    "CREATE INDEX conflicts_by_game ON conflicts (game, claim)",
+    "CREATE TABLE terms (term INTEGER, game INTEGER, PRIMARY KEY (term, game)) WITHOUT ROWID",
+    ("CREATE TABLE events (name TEXT PRIMARY KEY, games INTEGER NOT NULL, flagged INTEGER NOT NULL,"
+     " earliest INTEGER NOT NULL, latest INTEGER NOT NULL) WITHOUT ROWID"),
+    NULL,
+};
+
+#define TABLE(name, is_derived, order, columns, values)                                                       \
+    {                                                                                                         \
+        name, is_derived, "SELECT " columns " FROM " name " ORDER BY " order,                                 \
+            "INSERT INTO " name " (" columns ") VALUES (" values ")",                                         \
+            "DELETE FROM " name " WHERE (" columns ") = (" values ") RETURNING 1", "DELETE FROM " name        \
+    }
+
+static const struct schema_table first_tables[] = {
+    TABLE("leaves", false, "leaf", "leaf, kind, body", "?1, ?2, ?3"),
+    TABLE("records", false, "game", "game, packed", "?1, ?2"),
+    TABLE("verdicts", false, "leaf", "leaf, findings, json", "?1, ?2, ?3"),
+    TABLE("table_files", false, "id, name", "id, name, zstd", "?1, ?2, ?3"),
+    TABLE("tiles", true, "tile", "tile, hashes", "?1, ?2"),
+    TABLE("games", true, "game", "game, digest, received", "?1, ?2, ?3"),
+    TABLE("corrections", true, "game, leaf", "game, leaf", "?1, ?2"),
+    TABLE("rulings", true, "game, leaf", "game, leaf", "?1, ?2"),
+    TABLE("results", true, "event, id, leaf", "event, id, leaf", "?1, ?2, ?3"),
+    TABLE("certified", true, "leaf", "leaf, id, event", "?1, ?2, ?3"),
+    TABLE("claims", true, "claim", "claim, game", "?1, ?2"),
+    TABLE("conflicts", true, "claim, game", "claim, game", "?1, ?2"),
+    TABLE("terms", true, "term, game", "term, game", "?1, ?2"),
+    TABLE("events", true, "name", "name, games, flagged, earliest, latest", "?1, ?2, ?3, ?4, ?5"),
+    {0},
+};
+
+/* A released version never changes, since backups are copied in the version that they have. Add one at the end. */
+static const struct {
+    const char *const *migration; /* from the version before */
+    const struct schema_table *tables;
+} versions[SCHEMA_VERSION + 1] = {
+    [1] = {first_migration, first_tables},
+};
+
+const struct schema_table *schema_tables(int64_t version)
+{
+    return versions[version].tables;
+}
+
+void schema_upgrade(struct sql *sql, struct ledger_row *ledger, int64_t version)
+{
+    if (ledger->version >= version)
+        return;
+    while (ledger->version < version)
+        for (const char *const *step = versions[++ledger->version].migration; *step; step++)
+            sql_send(sql, *step, SQL_NO_VALUES, NULL, NULL);
+    ledger_row_write(sql, ledger);
+}
+
+void ledger_row_write(struct sql *sql, const struct ledger_row *ledger)
+{
+    sql_send(sql, "DELETE FROM ledger", SQL_NO_VALUES, NULL, NULL);
+    sql_send(sql, "INSERT INTO ledger (version, state, name, key) VALUES (?1, ?2, ?3, ?4)",
+             SQL_VALUES(sql_integer(ledger->version), sql_integer(ledger->state), sql_text(ledger->name),
+                        sql_blob(ledger->key, KEY_SIZE)),
+             NULL, NULL);
+}
+
+static void take_ledger(void *context, struct sql_values row)
+{
+    struct ledger_row *ledger = context;
+    ledger->version = row_integer(&row);
+    ledger->state = (enum ledger_state)row_integer(&row);
+    row_copy_text(&row, ledger->name, sizeof ledger->name);
+    row_copy_bytes(&row, ledger->key, KEY_SIZE);
+    ledger->size = (uint64_t)row_integer(&row);
+}
+
+/* Every later version must still answer this, so that an older daemon can say why it stops. */
+bool ledger_row_read(struct sql *sql, struct ledger_row *ledger)
+{
+    *ledger = (struct ledger_row){0};
+    sql_send(sql, "SELECT version, state, name, key, coalesce((SELECT max(leaf) FROM leaves) + 1, 0) FROM ledger",
+             SQL_NO_VALUES, take_ledger, ledger);
+    sql_wait(sql);
+    if (ledger->version < 1)
+        sql_fail(sql, STORE_UNAVAILABLE, "the store is damaged: it does not name its ledger");
+    if (ledger->version > SCHEMA_VERSION)
+        sql_fail(sql, STORE_UNAVAILABLE,
+                 "the store has schema version %lld, from a newer jinhuad; this one reads up to version %d",
+                 (long long)ledger->version, SCHEMA_VERSION);
+    return sql_wait(sql);
+}
+
+bool ledger_row_find(struct sql *sql, struct ledger_row *ledger)
+{
+    *ledger = (struct ledger_row){0};
+    return sql_has_table(sql, "ledger") ? ledger_row_read(sql, ledger) : sql_wait(sql);
+}
+
+bool ledger_require_live(struct sql *sql, const struct ledger_row *ledger)
+{
+    static const char *const refusals[] = {
+        [LEDGER_ARRIVING] = "the store is an unfinished copy; run the restore or migrate that began it again",
+        [LEDGER_BACKUP] = "the store is a backup; `jinhuad restore` makes a data folder from it",
+        [LEDGER_RETIRED] = "the store was migrated to PostgreSQL and is retired; give --database",
+    };
+    if (ledger->state != LEDGER_LIVE)
+        sql_fail(sql, STORE_UNAVAILABLE, "%s",
+                 ledger->state < COUNT_OF(refusals) ? refusals[ledger->state] : "the store's state is unknown");
+    return ledger->state == LEDGER_LIVE;
+}
+
+void ledger_choose_name(struct ledger_row *ledger)
+{
+    uint8_t unique[8];
+    random_bytes(unique, sizeof unique);
+    snprintf(ledger->name, sizeof ledger->name, "jinhua/%s", hex_of(unique, sizeof unique).text);
+}

@@ -1,0 +1,147 @@
+#include "store/sql/driver.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+
+struct sql_value row_value(struct sql_values *row)
+{
+    if (!row->count)
+        return (struct sql_value){SQL_NULL};
+    row->count--;
+    return *row->items++;
+}
+
+int64_t row_integer(struct sql_values *row)
+{
+    return row_value(row).integer;
+}
+
+const char *row_text(struct sql_values *row)
+{
+    struct sql_value value = row_value(row);
+    return value.type == SQL_TEXT ? value.bytes : "";
+}
+
+void row_copy_text(struct sql_values *row, char *text, size_t size)
+{
+    const char *stored = row_text(row);
+    size_t length = strnlen(stored, size - 1);
+    memcpy(text, stored, length);
+    text[length] = '\0';
+}
+
+void row_copy_bytes(struct sql_values *row, void *bytes, size_t size)
+{
+    struct sql_value value = row_value(row);
+    if (value.bytes && value.length == size)
+        memcpy(bytes, value.bytes, size);
+    else
+        memset(bytes, 0, size);
+}
+
+void sql_take_integer(void *integer, struct sql_values row)
+{
+    *(int64_t *)integer = row_integer(&row);
+}
+
+void sql_take_bytes(void *buffer, struct sql_values row)
+{
+    struct sql_value value = row_value(&row);
+    buffer_add(buffer, value.bytes, value.length);
+}
+
+void sql_fail(struct sql *sql, enum store_status status, const char *format, ...)
+{
+    if (sql->status != STORE_OK)
+        return;
+    sql->status = status;
+    va_list arguments;
+    va_start(arguments, format);
+    error_vset(&sql->error, format, arguments);
+    va_end(arguments);
+}
+
+void sql_forget_statements(struct sql *sql)
+{
+    for (size_t i = 0; i < sql->prepared_count; i++)
+        sql->driver->forget(sql->prepared[i].handle);
+    sql->prepared_count = 0;
+}
+
+void sql_close(struct sql *sql)
+{
+    if (!sql)
+        return;
+    sql->driver->disconnect(sql);
+    free(sql->prepared);
+    free(sql->address);
+    free(sql);
+}
+
+static void *prepare_once(struct sql *sql, const char *statement, struct sql_values arguments)
+{
+    for (size_t i = 0; i < sql->prepared_count; i++)
+        if (sql->prepared[i].statement == statement)
+            return sql->prepared[i].handle;
+    void *handle = sql->driver->prepare(sql, statement, arguments);
+    if (handle) {
+        sql->prepared = grow(sql->prepared, &sql->prepared_capacity, sql->prepared_count + 1, sizeof *sql->prepared);
+        sql->prepared[sql->prepared_count++] = (struct sql_prepared){statement, handle};
+    }
+    return handle;
+}
+
+void sql_send(struct sql *sql, const char *statement, struct sql_values arguments, sql_visit visit, void *context)
+{
+    void *handle = sql->status == STORE_OK ? prepare_once(sql, statement, arguments) : NULL;
+    if (handle)
+        sql->driver->send(sql, handle, arguments, visit, context);
+}
+
+bool sql_wait(struct sql *sql)
+{
+    if (sql->status == STORE_OK && sql->driver->wait)
+        sql->driver->wait(sql);
+    return sql->status == STORE_OK;
+}
+
+void sql_begin(struct sql *sql, enum sql_access access)
+{
+    sql->status = STORE_OK;
+    sql->driver->begin(sql, access);
+}
+
+enum store_status sql_commit(struct sql *sql, struct error *error)
+{
+    sql_send(sql, "COMMIT", SQL_NO_VALUES, NULL, NULL);
+    if (sql_wait(sql))
+        return STORE_OK;
+    sql->driver->abandon(sql);
+    error_set(error, "%s", sql->error.text);
+    return sql->status;
+}
+
+int64_t sql_ask_integer(struct sql *sql, const char *statement, struct sql_values arguments, int64_t absent)
+{
+    int64_t answer = absent;
+    sql_send(sql, statement, arguments, sql_take_integer, &answer);
+    return sql_wait(sql) ? answer : absent;
+}
+
+bool sql_has_table(struct sql *sql, const char *name)
+{
+    return sql_ask_integer(sql, sql->driver->count_tables, SQL_VALUES(sql_text(name)), 0) > 0;
+}
+
+static void report_damage(void *sql, struct sql_values row)
+{
+    sql_fail(sql, STORE_UNAVAILABLE, "the database file is damaged: %s", printable(row_text(&row)).text);
+}
+
+void sql_check_files(struct sql *sql)
+{
+    if (sql->driver->find_damage)
+        sql_send(sql, sql->driver->find_damage, SQL_NO_VALUES, report_damage, sql);
+}

@@ -1,0 +1,100 @@
+/*
+ * One way to talk to SQLite and PostgreSQL. Statements are written in SQLite's words, and must mean the same to both.
+ *
+ * A statement is sent, and has run by the time that sql_wait or sql_commit returns: so a server gets many in one round
+ * trip. After a failure the rest of the transaction is skipped, so only sql_commit's result needs checking.
+ */
+#ifndef JINHUA_STORE_SQL_SQL_H
+#define JINHUA_STORE_SQL_SQL_H
+
+#include <string.h>
+
+#include "store/store.h"
+
+enum { SQL_VALUES_MAX = 48 };
+
+enum sql_type { SQL_NULL, SQL_INTEGER, SQL_TEXT, SQL_BLOB };
+
+struct sql_value {
+    enum sql_type type;
+    int64_t integer;
+    const void *bytes;
+    size_t length;
+};
+
+static inline struct sql_value sql_integer(int64_t integer)
+{
+    return (struct sql_value){SQL_INTEGER, .integer = integer};
+}
+
+static inline struct sql_value sql_text(const char *text)
+{
+    return (struct sql_value){SQL_TEXT, .bytes = text, .length = strlen(text)};
+}
+
+static inline struct sql_value sql_blob(const void *bytes, size_t length)
+{
+    return (struct sql_value){SQL_BLOB, .bytes = length ? bytes : "", .length = length};
+}
+
+/* A statement's arguments, ?1 and onwards; or a row of its answer, valid during the visit. */
+struct sql_values {
+    const struct sql_value *items;
+    size_t count;
+};
+
+#define SQL_VALUES(...)                                          \
+    ((struct sql_values){(const struct sql_value[]){__VA_ARGS__}, \
+                         sizeof((const struct sql_value[]){__VA_ARGS__}) / sizeof(struct sql_value)})
+#define SQL_NO_VALUES ((struct sql_values){0})
+
+/* Each takes a row's next column. A damaged row gives zeros or cut text, and is never read or copied out of bounds. */
+struct sql_value row_value(struct sql_values *row);
+int64_t row_integer(struct sql_values *row);
+const char *row_text(struct sql_values *row);
+void row_copy_text(struct sql_values *row, char *text, size_t size);
+void row_copy_bytes(struct sql_values *row, void *bytes, size_t size);
+
+/* It must not use the connection that calls it. */
+typedef void (*sql_visit)(void *context, struct sql_values row);
+
+/* Visits for a row of one column: into an int64_t, and onto the end of a struct buffer. */
+void sql_take_integer(void *integer, struct sql_values row);
+void sql_take_bytes(void *buffer, struct sql_values row);
+
+/* A reading transaction sees one snapshot. A writing one holds the database's only write lock. */
+enum sql_access { SQL_READ, SQL_WRITE };
+
+struct sql;
+
+/* Both connect at the first sql_begin. sql_postgres gives NULL for a bad URL, and never repeats it in an error. */
+struct sql *sql_sqlite(const char *path, enum sql_access access);
+struct sql *sql_postgres(const char *url, enum sql_access access, struct error *error);
+void sql_close(struct sql *sql);
+
+void sql_begin(struct sql *sql, enum sql_access access);
+
+/* Commits, or rolls back after a failure. A failure of the commit itself leaves its outcome unknown. */
+enum store_status sql_commit(struct sql *sql, struct error *error);
+
+/*
+ * A statement is prepared once, and known by its address, so its text must last as long as the connection. The
+ * arguments are used at once; the context must last until the next wait.
+ */
+void sql_send(struct sql *sql, const char *statement, struct sql_values arguments, sql_visit visit, void *context);
+
+/* Whether the transaction is sound so far. */
+bool sql_wait(struct sql *sql);
+
+/* Sends and waits; `absent` stands for no row. */
+int64_t sql_ask_integer(struct sql *sql, const char *statement, struct sql_values arguments, int64_t absent);
+
+bool sql_has_table(struct sql *sql, const char *name);
+
+/* Fails the transaction, unless it has failed already. */
+void sql_fail(struct sql *sql, enum store_status status, const char *format, ...) __attribute__((format(printf, 3, 4)));
+
+/* Fails the transaction if the database finds its own files damaged. */
+void sql_check_files(struct sql *sql);
+
+#endif

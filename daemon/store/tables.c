@@ -1,0 +1,113 @@
+#include "store/tables.h"
+
+#include "base/memory.h"
+#include "record/source.h"
+#include "store/handle.h"
+#include "store/lookup.h"
+#include "store/terms.h"
+
+/* Each gives `leaf`, `kind` and `body`, for the event's term ?1 and the ledger's size ?2. */
+static const char *const evidence_queries[] = {
+    /* The event's games. */
+    ("SELECT leaves.leaf, kind, body FROM terms JOIN leaves ON leaves.leaf = " LATEST_VERDICT_BEFORE("terms.game", "?2")
+     " WHERE term = ?1 AND terms.game < ?2"),
+
+    /* The games of other events that share a claim with one of them. */
+    ("SELECT leaves.leaf, kind, body FROM (SELECT DISTINCT other.game FROM"
+     " (SELECT DISTINCT claim FROM terms CROSS JOIN conflicts"
+     "  WHERE term = ?1 AND terms.game < ?2 AND conflicts.game = terms.game) AS shared CROSS JOIN conflicts AS other"
+     " WHERE other.claim = shared.claim AND other.game < ?2"
+     " AND NOT EXISTS (SELECT 1 FROM terms WHERE term = ?1 AND terms.game = other.game)) AS rivals"
+     " JOIN leaves ON leaves.leaf = " LATEST_VERDICT_BEFORE("rivals.game", "?2")),
+
+    /* The rulings on its games. */
+    ("SELECT leaves.leaf, kind, body FROM terms CROSS JOIN rulings CROSS JOIN leaves"
+     " WHERE term = ?1 AND rulings.game = terms.game AND rulings.leaf < ?2 AND leaves.leaf = rulings.leaf"),
+};
+
+struct evidence_lookup {
+    struct lookup lookup;
+    struct evidence *evidence;
+};
+
+static void take_evidence(void *context, struct sql_values row)
+{
+    struct evidence_lookup *found = context;
+    lookup_take_evidence(&found->lookup, &row, found->evidence);
+}
+
+enum store_status store_evidence(struct store_reader *reader, const char *event, uint64_t size,
+                                 struct evidence *evidence, struct error *error)
+{
+    struct evidence_lookup found = {lookup_begin(reader->sql), evidence};
+    struct sql_value limit = sql_integer(size < INT64_MAX ? (int64_t)size : INT64_MAX);
+    for (size_t i = 0; i < COUNT_OF(evidence_queries); i++)
+        sql_send(reader->sql, evidence_queries[i], SQL_VALUES(sql_integer(text_term(TERM_EVENT, event)), limit),
+                 take_evidence, &found);
+    if (utf8_is_valid(event, strlen(event)))
+        sql_send(reader->sql,
+                 "SELECT leaf, kind, body FROM results JOIN leaves USING (leaf) WHERE event = ?1 AND leaf < ?2",
+                 SQL_VALUES(sql_text(event), limit), take_evidence, &found);
+    return sql_commit(reader->sql, error);
+}
+
+struct table_listing {
+    struct lookup lookup;
+    void (*visit)(void *context, const struct table_entry *table);
+    void *context;
+};
+
+static void take_table(void *context, struct sql_values row)
+{
+    struct table_listing *listing = context;
+    struct sql_value body = row_value(&row);
+    struct leaf leaf;
+    if (lookup_took(&listing->lookup, leaf_parse(body.bytes, body.length, &leaf, &listing->lookup.error)) &&
+        leaf.kind == LEAF_TABLE)
+        listing->visit(listing->context, &leaf.table);
+}
+
+enum store_status store_tables(struct store_reader *reader, const char *event,
+                               void (*visit)(void *context, const struct table_entry *table), void *context,
+                               struct error *error)
+{
+    struct table_listing listing = {lookup_begin(reader->sql), visit, context};
+    if (!event)
+        sql_send(reader->sql,
+                 "SELECT body FROM certified CROSS JOIN leaves WHERE leaves.leaf = certified.leaf"
+                 " ORDER BY certified.leaf DESC",
+                 SQL_NO_VALUES, take_table, &listing);
+    else if (utf8_is_valid(event, strlen(event)))
+        sql_send(reader->sql,
+                 "SELECT body FROM certified JOIN leaves USING (leaf) WHERE event = ?1 ORDER BY certified.leaf DESC",
+                 SQL_VALUES(sql_text(event)), take_table, &listing);
+    return sql_commit(reader->sql, error);
+}
+
+struct file_lookup {
+    struct lookup lookup;
+    struct buffer *content;
+};
+
+static void take_file(void *context, struct sql_values row)
+{
+    enum { STEP = 1 << 20 };
+    struct file_lookup *found = context;
+    struct sql_value zstd = row_value(&row);
+    struct source *source = source_new();
+    source_open_memory(source, zstd.bytes, zstd.length);
+    enum source_status status = SOURCE_MORE;
+    while (status == SOURCE_MORE)
+        status = source_read(source, found->content, STEP, &found->lookup.error);
+    source_free(source);
+    lookup_took(&found->lookup, status == SOURCE_END);
+}
+
+enum store_status store_table_file(struct store_reader *reader, const uint8_t id[HASH_SIZE], const char *name,
+                                   struct buffer *content, struct error *error)
+{
+    struct file_lookup found = {lookup_begin(reader->sql), content};
+    sql_send(reader->sql, "SELECT zstd FROM table_files WHERE id = ?1 AND name = ?2",
+             SQL_VALUES(sql_blob(id, HASH_SIZE), sql_text(name)), take_file, &found);
+    return lookup_end(&found.lookup, error);
+}

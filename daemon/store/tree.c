@@ -1,0 +1,136 @@
+#include "store/tree.h"
+
+#include "ledger/receipt.h"
+
+static int64_t tile_key(int tier, uint64_t index)
+{
+    return (int64_t)((uint64_t)tier << 56 | index);
+}
+
+static void take_tile(void *context, struct sql_values row)
+{
+    struct stored_tile *tile = context;
+    struct sql_value hashes = row_value(&row);
+    tile->length = hashes.length < sizeof tile->hashes ? hashes.length : sizeof tile->hashes;
+    if (tile->length)
+        memcpy(tile->hashes, hashes.bytes, tile->length);
+}
+
+static void ask_for_tile(struct sql *sql, int64_t key, struct stored_tile *tile)
+{
+    tile->key = key;
+    tile->length = 0;
+    sql_send(sql, "SELECT hashes FROM tiles WHERE tile = ?1", SQL_VALUES(sql_integer(key)), take_tile, tile);
+}
+
+static bool copy_hashes(struct sql *sql, const struct stored_tile *tile, int count, uint8_t *hashes)
+{
+    if (sql_wait(sql) && tile->length < (size_t)count * HASH_SIZE)
+        sql_fail(sql, STORE_UNAVAILABLE, "the ledger's tree is damaged; run `jinhuad fsck`");
+    if (!sql_wait(sql))
+        return false;
+    memcpy(hashes, tile->hashes, (size_t)count * HASH_SIZE);
+    return true;
+}
+
+static bool fetch_hashes(struct sql *sql, int64_t key, int count, uint8_t *hashes)
+{
+    struct stored_tile tile;
+    ask_for_tile(sql, key, &tile);
+    return copy_hashes(sql, &tile, count, hashes);
+}
+
+static bool read_tile(void *context, int tier, uint64_t index, int count, uint8_t *hashes, struct error *error)
+{
+    (void)error;
+    struct tree *tree = context;
+    const struct stored_tile *edge = &tree->edge[tier];
+    if (edge->key == tile_key(tier, index))
+        return copy_hashes(tree->sql, edge, count, hashes);
+    return fetch_hashes(tree->sql, tile_key(tier, index), count, hashes);
+}
+
+static bool write_tile(void *context, int tier, uint64_t index, int count, const uint8_t *hashes, struct error *error)
+{
+    (void)error;
+    struct tree *tree = context;
+    tree->edge[tier].key = -1;
+    sql_send(tree->sql,
+             "INSERT INTO tiles (tile, hashes) VALUES (?1, ?2) ON CONFLICT (tile) DO UPDATE SET hashes = ?2",
+             SQL_VALUES(sql_integer(tile_key(tier, index)), sql_blob(hashes, (size_t)count * HASH_SIZE)), NULL, NULL);
+    return true;
+}
+
+void tree_open(struct tree *tree, struct sql *sql, uint64_t size)
+{
+    tree->sql = sql;
+    tree->merkle = merkle_open((struct merkle_storage){tree, read_tile, write_tile}, size);
+    tree->error.wording = NULL;
+    for (int tier = 0; tier < 64 / TILE_HEIGHT; tier++, size /= TILE_WIDTH) {
+        tree->edge[tier].key = -1;
+        if (size % TILE_WIDTH)
+            ask_for_tile(sql, tile_key(tier, size / TILE_WIDTH), &tree->edge[tier]);
+    }
+}
+
+void tree_close(struct tree *tree)
+{
+    merkle_free(tree->merkle);
+}
+
+uint64_t tree_append(struct tree *tree, const uint8_t leaf_hash[HASH_SIZE])
+{
+    uint64_t index = merkle_size(tree->merkle);
+    merkle_append(tree->merkle, leaf_hash, &tree->error);
+    return index;
+}
+
+void tree_flush(struct tree *tree)
+{
+    merkle_flush(tree->merkle, &tree->error);
+}
+
+bool tree_root(struct tree *tree, uint64_t size, uint8_t root[HASH_SIZE])
+{
+    if (size == merkle_size(tree->merkle))
+        return merkle_root(tree->merkle, root, &tree->error);
+    struct merkle *earlier = merkle_open((struct merkle_storage){tree, read_tile}, size);
+    bool found = merkle_root(earlier, root, &tree->error);
+    merkle_free(earlier);
+    return found;
+}
+
+void tree_prove(struct tree *tree, const struct buffer *leaf, uint64_t index, struct buffer *receipt)
+{
+    if (index < merkle_size(tree->merkle))
+        receipt_prove(receipt, buffer_text(leaf), leaf->length, index, tree->merkle, &tree->error);
+    else
+        sql_fail(tree->sql, STORE_UNAVAILABLE, "the ledger has lost a leaf; run `jinhuad fsck`");
+}
+
+static bool read_tile_alone(void *sql, int tier, uint64_t index, int count, uint8_t *hashes, struct error *error)
+{
+    sql_begin(sql, SQL_READ);
+    fetch_hashes(sql, tile_key(tier, index), count, hashes);
+    return sql_commit(sql, error) == STORE_OK;
+}
+
+struct merkle_storage tree_storage(struct sql *sql)
+{
+    return (struct merkle_storage){sql, read_tile_alone};
+}
+
+bool row_leaf_text(struct sql_values *row, struct buffer *text, struct error *error)
+{
+    int64_t kind = row_integer(row);
+    struct sql_value body = row_value(row);
+    if (kind != LEAF_VERDICT) {
+        buffer_add(text, body.bytes, body.length);
+        return true;
+    }
+    struct summary summary;
+    if (!summary_unpack(body.bytes, body.length, &summary, error))
+        return false;
+    leaf_write_verdict(text, &summary);
+    return true;
+}

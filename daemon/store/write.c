@@ -1,0 +1,117 @@
+/* Filling a write, and reading what became of it. commit.c stores it. */
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "record/pack.h"
+#include "record/source.h"
+#include "store/item.h"
+
+enum { FILE_COMPRESSION_LEVEL = 3, PROOF_ALLOWANCE = 2048 };
+
+struct store_write *store_write_new(void)
+{
+    return allocate(1, sizeof(struct store_write));
+}
+
+void store_write_free(struct store_write *write)
+{
+    if (!write)
+        return;
+    for (size_t i = 0; i < write->count; i++)
+        item_free(&write->items[i]);
+    free(write->items);
+    buffer_free(&write->checkpoint);
+    free(write);
+}
+
+static size_t add_item(struct store_write *write, struct item *item)
+{
+    /* What could not be read back must never enter the ledger. */
+    if (!item_describe(item, &write->error))
+        write->status = STORE_UNAVAILABLE;
+    write->size += sizeof *item + item->body.capacity + item->leaf.capacity + item->record.capacity +
+                   item->json.capacity + PROOF_ALLOWANCE;
+    write->items = grow(write->items, &write->capacity, write->count + 1, sizeof *item);
+    write->items[write->count] = *item;
+    return write->count++;
+}
+
+static size_t add_verdict(struct store_write *write, struct item *item, const struct record *record,
+                          const struct verdict *verdict, const struct buffer *json)
+{
+    summary_pack(&item->body, record, verdict, instant_now());
+    buffer_add(&item->json, json->data, json->length);
+    item->finding_count = (int64_t)verdict->finding_count;
+    return add_item(write, item);
+}
+
+size_t store_write_game(struct store_write *write, const struct record *record, const struct verdict *verdict,
+                        const struct buffer *json)
+{
+    struct item item = {ITEM_GAME};
+    record_pack(&item.record, record);
+    return add_verdict(write, &item, record, verdict, json);
+}
+
+size_t store_write_correction(struct store_write *write, const struct record *record, const struct verdict *verdict,
+                              const struct buffer *json)
+{
+    struct item item = {ITEM_CORRECTION};
+    return add_verdict(write, &item, record, verdict, json);
+}
+
+size_t store_write_ruling(struct store_write *write, const struct ruling *ruling)
+{
+    struct item item = {ITEM_RULING};
+    leaf_write_ruling(&item.body, ruling);
+    return add_item(write, &item);
+}
+
+size_t store_write_result(struct store_write *write, const struct result *result)
+{
+    struct item item = {ITEM_RESULT};
+    leaf_write_result(&item.body, result);
+    return add_item(write, &item);
+}
+
+size_t store_write_table(struct store_write *write, const struct table_entry *table, const struct table_file *files,
+                         size_t file_count)
+{
+    struct item item = {ITEM_TABLE, .files = allocate(file_count, sizeof *item.files), .file_count = file_count};
+    leaf_write_table(&item.body, table);
+    for (size_t i = 0; i < file_count; i++) {
+        item.files[i].name = copy_text(files[i].name);
+        compress_zstd(&item.files[i].zstd, buffer_text(files[i].content), files[i].content->length,
+                      FILE_COMPRESSION_LEVEL);
+        write->size += item.files[i].zstd.length;
+    }
+    return add_item(write, &item);
+}
+
+size_t store_write_count(const struct store_write *write)
+{
+    return write->count;
+}
+
+size_t store_write_size(const struct store_write *write)
+{
+    return write->size;
+}
+
+enum store_status store_write_status(const struct store_write *write, struct error *error)
+{
+    if (write->status != STORE_OK && write->status != STORE_NOT_FOUND)
+        error_set(error, "%s", write->error.text);
+    return write->status;
+}
+
+const struct stored_item *store_write_item(const struct store_write *write, size_t index)
+{
+    return &write->items[index].outcome;
+}
+
+void store_write_receipt(const struct store_write *write, size_t index, struct buffer *receipt)
+{
+    buffer_add(receipt, write->items[index].proof.data, write->items[index].proof.length);
+    buffer_add(receipt, write->checkpoint.data, write->checkpoint.length);
+}
