@@ -114,18 +114,13 @@ struct reading_leaf {
     struct error *error;
 };
 
-static bool bad_value(struct reading_leaf *in, const char *name)
-{
-    return fail(in->error, "the line \"%s\" has a bad value", name);
-}
-
 static bool read_text(struct reading_leaf *in, const char *name, const char **text)
 {
     struct span value;
     if (!take_field(&in->rest, name, &value, in->error))
         return false;
     if (!utf8_is_valid(value.text, value.length) || memchr(value.text, '\0', value.length))
-        return bad_value(in, name);
+        return bad_field(name, in->error);
     ((char *)value.text)[value.length] = '\0';
     *text = value.text;
     return true;
@@ -138,7 +133,7 @@ static bool read_hash(struct reading_leaf *in, const char *name, const uint8_t *
     if (!take_field(&in->rest, name, &value, in->error))
         return false;
     if (!hex_parse(value.text, value.length, bytes, sizeof bytes))
-        return bad_value(in, name);
+        return bad_field(name, in->error);
     *hash = memcpy((char *)value.text, bytes, sizeof bytes);
     return true;
 }
@@ -149,7 +144,7 @@ static bool read_choice(struct reading_leaf *in, const char *name, const char *c
     if (!take_field(&in->rest, name, &value, in->error))
         return false;
     *choice = span_find(value, names, count);
-    return *choice >= 0 || bad_value(in, name);
+    return *choice >= 0 || bad_field(name, in->error);
 }
 
 static bool read_points(struct reading_leaf *in, int64_t points[SEAT_COUNT])
@@ -159,7 +154,7 @@ static bool read_points(struct reading_leaf *in, int64_t points[SEAT_COUNT])
         return false;
     char *space = strchr(text, ' ');
     if (!space)
-        return bad_value(in, "points");
+        return bad_field("points", in->error);
     *space = '\0';
     return decimal_parse(text, -JSON_INTEGER_MAX, JSON_INTEGER_MAX, &points[0], in->error) &&
            decimal_parse(space + 1, -JSON_INTEGER_MAX, JSON_INTEGER_MAX, &points[1], in->error);
@@ -174,7 +169,7 @@ static bool read_findings(struct reading_leaf *in, uint32_t *findings)
         size_t length = strcspn(text, " ");
         int code = finding_named(text, length);
         if (code < 0)
-            return bad_value(in, "findings");
+            return bad_field("findings", in->error);
         *findings |= UINT32_C(1) << code;
         text += length;
     }
@@ -193,14 +188,9 @@ static bool read_label(struct reading_leaf *in, struct label *label)
            instant_parse(label->started, strlen(label->started), &label->started_at, in->error);
 }
 
-static bool read_end(struct reading_leaf *in)
-{
-    return !in->rest.length || fail(in->error, "it has more lines than it should");
-}
-
 static bool read_signing_off(struct reading_leaf *in, const char **referee, const char **reason)
 {
-    return read_text(in, "referee", referee) && read_text(in, "reason", reason) && read_end(in);
+    return read_text(in, "referee", referee) && read_text(in, "reason", reason) && take_end(in->rest, in->error);
 }
 
 static bool read_verdict(struct reading_leaf *in, struct summary *verdict)
@@ -215,13 +205,13 @@ static bool read_verdict(struct reading_leaf *in, struct summary *verdict)
         return false;
     verdict->status = status;
     verdict->engine = (uint32_t)engine;
-    return engine <= UINT32_MAX ? read_end(in) : bad_value(in, "engine");
+    return engine <= UINT32_MAX ? take_end(in->rest, in->error) : bad_field("engine", in->error);
 }
 
 static bool read_table(struct reading_leaf *in, struct table_entry *table)
 {
     return read_opening(in, LEAF_TABLE, &table->time) && read_hash(in, "id", &table->id) &&
-           read_text(in, "event", &table->event) && read_end(in);
+           read_text(in, "event", &table->event) && take_end(in->rest, in->error);
 }
 
 bool ruling_parse(char *text, size_t length, struct ruling *ruling, struct error *error)

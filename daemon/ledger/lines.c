@@ -40,8 +40,7 @@ bool take_field(struct span *rest, const char *name, struct span *value, struct 
 bool take_count(struct span *rest, const char *name, uint64_t *count, struct error *error)
 {
     struct span value;
-    return take_field(rest, name, &value, error) &&
-           (span_count(value, count) || fail(error, "the line \"%s\" has a bad value", name));
+    return take_field(rest, name, &value, error) && (span_count(value, count) || bad_field(name, error));
 }
 
 bool take_time(struct span *rest, const char *name, struct instant *time, struct error *error)
@@ -54,6 +53,11 @@ bool take_format(struct span *rest, const char *format, struct error *error)
 {
     struct span line = *rest;
     return (take_line(rest, &line) && span_is(line, format)) || other_line(format, line, error);
+}
+
+bool take_end(struct span rest, struct error *error)
+{
+    return !rest.length || fail(error, "it has more lines than it should");
 }
 
 bool span_is(struct span span, const char *text)

@@ -24,6 +24,14 @@ bool take_time(struct span *rest, const char *name, struct instant *time, struct
 /* Takes the first line, which must be `format`. */
 bool take_format(struct span *rest, const char *format, struct error *error);
 
+/* Requires that nothing is left. */
+bool take_end(struct span rest, struct error *error);
+
+static inline bool bad_field(const char *name, struct error *error)
+{
+    return fail(error, "the line \"%s\" has a bad value", name);
+}
+
 bool span_is(struct span span, const char *text);
 
 /* Decimal digits with no sign and no leading zero, below 2^63. */

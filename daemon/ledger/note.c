@@ -131,6 +131,17 @@ bool note_open(const char *bytes, size_t length, const uint8_t key[KEY_SIZE], st
     return note->name[0] || fail(error, "it is not signed by this key");
 }
 
+bool note_open_sole(const char *bytes, size_t length, const uint8_t key[KEY_SIZE], struct note *note,
+                    struct error *error)
+{
+    if (!note_open(bytes, length, key, note, error))
+        return false;
+    struct span rest = {bytes + note->length + 1, length - note->length - 1};
+    struct span signature;
+    take_line(&rest, &signature);
+    return take_end(rest, error);
+}
+
 void checkpoint_sign(struct buffer *note, const struct notary *notary, uint64_t size, const uint8_t root[HASH_SIZE])
 {
     buffer_clear(note);

@@ -37,6 +37,10 @@ struct note {
 /* Finds the key's signature, under any name: a restored ledger keeps its key. Others' signatures are passed over. */
 bool note_open(const char *bytes, size_t length, const uint8_t key[KEY_SIZE], struct note *note, struct error *error);
 
+/* Also requires that there is no other signature, so that the note has one spelling. */
+bool note_open_sole(const char *bytes, size_t length, const uint8_t key[KEY_SIZE], struct note *note,
+                    struct error *error);
+
 struct checkpoint {
     char name[LEDGER_NAME_MAX + 1];
     uint64_t size;

@@ -1,0 +1,137 @@
+#include "ledger/entry_json.h"
+
+#include <string.h>
+
+bool reason_check(const char *text, size_t length, struct error *error)
+{
+    if (length > REASON_MAX)
+        return fail(error, "a reason has at most %d bytes, and this one has %zu", REASON_MAX, length);
+    for (size_t i = 0; i < length; i++)
+        if ((uint8_t)text[i] < ' ' || text[i] == 0x7F)
+            return fail(error, "a reason is one line of text, with no control character");
+    return true;
+}
+
+static bool require_filled(const char *name, const char *text, struct error *error)
+{
+    return text[strspn(text, " ")] || fail(error, "%s must not be blank", name);
+}
+
+static bool get_filled(const struct json_value *object, const char *name, const char **text, struct error *error)
+{
+    return json_get_text(object, name, text, error) && require_filled(name, *text, error);
+}
+
+static bool get_reason(const struct json_value *object, const char **text, struct error *error)
+{
+    const struct json_value *reason = json_member(object, "reason");
+    if (!json_expect(reason, JSON_TEXT, error) || !reason_check(reason->text, strlen(reason->text), error))
+        return fail_at(error, "%s", "reason");
+    *text = reason->text;
+    return require_filled("reason", *text, error);
+}
+
+static bool get_decision(const struct json_value *object, struct ruling *ruling, struct error *error)
+{
+    int given = 0;
+    for (int decision = 0; decision < DECISION_COUNT; decision++) {
+        const struct json_value *value = json_member(object, decision_names[decision]);
+        bool is_switch = decision != DECISION_POINTS;
+        if (value && is_switch && !json_expect(value, JSON_BOOL, error))
+            return fail_at(error, "%s", decision_names[decision]);
+        if (value && (!is_switch || value->truth)) {
+            ruling->decision = decision;
+            given++;
+        }
+    }
+    if (given != 1)
+        return fail(error, "a ruling needs exactly one of accept, points and exclude");
+    return ruling->decision != DECISION_POINTS || json_get_pair(object, "points", ruling->points, error);
+}
+
+bool ruling_from_json(const struct json_value *object, struct ruling *ruling, struct error *error)
+{
+    static const char *const members[] = {"accept", "points", "exclude", "referee", "reason", NULL};
+    *ruling = (struct ruling){0};
+    return json_check_members(object, members, error) && get_decision(object, ruling, error) &&
+           get_filled(object, "referee", &ruling->referee, error) && get_reason(object, &ruling->reason, error);
+}
+
+static bool get_player(const struct json_value *object, struct player *player, struct error *error)
+{
+    static const char *const members[] = {"account", "name", NULL};
+    player->name = "";
+    return json_check_members(object, members, error) && get_filled(object, "account", &player->account, error) &&
+           (!json_member(object, "name") || json_get_text(object, "name", &player->name, error));
+}
+
+static bool get_players(const struct json_value *object, struct player players[SEAT_COUNT], struct error *error)
+{
+    const struct json_value *list = json_member(object, "players");
+    if (!list || list->type != JSON_ARRAY || list->count != SEAT_COUNT)
+        return fail(error, "players must be a list of two, each with an account and a name");
+    for (int seat = 0; seat < SEAT_COUNT; seat++)
+        if (!get_player(&list->items[seat], &players[seat], error))
+            return fail_at(error, "%s[%d]", "players", seat);
+    return strcmp(players[0].account, players[1].account) != 0 ||
+           fail(error, "both players have the account \"%s\"", printable(players[0].account).text);
+}
+
+static bool get_label(const struct json_value *object, struct label *label, struct error *error)
+{
+    return get_filled(object, "id", &label->id, error) && get_filled(object, "event", &label->event, error) &&
+           json_get_text(object, "started", &label->started, error) &&
+           (instant_parse(label->started, strlen(label->started), &label->started_at, error) ||
+            fail_at(error, "%s", "started"));
+}
+
+bool result_from_json(const struct json_value *object, struct result *result, struct error *error)
+{
+    static const char *const members[] = {"id", "event", "started", "players", "points", "referee", "reason", NULL};
+    *result = (struct result){0};
+    return json_check_members(object, members, error) && get_label(object, &result->label, error) &&
+           get_players(object, result->players, error) && json_get_pair(object, "points", result->points, error) &&
+           get_filled(object, "referee", &result->referee, error) && get_reason(object, &result->reason, error);
+}
+
+void json_put_decision_members(struct json_writer *json, const struct ruling *ruling)
+{
+    if (ruling->decision == DECISION_POINTS)
+        json_put_pair(json, "points", ruling->points);
+    else
+        json_put_bool(json, decision_names[ruling->decision], true);
+    json_put_text(json, "referee", ruling->referee);
+    json_put_text(json, "reason", ruling->reason);
+}
+
+void json_put_ruling_members(struct json_writer *json, const struct ruling *ruling)
+{
+    json_put_text(json, "id", ruling->label.id);
+    json_put_hex(json, "digest", ruling->digest, HASH_SIZE);
+    json_put_text(json, "decision", decision_names[ruling->decision]);
+    json_put_decision_members(json, ruling);
+    json_put_text(json, "time", instant_format(ruling->time).text);
+}
+
+void json_put_players(struct json_writer *json, const struct player players[SEAT_COUNT])
+{
+    json_open_array(json, "players");
+    for (int seat = 0; seat < SEAT_COUNT; seat++) {
+        json_open_object(json, NULL);
+        json_put_text(json, "account", players[seat].account);
+        json_put_text(json, "name", players[seat].name);
+        json_close_object(json);
+    }
+    json_close_array(json);
+}
+
+void json_put_result_members(struct json_writer *json, const struct result *result)
+{
+    json_put_text(json, "id", result->label.id);
+    json_put_text(json, "event", result->label.event);
+    json_put_text(json, "started", result->label.started);
+    json_put_players(json, result->players);
+    json_put_pair(json, "points", result->points);
+    json_put_text(json, "referee", result->referee);
+    json_put_text(json, "reason", result->reason);
+}

@@ -1,0 +1,29 @@
+/* What referees enter, rulings and attested results, as JSON. What is read points into the JSON value. */
+#ifndef JINHUA_LEDGER_ENTRY_JSON_H
+#define JINHUA_LEDGER_ENTRY_JSON_H
+
+#include "base/json_value.h"
+#include "ledger/leaf.h"
+
+/* In one request. */
+enum { RESULTS_MAX = 10000 };
+
+/* Reads the decision, the referee and the reason; the game and the time are the caller's to fill in. */
+bool ruling_from_json(const struct json_value *object, struct ruling *ruling, struct error *error);
+
+/* Reads all but the time. */
+bool result_from_json(const struct json_value *object, struct result *result, struct error *error);
+
+/* Like text_check, but up to REASON_MAX bytes. */
+bool reason_check(const char *text, size_t length, struct error *error);
+
+/* These write into an object that the caller opens and closes. The first writes what ruling_from_json reads. */
+void json_put_decision_members(struct json_writer *json, const struct ruling *ruling);
+void json_put_ruling_members(struct json_writer *json, const struct ruling *ruling);
+
+/* What result_from_json reads. */
+void json_put_result_members(struct json_writer *json, const struct result *result);
+
+void json_put_players(struct json_writer *json, const struct player players[SEAT_COUNT]);
+
+#endif
