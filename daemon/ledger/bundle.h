@@ -9,7 +9,6 @@
 #include "ledger/merkle.h"
 #include "record/source.h"
 
-#define BUNDLE_FORMAT "jinhua-bundle/1"
 #define BUNDLE_CERTIFICATE "certificate"
 #define BUNDLE_RECEIPT "receipt"
 #define BUNDLE_GROWTH "consistency.json"

@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "ledger/bundle.h"
 #include "ledger/growth.h"
+#include "ledger/manifest.h"
 #include "ledger/receipt.h"
 #include "record/writer.h"
 
@@ -27,7 +28,7 @@ struct writing {
     ZSTD_CCtx *zstd;
     struct buffer packed;
     bool stopped; /* by the sink */
-    struct buffer manifest;
+    struct file_list files;
     struct series records, proofs;
     struct record record;
 };
@@ -76,7 +77,7 @@ static bool add_file(struct writing *writing, const char *name, const struct buf
 {
     uint8_t hash[HASH_SIZE];
     sha256(content->data, content->length, hash);
-    write_file_hash(&writing->manifest, hash, name);
+    file_list_add(&writing->files, name, hash);
     return begin_file(writing, name, content->length) && add_bytes(writing, content->data, content->length);
 }
 
@@ -92,7 +93,7 @@ static bool add_table_files(struct writing *writing)
     for (int file = 0; file < TABLE_FILE_COUNT; file++) {
         const struct buffer *part = &writing->order->certified->parts[PART_FILES + file];
         size_t size = 0;
-        write_file_hash(&writing->manifest, writing->certificate.hashes[file], table_file_names[file]);
+        file_list_add(&writing->files, table_file_names[file], writing->certificate.hashes[file]);
         if (!part_unpack(part, count_bytes, &size, writing->error) ||
             !begin_file(writing, table_file_names[file], size) || !part_unpack(part, add_bytes, writing, writing->error))
             return false;
@@ -191,9 +192,11 @@ static bool add_evidence(struct writing *writing)
 
 static bool add_manifest(struct writing *writing)
 {
-    note_sign(&writing->manifest, &writing->notary);
-    return begin_file(writing, BUNDLE_MANIFEST, writing->manifest.length) &&
-           add_bytes(writing, writing->manifest.data, writing->manifest.length);
+    struct buffer note = {0};
+    manifest_sign(&note, &writing->files, &writing->notary);
+    bool added = add_file(writing, BUNDLE_MANIFEST, &note);
+    buffer_free(&note);
+    return added;
 }
 
 static bool write_archive(struct writing *writing)
@@ -204,7 +207,6 @@ static bool write_archive(struct writing *writing)
         return false;
     /* After a restore the ledger has another name, and an older table stays under its own. */
     writing->notary = (struct notary){writing->certificate.head.name, signer};
-    buffer_add_text(&writing->manifest, BUNDLE_FORMAT "\n");
     ZSTD_CCtx_setParameter(writing->zstd, ZSTD_c_compressionLevel, ZSTD_LEVEL);
     ZSTD_CCtx_setParameter(writing->zstd, ZSTD_c_checksumFlag, 1);
     archive_write_set_format_ustar(writing->tar);
@@ -234,7 +236,7 @@ bool bundle_write(const struct bundle_order *order, struct error *error)
     ZSTD_freeCCtx(writing.zstd);
     certificate_free(&writing.certificate);
     buffer_free(&writing.packed);
-    buffer_free(&writing.manifest);
+    file_list_free(&writing.files);
     buffer_free(&writing.records.text);
     buffer_free(&writing.proofs.text);
     record_free(&writing.record);
