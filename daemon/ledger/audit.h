@@ -2,17 +2,16 @@
 #ifndef JINHUA_LEDGER_AUDIT_H
 #define JINHUA_LEDGER_AUDIT_H
 
-#include "ledger/bundle.h"
+#include "ledger/intake.h"
 
 /* Set the first three, and zero the rest. The caller frees it, after a failure too. */
 struct audit {
     const uint8_t *key;
     table_renderer *render;
-    int threads;
+    int threads; /* 0 for one on each core */
 
+    struct intake intake;
     struct certificate certificate;
-    struct buffer files[TABLE_FILE_COUNT];
-    struct evidence evidence;
     struct table table; /* as it was computed again */
 };
 
@@ -22,9 +21,6 @@ struct audit {
  * and the table is itself a leaf of a ledger that grew from that root. It cannot know what was left out: omission.h.
  */
 bool audit_bundle(struct audit *audit, struct source *source, struct error *error);
-
-/* Requires that audit->files[file] has the hash that audit->certificate gives. */
-bool audit_file_hash(const struct audit *audit, enum table_file file, struct error *error);
 
 void audit_free(struct audit *audit);
 

@@ -18,8 +18,8 @@
 
 /* The store, as writing a bundle needs it. */
 struct bundle_store {
-    struct merkle_storage tree;
     void *context;
+    struct merkle *(*tree)(void *context, uint64_t size);
     bool (*leaf)(void *context, uint64_t index, struct buffer *text, struct error *error);
     bool (*record)(void *context, const uint8_t digest[HASH_SIZE], struct record *record, struct error *error);
 };

@@ -118,7 +118,7 @@ static bool add_receipt(struct writing *writing, struct buffer *out, struct merk
 static bool add_table_proofs(struct writing *writing)
 {
     uint64_t index = writing->order->index;
-    struct merkle *tree = merkle_open(writing->order->store.tree, index + 1);
+    struct merkle *tree = writing->order->store.tree(writing->order->store.context, index + 1);
     struct buffer checkpoint = {0};
     struct buffer leaf = {0};
     struct buffer receipt = {0};
@@ -171,7 +171,7 @@ static bool collect_bytes(void *buffer, const void *bytes, size_t length)
 static bool add_evidence(struct writing *writing)
 {
     const struct checkpoint *head = &writing->certificate.head;
-    struct merkle *tree = merkle_open(writing->order->store.tree, head->size);
+    struct merkle *tree = writing->order->store.tree(writing->order->store.context, head->size);
     struct buffer contents = {0};
     struct buffer checkpoint = {0};
     struct buffer leaf = {0};

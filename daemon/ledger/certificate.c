@@ -107,6 +107,15 @@ bool certificate_open(const char *bytes, size_t length, const uint8_t key[KEY_SI
            take_hashes(&rest, certificate, error);
 }
 
+bool certificate_covers(const struct certificate *certificate, enum table_format file, const struct buffer *content,
+                        struct error *error)
+{
+    uint8_t hash[HASH_SIZE];
+    sha256(buffer_text(content), content->length, hash);
+    return memcmp(hash, certificate->hashes[file], HASH_SIZE) == 0 ||
+           fail(error, "%s was changed after it was signed", table_file_names[file]);
+}
+
 void certificate_free(struct certificate *certificate)
 {
     options_free(&certificate->options);

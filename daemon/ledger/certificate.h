@@ -10,7 +10,7 @@
 
 enum { CERTIFICATE_BYTES_MAX = 4 * OPTIONS_BYTES_MAX, TABLE_FILE_BYTES_MAX = 512 << 20 };
 
-enum table_file { TABLE_JSON, TABLE_CSV, TABLE_HTML, TABLE_FILE_COUNT };
+enum table_format { TABLE_JSON, TABLE_CSV, TABLE_HTML, TABLE_FILE_COUNT };
 
 extern const char *const table_file_names[TABLE_FILE_COUNT];
 
@@ -31,6 +31,10 @@ bool certificate_open(const char *bytes, size_t length, const uint8_t key[KEY_SI
                       struct error *error);
 void certificate_free(struct certificate *certificate);
 
+/* Requires that a file has the hash that the certificate gives. */
+bool certificate_covers(const struct certificate *certificate, enum table_format file, const struct buffer *content,
+                        struct error *error);
+
 /* The line "sha256 HEX  NAME", of which `sha256sum -c` reads all but the first word. */
 void write_file_hash(struct buffer *out, const uint8_t hash[HASH_SIZE], const char *name);
 bool take_file_hash(struct span *rest, uint8_t hash[HASH_SIZE], struct span *name, struct error *error);
@@ -43,7 +47,7 @@ struct outlet {
 };
 
 /* Lays a table out; see render/table.h. It reads neither the certificate's hashes nor its id. */
-typedef void table_renderer(struct outlet *out, enum table_file file, const struct table *table,
+typedef void table_renderer(struct outlet *out, enum table_format file, const struct table *table,
                             const struct certificate *certificate);
 
 #endif

@@ -1,8 +1,12 @@
 #include "ledger/certified.h"
 
+#include <string.h>
+
 #include "record/source.h"
 
 enum { ZSTD_LEVEL = 3, PIECE_SIZE = 128 << 10 };
+
+const char *const part_names[PART_COUNT] = {"certificate", "table.json.zst", "table.csv.zst", "table.html.zst", "leaves.zst"};
 
 struct packing {
     struct buffer *part;
@@ -47,6 +51,39 @@ bool certify(const struct table *table, struct certificate *certificate, table_r
     certificate_sign(&certified->parts[PART_CERTIFICATE], certificate, signer);
     return certified->parts[PART_CERTIFICATE].length <= CERTIFICATE_BYTES_MAX ||
            fail(error, "the roster is too large for a certificate");
+}
+
+static bool hash_piece(void *hasher, const void *bytes, size_t length)
+{
+    hasher_add(hasher, bytes, length);
+    return true;
+}
+
+/* The list of leaves has no hash of its own; zstd's checksum covers it. */
+static bool check_part(const struct certified *certified, enum table_part part, const struct certificate *certificate,
+                       struct error *error)
+{
+    struct hasher hasher;
+    uint8_t hash[HASH_SIZE];
+    hasher_begin(&hasher);
+    if (!part_unpack(&certified->parts[part], hash_piece, &hasher, error))
+        return fail_at(error, "%s", part_names[part]);
+    hasher_finish(&hasher, hash);
+    return part == PART_CONTENTS || memcmp(hash, certificate->hashes[part - PART_FILES], HASH_SIZE) == 0 ||
+           fail(error, "%s was changed after it was signed", part_names[part]);
+}
+
+bool certified_check(const struct certified *certified, const uint8_t key[KEY_SIZE], const uint8_t id[HASH_SIZE],
+                     struct error *error)
+{
+    const struct buffer *note = &certified->parts[PART_CERTIFICATE];
+    struct certificate certificate = {0};
+    bool holds = certificate_open(buffer_text(note), note->length, key, &certificate, error) &&
+                 (memcmp(certificate.id, id, HASH_SIZE) == 0 || fail(error, "a stored table is damaged"));
+    for (int part = PART_FILES; holds && part < PART_COUNT; part++)
+        holds = check_part(certified, part, &certificate, error);
+    certificate_free(&certificate);
+    return holds;
 }
 
 void certified_free(struct certified *certified)

@@ -4,13 +4,16 @@
 
 #include "ledger/certificate.h"
 
-/* Stores number the parts as here: never reorder. All but the certificate are zstd. */
+/* All but the certificate are zstd. */
 enum table_part {
     PART_CERTIFICATE,
     PART_FILES,                                     /* one for each table_file */
     PART_CONTENTS = PART_FILES + TABLE_FILE_COUNT, /* the index of each leaf that the table rests on, one a line */
     PART_COUNT,
 };
+
+/* What a store files them under. */
+extern const char *const part_names[PART_COUNT];
 
 /* Zero is an empty one. */
 struct certified {
@@ -21,6 +24,10 @@ struct certified {
 bool certify(const struct table *table, struct certificate *certificate, table_renderer *render,
              const struct signer *signer, struct certified *certified, struct error *error);
 void certified_free(struct certified *certified);
+
+/* Requires that the parts are whole, and are those of the table with this id. */
+bool certified_check(const struct certified *certified, const uint8_t key[KEY_SIZE], const uint8_t id[HASH_SIZE],
+                     struct error *error);
 
 /* False stops the writing. */
 typedef bool byte_sink(void *context, const void *bytes, size_t length);

@@ -5,7 +5,6 @@
 
 #include "base/hex.h"
 #include "base/memory.h"
-#include "ledger/merkle.h"
 
 /* The hash decides; the rest is to write the leaf again, or to say how it differs. */
 struct claim {
@@ -19,25 +18,21 @@ struct claim {
     char *id;
 };
 
-bool claims_add(struct claims *claims, uint64_t index, const char *text, size_t length, struct error *error)
+void claims_add(struct claims *claims, const struct receipt *receipt)
 {
-    struct leaf leaf;
-    if (!leaf_parse(text, length, &leaf, error))
-        return false;
-    const struct summary *verdict = &leaf.verdict;
-    struct claim claim = {.index = index,
+    const struct summary *verdict = &receipt->leaf.verdict;
+    struct claim claim = {.index = receipt->index,
                           .time = verdict->time,
                           .engine = verdict->engine,
                           .status = verdict->status,
                           .points = {verdict->points[0], verdict->points[1]},
                           .id = copy_text(verdict->label.id)};
     memcpy(claim.digest, verdict->digest, HASH_SIZE);
-    merkle_leaf_hash(text, length, claim.hash);
+    memcpy(claim.hash, receipt->hash, HASH_SIZE);
     if (claim.engine != ENGINE_REVISION)
         claims->other_engine = claim.engine;
     claims->items = grow(claims->items, &claims->capacity, claims->count + 1, sizeof claim);
     claims->items[claims->count++] = claim;
-    return true;
 }
 
 static int claims_by_digest(const void *a, const void *b)

@@ -3,6 +3,7 @@
 #define JINHUA_LEDGER_CLAIMS_H
 
 #include "ledger/evidence.h"
+#include "ledger/receipt.h"
 
 /* Zero is an empty list. */
 struct claims {
@@ -11,8 +12,8 @@ struct claims {
     uint64_t other_engine; /* a revision that reached one of them and is not this one, or 0 */
 };
 
-/* Takes a proven verdict's leaf. */
-bool claims_add(struct claims *claims, uint64_t index, const char *text, size_t length, struct error *error);
+/* Takes an opened receipt for a verdict. */
+void claims_add(struct claims *claims, const struct receipt *receipt);
 
 /* Requires one record for each claim and no other, with the same verdict, and gives each game its leaf's index. */
 bool claims_match(struct claims *claims, struct evidence *evidence, struct error *error);

@@ -8,6 +8,8 @@
 
 #define RECEIPT_FORMAT "c2sp.org/tlog-proof@v1"
 
+enum { RECEIPT_BYTES_MAX = 1 << 20 };
+
 /* All of a receipt but its checkpoint: append the signed one for the tree that gave the proof. */
 void receipt_begin(struct buffer *out, const char *leaf, size_t length, uint64_t index,
                    const struct merkle_proof *proof);

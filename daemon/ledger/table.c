@@ -330,6 +330,12 @@ static int indices_in_order(const void *a, const void *b)
     return compare_numbers(*(const uint64_t *)a, *(const uint64_t *)b);
 }
 
+void leaves_sort(uint64_t *indices, size_t count)
+{
+    if (count)
+        qsort(indices, count, sizeof *indices, indices_in_order);
+}
+
 static void list_games(struct work *work)
 {
     const struct evidence *evidence = work->evidence;
@@ -347,7 +353,7 @@ static void list_games(struct work *work)
         table->treated[table->games[i].treatment]++;
     qsort(table->games, table->game_count, sizeof *table->games, games_in_order);
     qsort(table->conflicting, table->conflicting_count, sizeof(void *), summaries_by_digest);
-    qsort(table->leaves, table->leaf_count, sizeof *table->leaves, indices_in_order);
+    leaves_sort(table->leaves, table->leaf_count);
 }
 
 bool table_make(const struct evidence *evidence, const struct table_options *options, const struct trust *trust,
@@ -367,6 +373,13 @@ bool table_make(const struct evidence *evidence, const struct table_options *opt
     free(work.candidates);
     free(work.attestations);
     return has_scope && standings_make(table, error);
+}
+
+bool table_is_certifiable(const struct table *table, struct error *error)
+{
+    return table->options->allow_held || !table->treated[TREATMENT_HELD] ||
+           fail(error, "games are held (%zu); rule on each, or certify with allow_held to leave them uncounted",
+                table->treated[TREATMENT_HELD]);
 }
 
 void table_free(struct table *table)

@@ -100,4 +100,9 @@ bool table_make(const struct evidence *evidence, const struct table_options *opt
                 struct table *table, struct error *error);
 void table_free(struct table *table);
 
+/* Requires that no game is held, unless the options allow it. */
+bool table_is_certifiable(const struct table *table, struct error *error);
+
+void leaves_sort(uint64_t *indices, size_t count);
+
 #endif

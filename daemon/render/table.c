@@ -9,7 +9,7 @@ void outlet_end_line(struct outlet *out)
         out->drain(out);
 }
 
-void table_render(struct outlet *out, enum table_file file, const struct table *table,
+void table_render(struct outlet *out, enum table_format file, const struct table *table,
                   const struct certificate *certificate)
 {
     if (file == TABLE_JSON)

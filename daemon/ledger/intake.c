@@ -1,0 +1,239 @@
+#include "ledger/intake.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "ledger/growth.h"
+#include "ledger/receipt.h"
+#include "verify/pipeline.h"
+
+/* A file of records ends with the one that passes a megabyte, and the longest record has about 16. */
+enum { SERIES_FILE_MAX = 64 << 20, MANIFEST_BYTES_MAX = 64 << 20, FILES_MAX = 1 << 19 };
+
+/* The first byte of what a worker sends for a record: its summary follows, or what is wrong with it. */
+enum { SENT_SUMMARY, SENT_PROBLEM };
+
+struct kept_file {
+    const char *name;
+    size_t most;
+};
+
+static struct kept_file kept_file(int which)
+{
+    static const struct kept_file others[KEPT_COUNT] = {
+        [KEPT_CERTIFICATE] = {BUNDLE_CERTIFICATE, CERTIFICATE_BYTES_MAX},
+        [KEPT_RECEIPT] = {BUNDLE_RECEIPT, RECEIPT_BYTES_MAX},
+        [KEPT_GROWTH] = {BUNDLE_GROWTH, GROWTH_BYTES_MAX},
+        [KEPT_MANIFEST] = {BUNDLE_MANIFEST, MANIFEST_BYTES_MAX},
+    };
+    return which < TABLE_FILE_COUNT ? (struct kept_file){table_file_names[which], TABLE_FILE_BYTES_MAX} : others[which];
+}
+
+/* The pipeline asks for inputs in one order and delivers in another, on any threads; each side has its own members. */
+struct pass {
+    struct intake *intake;
+    struct pipeline_job job;
+    pthread_mutex_t evidence_lock;
+
+    const uint8_t *key;
+    struct bundle_reader *reader;
+    struct buffer content;
+    struct receipt receipt;
+    struct file_list inputs;
+    bool seen[KEPT_COUNT];
+    bool reading_failed;
+    struct error reading_error;
+
+    bool replay_failed;
+    size_t failed_input;
+    struct error replay_error;
+};
+
+static bool keep_leaf(struct pass *pass, struct error *error)
+{
+    const struct receipt *receipt = &pass->receipt;
+    size_t length = strlen(receipt->text);
+    if (receipt->leaf.kind == LEAF_VERDICT) {
+        claims_add(&pass->intake->claims, receipt);
+        return true;
+    }
+    pthread_mutex_lock(&pass->evidence_lock);
+    bool kept = evidence_add_leaf(&pass->intake->evidence, receipt->index, receipt->text, length, error);
+    pthread_mutex_unlock(&pass->evidence_lock);
+    return kept;
+}
+
+static bool take_proof(struct pass *pass, const char *text, size_t length, struct error *error)
+{
+    struct intake *intake = pass->intake;
+    if (!receipt_open(text, length, pass->key, &pass->receipt, error))
+        return false;
+    if (intake->leaf_count && !checkpoints_equal(&intake->checkpoint, &pass->receipt.checkpoint))
+        return fail(error, "its checkpoint is not that of the other proofs");
+    intake->checkpoint = pass->receipt.checkpoint;
+    intake->leaves = grow(intake->leaves, &intake->leaf_capacity, intake->leaf_count + 1, sizeof *intake->leaves);
+    intake->leaves[intake->leaf_count++] = pass->receipt.index;
+    return keep_leaf(pass, error);
+}
+
+static bool take_proofs(struct pass *pass, struct error *error)
+{
+    const struct buffer *content = &pass->content;
+    for (size_t at = 0, number = 1; at < content->length; number++) {
+        size_t length = receipt_length(content->data + at, content->length - at);
+        if (!take_proof(pass, content->data + at, length, error))
+            return fail_at(error, "proof %zu", number);
+        at += length;
+    }
+    return true;
+}
+
+static bool is_in(const char *name, const char *folder)
+{
+    return strncmp(name, folder, strlen(folder)) == 0;
+}
+
+static int kept_named(const char *name)
+{
+    for (int which = 0; which < KEPT_COUNT; which++)
+        if (strcmp(name, kept_file(which).name) == 0)
+            return which;
+    return -1;
+}
+
+static bool take_file(struct pass *pass, const char *name, struct error *error)
+{
+    struct intake *intake = pass->intake;
+    int which = kept_named(name);
+    bool is_expected = which < 0 ? is_in(name, BUNDLE_RECORDS) || is_in(name, BUNDLE_PROOFS) : !pass->seen[which];
+    if (!is_expected || strlen(name) > TEXT_MAX || intake->files.count == FILES_MAX)
+        return fail(error, "%s does not belong in a bundle", printable(name).text);
+    struct buffer *content = which < 0 ? &pass->content : &intake->kept[which];
+    if (which >= 0)
+        pass->seen[which] = true;
+    buffer_clear(content);
+    if (!bundle_read_file(pass->reader, which < 0 ? SERIES_FILE_MAX : kept_file(which).most, content) ||
+        (is_in(name, BUNDLE_PROOFS) && !take_proofs(pass, error)))
+        return fail_at(error, "%s", printable(name).text);
+    uint8_t hash[HASH_SIZE];
+    sha256(buffer_text(content), content->length, hash);
+    if (which != KEPT_MANIFEST)
+        file_list_add(&intake->files, name, hash);
+    if (is_in(name, BUNDLE_RECORDS))
+        file_list_add(&pass->inputs, name, hash);
+    return true;
+}
+
+/* Reads on to the next file of records. After the last it gives an empty input, and makes that the last. */
+static bool open_records(void *context, size_t input, struct source *source, struct error *unused)
+{
+    (void)unused;
+    struct pass *pass = context;
+    const char *name = NULL;
+    do {
+        pass->reading_failed =
+            !bundle_next_file(pass->reader, &name) || (name && !take_file(pass, name, &pass->reading_error));
+    } while (!pass->reading_failed && name && !is_in(name, BUNDLE_RECORDS));
+    if (pass->reading_failed || !name) {
+        pass->job.input_count = input + 1;
+        buffer_clear(&pass->content);
+    }
+    source_open_memory(source, buffer_text(&pass->content), pass->content.length);
+    return true;
+}
+
+/* A ledger holds only whole, signed games. Were others let in, dropping a signature would make a game not count. */
+static void summarise(void *context, size_t input, const struct read_item *item, const struct verdict *verdict,
+                      struct buffer *out)
+{
+    (void)input;
+    const struct wording *wording = ((struct pass *)context)->job.wording;
+    bool is_whole = verdict && !item->record->header.is_transcript && verdict->status > STATUS_INCOMPLETE;
+    buffer_add(out, &(char){is_whole ? SENT_SUMMARY : SENT_PROBLEM}, 1);
+    if (is_whole)
+        summary_pack(out, item->record, verdict, (struct instant){0});
+    else if (verdict)
+        say(out, wording, "game \"%s\" is not as it was signed: it is %s", printable(item->id).text,
+            status_names[verdict->status]);
+    else
+        say(out, wording, "line %llu has no well-formed record: %s", (unsigned long long)item->line, item->problem);
+}
+
+static bool keep_summary(void *context, size_t input, const char *bytes, size_t length)
+{
+    struct pass *pass = context;
+    struct error *error = &pass->replay_error;
+    pthread_mutex_lock(&pass->evidence_lock);
+    bool kept = bytes[0] == SENT_SUMMARY ? evidence_add_summary(&pass->intake->evidence, 0, bytes + 1, length - 1, error)
+                                         : fail(error, "%.*s", (int)length - 1, bytes + 1);
+    pthread_mutex_unlock(&pass->evidence_lock);
+    pass->replay_failed |= !kept;
+    pass->failed_input = input;
+    return kept;
+}
+
+/* Bytes in memory are never unreadable, and the manifest would show it if some were passed over. */
+static void ignore_unreadable(void *context, size_t input, const struct error *error)
+{
+    (void)context;
+    (void)input;
+    (void)error;
+}
+
+static bool conclude(const struct pass *pass, struct error *error)
+{
+    if (pass->replay_failed) {
+        *error = pass->replay_error;
+        return fail_at(error, "%s", printable(pass->inputs.files[pass->failed_input].name).text);
+    }
+    if (pass->reading_failed) {
+        *error = pass->reading_error;
+        return false;
+    }
+    if (!pass->intake->files.count)
+        return fail(error, "it is not a bundle, a certificate, a receipt or a checkpoint");
+    for (int which = 0; which < KEPT_COUNT; which++)
+        if (!pass->seen[which])
+            return fail(error, "%s is missing", kept_file(which).name);
+    return true;
+}
+
+bool intake_read(struct intake *intake, struct source *source, const uint8_t key[KEY_SIZE], int threads,
+                 struct error *error)
+{
+    struct pass pass = {
+        .intake = intake,
+        .job = {.input_count = SIZE_MAX - 1,
+                .threads = threads,
+                .wording = error->wording,
+                .context = &pass,
+                .open = open_records,
+                .examine = summarise,
+                .deliver = keep_summary,
+                .unreadable = ignore_unreadable},
+        .evidence_lock = PTHREAD_MUTEX_INITIALIZER,
+        .key = key,
+        .reading_error.wording = error->wording,
+        .replay_error.wording = error->wording,
+    };
+    pass.reader = bundle_reader_new(source, &pass.reading_error);
+    pipeline_run(&pass.job);
+    bool was_read = conclude(&pass, error);
+    bundle_reader_free(pass.reader);
+    buffer_free(&pass.content);
+    receipt_free(&pass.receipt);
+    file_list_free(&pass.inputs);
+    return was_read;
+}
+
+void intake_free(struct intake *intake)
+{
+    for (int which = 0; which < KEPT_COUNT; which++)
+        buffer_free(&intake->kept[which]);
+    file_list_free(&intake->files);
+    evidence_free(&intake->evidence);
+    claims_free(&intake->claims);
+    free(intake->leaves);
+}
