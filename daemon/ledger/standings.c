@@ -86,7 +86,7 @@ static bool make_row(struct standing *row, const struct appearance *appearances,
 
 static int by_merit(const struct standing *a, const struct standing *b)
 {
-    static const enum stat deciding[] = {STAT_POINTS, STAT_WON, STAT_HANDS_WON};
+    static const enum statistic deciding[] = {STAT_POINTS, STAT_WON, STAT_HANDS_WON};
     for (size_t i = 0; i < COUNT_OF(deciding); i++)
         if (a->stats[deciding[i]] != b->stats[deciding[i]])
             return a->stats[deciding[i]] > b->stats[deciding[i]] ? -1 : 1;

@@ -46,7 +46,7 @@ struct table_game {
     uint32_t bars; /* bit n: bar n */
 };
 
-enum stat {
+enum statistic {
     STAT_POINTS,
     STAT_GAMES,
     STAT_WON,
