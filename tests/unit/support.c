@@ -6,12 +6,6 @@
 
 #include "record/source.h"
 
-uint32_t random_below(uint64_t *state, uint32_t bound)
-{
-    *state = *state * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
-    return (uint32_t)((*state >> 32) * bound >> 32);
-}
-
 void rows_load(struct rows *rows, const char *name)
 {
     *rows = (struct rows){0};

@@ -6,13 +6,11 @@
 
 #include "base/json_value.h"
 #include "base/memory.h"
+#include "hands.h"
 #include "verify/verdict.h"
 
 /* Each test_*.c defines this. */
 void add_tests(TCase *tests);
-
-/* A seeded generator: the same state gives the same numbers. */
-uint32_t random_below(uint64_t *state, uint32_t bound);
 
 /* The rows of tests/vectors/NAME.jsonl.zst, as strings. */
 struct rows {

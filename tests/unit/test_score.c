@@ -1,0 +1,171 @@
+/* The scorer against the vectors, and against a slow scorer that tries every face for every tile. */
+#include <string.h>
+
+#include "render/question.h"
+#include "rules/notation.h"
+#include "slow_score.h"
+#include "support.h"
+
+static void check_groups(const struct group *group, const struct win *win)
+{
+    for (int i = 0; i < group->size; i++) {
+        tile_t tile = group->tiles[i];
+        tile_t face = group->faces[i];
+        ck_assert(tile == face || tile == win->wild || (tile == TILE_WHITE && face == win->wild));
+        if (group->kind == GROUP_RUN)
+            ck_assert(face == group->faces[0] + i && tile_suit(face) == tile_suit(group->faces[0]) &&
+                      face < FIRST_HONOUR);
+        else if (group->kind != GROUP_SINGLES)
+            ck_assert(face == group->faces[0] && group->size == (group->kind == GROUP_PAIR ? 2 : 3 + (group->kind == GROUP_KONG)));
+    }
+}
+
+/* The reading uses exactly the held tiles, and every group is what it says. */
+static void check_reading(const struct reading *reading, const struct win *win)
+{
+    struct tiles used = {0};
+    int pairs = 0;
+    for (const struct group *group = reading->groups; group < reading->groups + reading->group_count; group++) {
+        check_groups(group, win);
+        pairs += group->kind == GROUP_PAIR;
+        for (int i = 0; i < group->size && !group->melded; i++)
+            tiles_add(&used, group->tiles[i], 1);
+    }
+    ck_assert_mem_eq(&used, &win->held, sizeof used);
+    ck_assert_int_eq(pairs, reading->shape == SHAPE_PAIRS ? 7 : reading->shape == SHAPE_STANDARD);
+}
+
+static int64_t integer_of(const struct json_value *object, const char *name)
+{
+    int64_t value = 0;
+    struct error error = {0};
+    ck_assert_msg(json_get_integer(object, name, 0, JSON_INTEGER_MAX, &value, &error), "%s", error.text);
+    return value;
+}
+
+static void check_row(const char *line)
+{
+    struct json_value *row = must_parse(line);
+    const struct json_value *expect = json_member(row, "expect");
+    struct error error = {0};
+    struct question question;
+    struct score score;
+    struct reading reading;
+    ck_assert_msg(question_from_json(json_member(row, "ask"), &question, &error), "%s: %s", line, error.text);
+    bool wins = hand_score(&question.win, &question.rules, &score, &reading);
+    ck_assert_msg(wins == json_member(expect, "wins")->truth, "%s", line);
+    if (wins) {
+        ck_assert_msg(score.doubles == integer_of(expect, "doubles") && score.points == integer_of(expect, "points"),
+                      "%s: got %d doubles", line, score.doubles);
+        check_reading(&reading, &question.win);
+    }
+    json_free(row);
+}
+
+START_TEST(scores_every_vector)
+{
+    struct rows rows;
+    rows_load(&rows, _i ? "hands" : "rulebook");
+    for (size_t i = 0; i < rows.count; i++)
+        check_row(rows.lines[i]);
+    rows_free(&rows);
+}
+
+static void random_rules(uint64_t *state, struct house_rules *rules)
+{
+    house_rules_init(rules);
+    rules->value[RULE_WIN_ON_WILD] = 1;
+    for (int pattern = random_below(state, 2) ? PATTERN_COUNT : 0; pattern < PATTERN_COUNT; pattern++)
+        rules->value[pattern] = (int)random_below(state, 4);
+}
+
+START_TEST(finds_the_best_of_all_readings)
+{
+    uint64_t state = 1 + (uint64_t)_i;
+    int wins = 0;
+    for (int i = 0; i < (_i == 3 ? 150 : 1500); i++) {
+        struct win win = random_hand(&state, _i, true);
+        struct house_rules rules;
+        random_rules(&state, &rules);
+        struct score score = {.doubles = -1};
+        struct reading reading;
+        rules.value[RULE_CAP] = 40;
+        if (hand_score(&win, &rules, &score, &reading)) {
+            check_reading(&reading, &win);
+            ck_assert_int_eq(reading_doubles(&reading, &win, &rules), score.doubles);
+            wins++;
+        }
+        ck_assert_msg(score.doubles == doubles_by_brute_force(&win, &rules), "hand %d: %s, wild %s", i,
+                      notation_of_tiles(&win.held).text, tile_names[win.wild]);
+    }
+    ck_assert_int_gt(wins, 100);
+}
+
+static struct question ask(const char *json)
+{
+    struct json_value *value = must_parse(json);
+    struct error error = {0};
+    struct question question;
+    ck_assert_msg(question_from_json(value, &question, &error), "%s", error.text);
+    json_free(value);
+    return question;
+}
+
+static const struct {
+    const char *ask;
+    enum pattern shown;
+} ties[] = {
+    {"{\"wild\":\"9s\",\"hand\":\"123456m789p2349s\",\"win\":\"9s\",\"by\":\"self_draw\"}", PATTERN_KNOCK_WILD},
+    {"{\"wild\":\"9s\",\"hand\":\"123456m789p9s\",\"melds\":[\"2222z\"],\"win\":\"1z\",\"by\":\"self_draw\","
+     "\"flags\":[\"kong_bloom\"]}",
+     PATTERN_KONG_KNOCK},
+    {"{\"wild\":\"9s\",\"hand\":\"123456m55p23999s\",\"win\":\"4s\"}", PATTERN_WILD_PUNG},
+    {"{\"wild\":\"9s\",\"hand\":\"123456m789p2399s\",\"win\":\"4s\"}", PATTERN_WILD_PAIR},
+    {"{\"wild\":\"9s\",\"hand\":\"1112223334446z\",\"win\":\"6z\"}", PATTERN_ORDERED_HONOURS},
+};
+
+START_TEST(shows_the_preferred_pattern_on_a_tie)
+{
+    struct question question = ask(ties[_i].ask);
+    struct score score;
+    ck_assert(hand_score(&question.win, &question.rules, &score, NULL));
+    ck_assert(score.patterns >> ties[_i].shown & 1);
+}
+
+START_TEST(lists_the_tiles_that_would_win)
+{
+    struct question question = ask("{\"wild\":\"9s\",\"hand\":\"1112345678999m\",\"win\":\"1z\"}");
+    tile_t waits[KIND_COUNT];
+    struct notation found = notation_of_list(waits, hand_waits(&question.win, &question.rules, waits));
+    ck_assert_str_eq(found.text, "123456789m");
+}
+
+static const char *const refusals[][2] = {
+    {"{\"wild\":\"9s\",\"hand\":\"123m\",\"win\":\"1z\"}", "should be 13, but is 3"},
+    {"{\"wild\":\"9s\",\"hand\":\"123x\",\"win\":\"1z\"}", "cannot read \"123x\""},
+    {"{\"wild\":\"9s\",\"hand\":\"123456m789p9999s\",\"win\":\"1z\"}", "9s is used 5 times"},
+    {"{\"wild\":\"9s\",\"hand\":\"123456m789p1s\",\"melds\":[\"789s\"],\"win\":\"1s\"}", "melds: 9s is the wildcard"},
+    {"{\"wild\":\"9s\",\"hand\":\"123456m789p1s\",\"melds\":[\"123z\"],\"win\":\"1s\"}", "123z is no chow"},
+    {"{\"wild\":\"9s\",\"hand\":\"123456m789p1234s\",\"win\":\"1s\",\"flags\":[\"heavenly\"]}", "needs a win by self_draw"},
+    {"{\"wild\":\"9s\",\"hand\":\"123456m789p1234s\",\"win\":\"1s\",\"rules\":{\"cap\":21}}", "rules: cap: expected"},
+    {"{\"hand\":\"123456m789p1234s\",\"win\":\"1s\"}", "wild: it is missing"},
+};
+
+START_TEST(refuses_a_hand_that_cannot_occur)
+{
+    struct json_value *value = must_parse(refusals[_i][0]);
+    struct error error = {0};
+    struct question question;
+    ck_assert(!question_from_json(value, &question, &error));
+    ck_assert_msg(strstr(error.text, refusals[_i][1]), "%s", error.text);
+    json_free(value);
+}
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, scores_every_vector, 0, 2);
+    tcase_add_loop_test(tests, finds_the_best_of_all_readings, 0, 4);
+    tcase_add_loop_test(tests, shows_the_preferred_pattern_on_a_tie, 0, COUNT_OF(ties));
+    tcase_add_test(tests, lists_the_tiles_that_would_win);
+    tcase_add_loop_test(tests, refuses_a_hand_that_cannot_occur, 0, COUNT_OF(refusals));
+}
