@@ -27,3 +27,14 @@ test:
 	@$(MAKE) all unit
 	@$(MAKE) VARIANT=asan unit
 	@$(MAKE) e2e
+
+# The slow tests, and those that need large packages. One at a time, since each keeps the machine busy.
+test-full:
+	@tools/install-packages build test full
+	@$(MAKE) all tests/node_modules
+	@for target in $(FULL_TESTS); do $(MAKE) $$target || exit; done
+
+FULL_TESTS += e2e-asan e2e-tsan
+.PHONY: e2e-asan e2e-tsan
+e2e-asan e2e-tsan: e2e-%:
+	@$(MAKE) VARIANT=$* e2e

@@ -74,7 +74,7 @@ bool instant_parse(const char *text, size_t length, struct instant *instant, str
     int offset = 0;
     if (!has_form(copy, form) || !parse_offset(parse_fraction(copy + strlen(form), &instant->nanoseconds), &offset))
         return fail(error, "expected a time with its offset, such as 2027-03-03T18:30:00+08:00, found %s",
- excerpt(text, length).text);
+                    excerpt(text, length).text);
     if (!parse_calendar(copy, &instant->seconds))
         return fail(error, "%s is not a real date and time in 1970 to 9999", copy);
     instant->seconds -= offset;

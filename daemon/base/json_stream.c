@@ -15,7 +15,8 @@ enum { ESCAPE_NONE, ESCAPE_BACKSLASH, ESCAPE_DIGITS, ESCAPE_AFTER_HIGH = 8 };
 
 void json_stream_open(struct json_stream *stream, const yajl_callbacks *callbacks, void *context, bool many)
 {
-    *stream = (struct json_stream){.parser = must_exist(yajl_alloc(callbacks, NULL, context)), .line = 1, .at_start = true};
+    *stream =
+        (struct json_stream){.parser = must_exist(yajl_alloc(callbacks, NULL, context)), .line = 1, .at_start = true};
     yajl_config(stream->parser, yajl_dont_validate_strings, 1);
     yajl_config(stream->parser, yajl_allow_multiple_values, many);
 }
@@ -145,7 +146,8 @@ static enum json_status parse_text(struct json_stream *stream, const char *text,
 {
     size_t parsed = 0;
     size_t last = 0;
-    for (size_t from = 0, lone = 0; (lone = find_lone_surrogate(stream, text, from, length)) < length; from = lone + 1) {
+    for (size_t from = 0, lone = 0; (lone = find_lone_surrogate(stream, text, from, length)) < length;
+         from = lone + 1) {
         bool same_string = stream->lone_surrogate && from && !has_closing_quote(text, last, lone);
         last = lone + (text[lone] != '"' || (lone && text[lone - 1] == '\\'));
         if (same_string)

@@ -183,8 +183,12 @@ const char *json_member_text(const struct json_value *object, const char *name)
 bool json_wrong_type(enum json_type expected, enum json_type found, struct error *error)
 {
     static const char *const titles[] = {
-        [JSON_NULL] = "null",           [JSON_BOOL] = PHRASE("true or false"), [JSON_NUMBER] = PHRASE("a number"),
-        [JSON_TEXT] = PHRASE("a string"), [JSON_ARRAY] = PHRASE("an array"),     [JSON_OBJECT] = PHRASE("an object"),
+        [JSON_NULL] = "null",
+        [JSON_BOOL] = PHRASE("true or false"),
+        [JSON_NUMBER] = PHRASE("a number"),
+        [JSON_TEXT] = PHRASE("a string"),
+        [JSON_ARRAY] = PHRASE("an array"),
+        [JSON_OBJECT] = PHRASE("an object"),
     };
     return fail(error, "expected %s, found %s", translate(error->wording, titles[expected]),
                 translate(error->wording, titles[found]));
@@ -243,7 +247,8 @@ bool json_get_integer(const struct json_value *object, const char *name, int64_t
 bool json_get_hex(const struct json_value *object, const char *name, uint8_t *bytes, size_t size, struct error *error)
 {
     const struct json_value *member = json_member(object, name);
-    return (json_expect(member, JSON_TEXT, error) && hex_read(member->text, strlen(member->text), bytes, size, error)) ||
+    return (json_expect(member, JSON_TEXT, error) &&
+            hex_read(member->text, strlen(member->text), bytes, size, error)) ||
            fail_at(error, "%s", name);
 }
 

@@ -76,7 +76,8 @@ struct printable excerpt(const char *text, size_t length)
 {
     enum { EXCERPT_MAX = 80 };
     struct printable quoted;
-    snprintf(quoted.text, sizeof quoted.text, "\"%.*s\"", EXCERPT_MAX, printable_within(text, length, EXCERPT_MAX).text);
+    snprintf(quoted.text, sizeof quoted.text, "\"%.*s\"", EXCERPT_MAX,
+             printable_within(text, length, EXCERPT_MAX).text);
     return quoted;
 }
 

@@ -66,8 +66,8 @@ static inline bool read_tile(const struct token *token, tile_t *tile, struct err
     if (!token_is(token, JSON_TEXT, error))
         return false;
     *tile = token->length == 2 ? tile_from_name(token->text[0], token->text[1]) : TILE_NONE;
-    return *tile != TILE_NONE ||
-           fail(error, "expected a tile (1m-9m, 1p-9p, 1s-9s, 1z-7z), found %s", excerpt(token->text, token->length).text);
+    return *tile != TILE_NONE || fail(error, "expected a tile (1m-9m, 1p-9p, 1s-9s, 1z-7z), found %s",
+                                      excerpt(token->text, token->length).text);
 }
 
 static inline bool read_integer(const struct token *token, int64_t least, int64_t most, int64_t *value,

@@ -53,7 +53,8 @@ static bool read_identifier(const struct token *token, char text[TEXT_MAX + 1], 
 static bool read_int(const struct token *token, int least, int most, int *value, struct error *error)
 {
     int64_t number = 0;
-    if (!token_is(token, JSON_NUMBER, error) || !json_integer_in(token->text, token->length, least, most, &number, error))
+    if (!token_is(token, JSON_NUMBER, error) ||
+        !json_integer_in(token->text, token->length, least, most, &number, error))
         return false;
     *value = (int)number;
     return true;
@@ -130,7 +131,8 @@ static bool read_party_member(struct header_builder *builder, const struct token
     case KEY:
         return token_is(token, JSON_TEXT, error) && key_parse(token->text, token->length, party->key, error);
     default:
-        return token_is(token, JSON_TEXT, error) && hex_read(token->text, token->length, party->commit, HASH_SIZE, error);
+        return token_is(token, JSON_TEXT, error) &&
+               hex_read(token->text, token->length, party->commit, HASH_SIZE, error);
     }
 }
 

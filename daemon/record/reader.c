@@ -219,9 +219,9 @@ static int on_key(void *context, const unsigned char *text, size_t length)
     const char *name = (const char *)text;
     reader->stream.progressed = true;
     reader->stream.lone_surrogate = false;
-    if (reader->state == IN_ENTRY ? !entry_builder_key(&reader->entry, name, length, &reader->problem)
-                                  : reader->state == IN_HEADER &&
-                                        !header_builder_key(&reader->header, name, length, &reader->problem))
+    if (reader->state == IN_ENTRY
+            ? !entry_builder_key(&reader->entry, name, length, &reader->problem)
+            : reader->state == IN_HEADER && !header_builder_key(&reader->header, name, length, &reader->problem))
         reject(reader);
     return true;
 }

@@ -187,7 +187,8 @@ static decoder *start_decoder(struct source *source)
 
 enum source_status source_read(struct source *source, struct buffer *out, size_t most, struct error *error)
 {
-    if (source->supplier && source->in.pos == source->in.size && !refill(source, source->decode ? 1 : MAGIC_SIZE, error))
+    if (source->supplier && source->in.pos == source->in.size &&
+        !refill(source, source->decode ? 1 : MAGIC_SIZE, error))
         return SOURCE_UNREADABLE;
     bool drained = source->in.pos == source->in.size;
     if (drained && !source->in_frame)

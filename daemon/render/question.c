@@ -17,7 +17,8 @@ static int read_tiles(const struct json_value *value, tile_t *list, int least, i
         return -1;
     int count = notation_parse(value->text, all, TILE_COUNT, &fault);
     if (count < 0)
-        error_set(error, "expected tiles such as 123m456p789s11z, but cannot read %s", excerpt(fault, strlen(fault)).text);
+        error_set(error, "expected tiles such as 123m456p789s11z, but cannot read %s",
+                  excerpt(fault, strlen(fault)).text);
     else if (count < least || count > most)
         error_set(error, "the number of tiles should be %d, but is %d", count < least ? least : most, count);
     if (count < least || count > most)

@@ -22,8 +22,8 @@ const char *tile_title(const struct wording *wording, tile_t tile)
     static const char *const chinese[LANGUAGE_COUNT][KIND_COUNT] = {
         [LANGUAGE_SIMPLIFIED] = {NUMBERED("万"), NUMBERED("筒"), NUMBERED("条"), "东风", "南风", "西风", "北风", "白板",
                                  "发财", "红中"},
-        [LANGUAGE_TRADITIONAL] = {NUMBERED("萬"), NUMBERED("筒"), NUMBERED("條"), "東風", "南風", "西風", "北風", "白板",
-                                  "發財", "紅中"},
+        [LANGUAGE_TRADITIONAL] = {NUMBERED("萬"), NUMBERED("筒"), NUMBERED("條"), "東風", "南風", "西風", "北風",
+                                  "白板", "發財", "紅中"},
     };
     return is_english(wording) ? tile_names[tile] : chinese[wording->language][tile];
 }
@@ -54,10 +54,12 @@ void say_pattern(struct buffer *out, const struct wording *wording, enum pattern
 const char *act_title(const struct wording *wording, enum act act)
 {
     static const char *const titles[ACT_COUNT] = {
-        [ACT_JOIN] = PHRASE("a join"),       [ACT_START] = PHRASE("a new hand"),  [ACT_DEAL] = PHRASE("a deal"),
-        [ACT_DRAW] = PHRASE("a draw"),       [ACT_DISCARD] = PHRASE("a discard"), [ACT_TIMEOUT] = PHRASE("a timeout"),
-        [ACT_CHOW] = PHRASE("a chow"),       [ACT_PONG] = PHRASE("a pong"),       [ACT_KONG] = PHRASE("a kong"),
-        [ACT_WIN] = PHRASE("a win"),         [ACT_ABORT] = PHRASE("an abort"),    [ACT_SETTLE] = PHRASE("a settlement"),
+        [ACT_JOIN] = PHRASE("a join"),        [ACT_START] = PHRASE("a new hand"),
+        [ACT_DEAL] = PHRASE("a deal"),        [ACT_DRAW] = PHRASE("a draw"),
+        [ACT_DISCARD] = PHRASE("a discard"),  [ACT_TIMEOUT] = PHRASE("a timeout"),
+        [ACT_CHOW] = PHRASE("a chow"),        [ACT_PONG] = PHRASE("a pong"),
+        [ACT_KONG] = PHRASE("a kong"),        [ACT_WIN] = PHRASE("a win"),
+        [ACT_ABORT] = PHRASE("an abort"),     [ACT_SETTLE] = PHRASE("a settlement"),
         [ACT_END] = PHRASE("the game's end"),
     };
     return translate(wording, titles[act]);

@@ -45,7 +45,8 @@ void json_put_sum(struct json_writer *json, const char *name, const struct win *
     json_open_array(json, name);
     for (const struct sum_line *line = sum.lines; line < sum.lines + sum.count; line++) {
         json_open_object(json, NULL);
-        json_put_text(json, "item", line->item == ITEM_SELF_DRAW ? win_by_names[BY_SELF_DRAW] : rule_table[line->item].name);
+        json_put_text(json, "item",
+                      line->item == ITEM_SELF_DRAW ? win_by_names[BY_SELF_DRAW] : rule_table[line->item].name);
         json_put_integer(json, "doubles", line->doubles);
         json_put_integer(json, "points", line->points);
         json_close_object(json);

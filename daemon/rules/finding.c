@@ -25,9 +25,9 @@ const struct finding_info finding_table[FINDING_CODE_COUNT] = {
                               PHRASE("A chow is the discard and two held tiles in a run, with no wildcard."), VOIDS},
     [FINDING_ILLEGAL_PONG] = {"illegal_pong",
                               PHRASE("A pong is the discard and two identical held tiles, never wildcards."), VOIDS},
-    [FINDING_ILLEGAL_KONG] =
-        {"illegal_kong", PHRASE("A kong is four identical tiles, never wildcards, and needs a tile left to draw."),
-         VOIDS},
+    [FINDING_ILLEGAL_KONG] = {"illegal_kong",
+                              PHRASE("A kong is four identical tiles, never wildcards, and needs a tile left to draw."),
+                              VOIDS},
     [FINDING_FALSE_WIN] = {"false_win",
                            PHRASE("A win needs four sets and a pair, seven pairs, unrelated tiles or only honours."),
                            VOIDS},

@@ -164,22 +164,43 @@ static void stop_judging(struct game *game, enum outcome outcome)
 static void carry_out(struct game *game, const struct move *move)
 {
     switch (move->act) {
-    case ACT_START: start(game, move); break;
-    case ACT_DEAL: deal(game, move); break;
-    case ACT_DRAW: draw(game, move); break;
+    case ACT_START:
+        start(game, move);
+        break;
+    case ACT_DEAL:
+        deal(game, move);
+        break;
+    case ACT_DRAW:
+        draw(game, move);
+        break;
     case ACT_DISCARD:
-    case ACT_TIMEOUT: discard(game, move); break;
-    case ACT_CHOW: chow(game, move); break;
-    case ACT_PONG: lay_alike(game, move, MELD_PONG); break;
-    case ACT_KONG: lay_alike(game, move, kong_kind(game, move)); break;
-    case ACT_WIN: win(game, move); break;
+    case ACT_TIMEOUT:
+        discard(game, move);
+        break;
+    case ACT_CHOW:
+        chow(game, move);
+        break;
+    case ACT_PONG:
+        lay_alike(game, move, MELD_PONG);
+        break;
+    case ACT_KONG:
+        lay_alike(game, move, kong_kind(game, move));
+        break;
+    case ACT_WIN:
+        win(game, move);
+        break;
     case ACT_ABORT:
         game->hand.outcome = OUTCOME_ABORT;
         game->phase = PHASE_OVER;
         break;
-    case ACT_SETTLE: settle(game, move); break;
-    case ACT_END: game->phase = PHASE_ENDED; break;
-    default: break;
+    case ACT_SETTLE:
+        settle(game, move);
+        break;
+    case ACT_END:
+        game->phase = PHASE_ENDED;
+        break;
+    default:
+        break;
     }
 }
 

@@ -12,13 +12,15 @@ const char *const status_names[STATUS_COUNT] = {"malformed", "unauthentic", "inc
 
 static void add_finding(struct verdict *verdict, const struct finding *finding)
 {
-    verdict->findings = grow(verdict->findings, &verdict->finding_capacity, verdict->finding_count + 1, sizeof *finding);
+    verdict->findings =
+        grow(verdict->findings, &verdict->finding_capacity, verdict->finding_count + 1, sizeof *finding);
     verdict->findings[verdict->finding_count++] = *finding;
 }
 
 static void add_signature_finding(struct verdict *verdict, enum finding_code code, size_t entry)
 {
-    add_finding(verdict, &(struct finding){.code = code, .entry = (int)entry, .blame = PARTY_NONE, .hint_rule = RULE_NONE});
+    add_finding(verdict,
+                &(struct finding){.code = code, .entry = (int)entry, .blame = PARTY_NONE, .hint_rule = RULE_NONE});
 }
 
 /* Notes the earliest entry that is its author's last and has no signature. Returns whether the host wrote any. */

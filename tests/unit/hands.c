@@ -56,7 +56,8 @@ static bool try_hand(uint64_t *state, int wilds, bool awkward, struct win *win)
     enum style style = awkward ? random_below(state, STYLE_COUNT) : ANY_SUIT;
     tile_t tiles[HAND_MAX];
     random_faces(state, style, tiles);
-    *win = (struct win){.wild = random_face(state, style), .meld_count = style < PAIRS ? (int)random_below(state, 9) / 2 : 0};
+    *win = (struct win){.wild = random_face(state, style),
+                        .meld_count = style < PAIRS ? (int)random_below(state, 9) / 2 : 0};
     win->meld_count = random_below(state, 2) ? win->meld_count : 0;
     int melded = 3 * win->meld_count;
     for (int i = 0; i < HAND_MAX; i++)

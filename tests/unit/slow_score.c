@@ -59,7 +59,8 @@ static int wildcards_value(enum shape shape, const struct facts *facts, const in
     int best = facts->home == facts->wilds ? home[facts->wilds] : 0;
     if (shape != SHAPE_STANDARD)
         return best;
-    return larger(best, larger(facts->wild_pair * value[PATTERN_WILD_PAIR], facts->wild_pung * value[PATTERN_WILD_PUNG]));
+    return larger(best,
+                  larger(facts->wild_pair * value[PATTERN_WILD_PAIR], facts->wild_pung * value[PATTERN_WILD_PUNG]));
 }
 
 int reading_doubles(const struct reading *reading, const struct win *win, const struct house_rules *rules)
@@ -176,7 +177,8 @@ static void give_faces(struct trial *trial, int index)
     tile_t tile = held->tiles[index];
     tile_t wild = trial->win->wild;
     /* Identical tiles take their faces in order, which only skips repeats. */
-    for (tile_t face = index && held->tiles[index - 1] == tile ? held->faces[index - 1] : 0; face < KIND_COUNT; face++) {
+    for (tile_t face = index && held->tiles[index - 1] == tile ? held->faces[index - 1] : 0; face < KIND_COUNT;
+         face++) {
         held->faces[index] = face;
         if (tile == wild || tile == face || (tile == TILE_WHITE && face == wild))
             give_faces(trial, index + 1);

@@ -2,7 +2,12 @@
 #ifndef JINHUA_TESTS_SUPPORT_H
 #define JINHUA_TESTS_SUPPORT_H
 
+/* Check has an old macro named like ours. */
+#pragma push_macro("fail")
+#undef fail
 #include <check.h>
+#undef fail
+#pragma pop_macro("fail")
 
 #include "base/json_value.h"
 #include "base/memory.h"

@@ -46,7 +46,8 @@ START_TEST(hex_takes_digits_and_nothing_else)
         uint8_t bytes[KEY_SIZE + 1];
         memset(text, '0', sizeof text);
         text[(size_t)character % sizeof text] = (char)character;
-        ck_assert_int_eq(hex_parse(text, sizeof text, bytes, sizeof bytes), !!strchr("0123456789abcdefABCDEF", character));
+        ck_assert_int_eq(hex_parse(text, sizeof text, bytes, sizeof bytes),
+                         !!strchr("0123456789abcdefABCDEF", character));
     }
 }
 

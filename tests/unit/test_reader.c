@@ -2,7 +2,6 @@
 #include <string.h>
 #include <zlib.h>
 
-
 #include "base/hex.h"
 #include "base/json_stream.h"
 #include "record/reader.h"
@@ -85,9 +84,10 @@ START_TEST(reads_every_spelling_however_it_is_cut)
     rows_free(&rows);
 }
 
-#define TRANSCRIPT(note, hands)                                                                                        \
-    "{\"note\":\"" note "\",\"format\":\"jinhua/1\",\"id\":\"t\",\"started\":\"2027-03-01 20:00:00z\",\"hands\":" hands  \
-    ",\"host\":{\"name\":\"\"},\"players\":[{\"name\":\"a\",\"account\":\"1\"},{\"name\":\"b\",\"account\":\"2\"}],"       \
+#define TRANSCRIPT(note, hands)                                                                                      \
+    "{\"note\":\"" note                                                                                              \
+    "\",\"format\":\"jinhua/1\",\"id\":\"t\",\"started\":\"2027-03-01 20:00:00z\",\"hands\":" hands                  \
+    ",\"host\":{\"name\":\"\"},\"players\":[{\"name\":\"a\",\"account\":\"1\"},{\"name\":\"b\",\"account\":\"2\"}]," \
     "\"log\":[]}"
 
 static const char *const oddities[][2] = {

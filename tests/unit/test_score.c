@@ -16,7 +16,8 @@ static void check_groups(const struct group *group, const struct win *win)
             ck_assert(face == group->faces[0] + i && tile_suit(face) == tile_suit(group->faces[0]) &&
                       face < FIRST_HONOUR);
         else if (group->kind != GROUP_SINGLES)
-            ck_assert(face == group->faces[0] && group->size == (group->kind == GROUP_PAIR ? 2 : 3 + (group->kind == GROUP_KONG)));
+            ck_assert(face == group->faces[0] &&
+                      group->size == (group->kind == GROUP_PAIR ? 2 : 3 + (group->kind == GROUP_KONG)));
     }
 }
 
@@ -146,7 +147,8 @@ static const char *const refusals[][2] = {
     {"{\"wild\":\"9s\",\"hand\":\"123456m789p9999s\",\"win\":\"1z\"}", "9s is used 5 times"},
     {"{\"wild\":\"9s\",\"hand\":\"123456m789p1s\",\"melds\":[\"789s\"],\"win\":\"1s\"}", "melds: 9s is the wildcard"},
     {"{\"wild\":\"9s\",\"hand\":\"123456m789p1s\",\"melds\":[\"123z\"],\"win\":\"1s\"}", "123z is no chow"},
-    {"{\"wild\":\"9s\",\"hand\":\"123456m789p1234s\",\"win\":\"1s\",\"flags\":[\"heavenly\"]}", "needs a win by self_draw"},
+    {"{\"wild\":\"9s\",\"hand\":\"123456m789p1234s\",\"win\":\"1s\",\"flags\":[\"heavenly\"]}",
+     "needs a win by self_draw"},
     {"{\"wild\":\"9s\",\"hand\":\"123456m789p1234s\",\"win\":\"1s\",\"rules\":{\"cap\":21}}", "rules: cap: expected"},
     {"{\"hand\":\"123456m789p1234s\",\"win\":\"1s\"}", "wild: it is missing"},
 };

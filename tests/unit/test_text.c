@@ -69,7 +69,12 @@ START_TEST(finds_the_language_in_tags_and_locales)
 
 START_TEST(a_tree_refuses_what_yajl_lets_through)
 {
-    static const char *const bad[] = {"{\"a\":1,\"a\":1}", "{} \"abc", "\"\\ud800\"", "\"\xC0\xAF\"", "\"\\u0000\"", "",
+    static const char *const bad[] = {"{\"a\":1,\"a\":1}",
+                                      "{} \"abc",
+                                      "\"\\ud800\"",
+                                      "\"\xC0\xAF\"",
+                                      "\"\\u0000\"",
+                                      "",
                                       "[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]"};
     struct error error = {0};
     for (size_t i = 0; i < COUNT_OF(bad); i++)

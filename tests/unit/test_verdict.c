@@ -111,12 +111,12 @@ START_TEST(builds_every_vector_wall)
 }
 
 /* Seat 0 deals and holds 123456m789p234s1z with the wildcard 9s; seat 1 holds nothing of use. */
-#define DEALT                                                                                                          \
-    "{'act':'start','seat':0,'tile':'9s'},"                                                                            \
-    "{'act':'deal','seat':0,'tiles':['1m','2m','3m','4m','5m','6m','7p','8p','9p','2s','3s','4s','9s','1z']},"         \
+#define DEALT                                                                                                  \
+    "{'act':'start','seat':0,'tile':'9s'},"                                                                    \
+    "{'act':'deal','seat':0,'tiles':['1m','2m','3m','4m','5m','6m','7p','8p','9p','2s','3s','4s','9s','1z']}," \
     "{'act':'deal','seat':1,'tiles':['1m','1m','4m','8m','1p','1p','5p','2s','6s','2z','3z','4z','9s']},"
 #define ROUND "{'act':'discard','seat':0,'tile':'1z'},{'act':'draw','seat':1,'tile':'7z'},"
-#define KNOCK                                                                                                          \
+#define KNOCK \
     DEALT ROUND "{'act':'discard','seat':1,'tile':'7z'},{'act':'draw','seat':0,'tile':'6z'},{'act':'win','seat':0},"
 #define PAY(points) "{'act':'settle','points':[" #points ",-" #points "]}"
 #define HINT(rule) ". It would be right under the house rule " rule ", which the record does not declare"
@@ -126,13 +126,15 @@ static const struct {
 } messages[] = {
     {"", KNOCK PAY(8), "Hand 1: 王芳 was paid 8, but knock (爆頭) on a self-draw is 16" HINT("knock=0")},
     {"", KNOCK PAY(20), "Hand 1: 王芳 was paid 20, but knock (爆頭) on a self-draw is 16" HINT("base=5")},
-    {"'dealer_keeps':1", KNOCK PAY(16) "," KNOCK PAY(8), "Hand 2: 王芳 was paid 8, but knock (爆頭) on a self-draw is 16"},
+    {"'dealer_keeps':1", KNOCK PAY(16) "," KNOCK PAY(8),
+     "Hand 2: 王芳 was paid 8, but knock (爆頭) on a self-draw is 16"},
     {"", KNOCK PAY(16) ",{'act':'start','seat':0,'tile':'1m'}",
      "Hand 2: 王芳 was made dealer, but it was the deal of 張偉" HINT("dealer_keeps=1")},
     {"", DEALT ROUND "{'act':'discard','seat':1,'tile':'9s'},{'act':'win','seat':0}",
      "Hand 1: 王芳 claimed a win on the discarded wildcard 9s, but a wildcard cannot be claimed" HINT("win_on_wild=1")},
-    {"", DEALT "{'act':'discard','seat':0,'tile':'9s'},{'act':'draw','seat':1,'tile':'7z'},"
-               "{'act':'discard','seat':1,'tile':'7z'},{'act':'win','seat':0}",
+    {"",
+     DEALT "{'act':'discard','seat':0,'tile':'9s'},{'act':'draw','seat':1,'tile':'7z'},"
+           "{'act':'discard','seat':1,'tile':'7z'},{'act':'win','seat':0}",
      "Hand 1: 王芳 claimed a win on 7z, but 123456m789p234s17z is no winning hand; it needed one of 1z"},
     {"'dead_tiles':100", DEALT "{'act':'discard','seat':0,'tile':'1z'}," PAY(0),
      "Hand 1: The host settled a hand that nobody had won; tiles left to draw: 8"},

@@ -200,11 +200,11 @@ const struct command score_command = {
     .operands = "HAND",
     .most_operands = ANY_NUMBER,
     .summary = PHRASE("give a hand's value and best reading, or say why it does not win"),
-    .description =
-        PHRASE("HAND is the held tiles without the melds and the winning tile, such as 123m456p789s1155z:\n"
-               "m is 萬, p 筒, s 索, and 1z to 7z are 東南西北白發中. Write the physical tiles, wildcards too.\n"
-               "With --batch, each line of standard input or of one file is a question in JSON:\n"
-               "  {\"wild\": \"9s\", \"hand\": \"123456m55789p23s\", \"melds\": [], \"win\": \"4s\", \"by\": \"discard\"}"),
+    .description = PHRASE(
+        "HAND is the held tiles without the melds and the winning tile, such as 123m456p789s1155z:\n"
+        "m is 萬, p 筒, s 索, and 1z to 7z are 東南西北白發中. Write the physical tiles, wildcards too.\n"
+        "With --batch, each line of standard input or of one file is a question in JSON:\n"
+        "  {\"wild\": \"9s\", \"hand\": \"123456m55789p23s\", \"melds\": [], \"win\": \"4s\", \"by\": \"discard\"}"),
     .example = "jinhua score --wild 9s --win 5p --self-draw 123456m789p2349s",
     .options =
         (const struct option_spec[]){

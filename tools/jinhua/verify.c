@@ -118,7 +118,8 @@ static void print_summary(const struct run *run)
         say(&out, wording, "\n%llu records:", (unsigned long long)run->total);
         for (int status = STATUS_COUNT - 1; status >= 0; status--)
             if (run->by_status[status])
-                buffer_printf(&out, "  %llu %s", (unsigned long long)run->by_status[status], status_title(wording, status));
+                buffer_printf(&out, "  %llu %s", (unsigned long long)run->by_status[status],
+                              status_title(wording, status));
         buffer_add_text(&out, "\n");
     }
     if (run->untrusted_hosts.count)
