@@ -19,7 +19,7 @@ struct config {
     char *tls_certificate, *tls_key;
 
     int64_t workers;
-    int64_t max_upload, max_unpacked, max_records, max_signatures, max_record, max_reply;
+    int64_t max_upload, max_unpacked, max_records, max_signatures, max_record;
     int64_t max_connections, max_queued, max_client_requests;
     int64_t request_timeout, idle_timeout;
 };

@@ -2,7 +2,8 @@
  * What a resource's handler gets, and how it answers. It runs on a worker thread, after the limits and the access
  * check, and sees no socket. It calls exactly one of the reply functions.
  *
- * The request_ functions that return false have already replied with a problem, so the handler only cleans up.
+ * When a request_ function returns false, the request is taken care of, mostly by a problem reply: the handler only
+ * cleans up.
  */
 #ifndef JINHUA_SERVER_REQUEST_H
 #define JINHUA_SERVER_REQUEST_H
@@ -10,29 +11,9 @@
 #include "base/json_value.h"
 #include "record/reader.h"
 #include "server/config.h"
+#include "server/problem.h"
 #include "server/query.h"
 #include "store/write.h"
-
-enum http_status {
-    HTTP_200_OK = 200,
-    HTTP_201_CREATED = 201,
-    HTTP_204_NO_CONTENT = 204,
-    HTTP_304_NOT_MODIFIED = 304,
-    HTTP_400_BAD_REQUEST = 400,
-    HTTP_401_UNAUTHORIZED = 401,
-    HTTP_404_NOT_FOUND = 404,
-    HTTP_405_WRONG_METHOD = 405,
-    HTTP_408_TIMEOUT = 408,
-    HTTP_409_CONFLICT = 409,
-    HTTP_413_TOO_LARGE = 413,
-    HTTP_415_UNSUPPORTED = 415,
-    HTTP_417_EXPECTATION = 417,
-    HTTP_422_UNPROCESSABLE = 422,
-    HTTP_500_INTERNAL = 500,
-    HTTP_501_NOT_IMPLEMENTED = 501,
-    HTTP_503_UNAVAILABLE = 503,
-    HTTP_507_NO_SPACE = 507,
-};
 
 #define TYPE_JSON "application/json"
 #define TYPE_TEXT "text/plain; charset=utf-8"
@@ -49,6 +30,7 @@ struct request {
     const struct config *config;   /* with the trusted hosts; a reload does not change it during the request */
     const struct store *store;
     struct store_reader *reader; /* this thread's */
+    void *state;                 /* the handler's own, to keep across request_write_then */
 };
 
 typedef void request_handler(struct request *request);
@@ -64,7 +46,8 @@ bool request_json(struct request *request, size_t most, struct json_value **docu
 
 /*
  * Gives each record of the body, plain or compressed, to the sink, under the upload limits. It is true when the input
- * was read to its end, was broken (the sink got that as a last item), or was stopped by the sink.
+ * was read to its end, was broken (the sink got that as a last item), or was stopped by the sink. A body that
+ * proves too large for its lane moves to the next, where the handler starts afresh.
  */
 bool request_records(struct request *request, read_sink sink, void *context);
 
@@ -76,6 +59,15 @@ bool request_check_store(struct request *request, enum store_status status);
 
 /* Hands the write to the writer thread, and waits until it is durable. The caller frees it. */
 bool request_write(struct request *request, struct store_write *write);
+
+/* The same without waiting: once the handler has returned and the write has its status, `then` carries on. */
+void request_write_then(struct request *request, struct store_write *write, request_handler *then);
+
+/* Says how much memory the handler now holds, besides the body. Past the daemon's budget it is 503 or 413. */
+bool request_hold(struct request *request, size_t bytes);
+
+/* Frees the body early. */
+void request_drop_body(struct request *request);
 
 /* Adds a header, before one of the replies below. */
 void reply_header(struct request *request, const char *name, const char *value);

@@ -43,6 +43,9 @@ struct client_reply {
 bool client_send(struct client *client, const struct client_request *request, struct client_reply *reply,
                  struct error *error);
 
+/* Says that a reply is not what the daemon would send, and gives false. */
+bool client_unexpected(const struct client *client, struct error *error);
+
 /* A GET whose reply is JSON. NULL on failure. */
 struct json_value *client_get_json(struct client *client, const char *target, struct error *error);
 

@@ -1,0 +1,91 @@
+#include <event2/http.h>
+
+#include "server/exchange.h"
+#include "server/mailbox.h"
+#include "server/thread.h"
+
+enum { PIECE_SIZE = 256 << 10 };
+
+void reply_header(struct request *request, const char *name, const char *value)
+{
+    evhttp_add_header(&exchange_of(request)->reply_headers, name, value);
+}
+
+void reply(struct request *request, enum http_status status, const char *type, struct buffer *body)
+{
+    struct exchange *exchange = exchange_of(request);
+    exchange->status = status;
+    buffer_free(&exchange->reply);
+    exchange->reply = *body;
+    *body = (struct buffer){0};
+    evhttp_remove_header(&exchange->reply_headers, "Content-Type");
+    if (type)
+        reply_header(request, "Content-Type", type);
+}
+
+bool reply_error_with(struct request *request, enum http_status status, const char *name, const struct buffer *value)
+{
+    struct exchange *exchange = exchange_of(request);
+    if (exchange->has_streamed) {
+        exchange->stream = STREAM_BROKEN;
+        return false;
+    }
+    /* The headers so far describe the reply that was not to be. */
+    evhttp_clear_headers(&exchange->reply_headers);
+    exchange->stream = STREAM_NONE;
+    if (status == HTTP_503_UNAVAILABLE)
+        reply_header(request, "Retry-After", RETRY_AFTER_SECONDS);
+    if (status == HTTP_401_UNAUTHORIZED)
+        reply_header(request, "WWW-Authenticate", "Bearer");
+    struct buffer body = {0};
+    problem_write(&body, status, request->error.text, name, value);
+    reply(request, status, TYPE_PROBLEM, &body);
+    return false;
+}
+
+bool reply_error(struct request *request, enum http_status status)
+{
+    return reply_error_with(request, status, NULL, NULL);
+}
+
+bool reply_problem(struct request *request, enum http_status status, const char *english, ...)
+{
+    va_list arguments;
+    va_start(arguments, english);
+    error_vset(&request->error, english, arguments);
+    va_end(arguments);
+    return reply_error(request, status);
+}
+
+void reply_stream_begin(struct request *request, const char *type)
+{
+    reply(request, HTTP_200_OK, type, &(struct buffer){0});
+    exchange_of(request)->stream = STREAM_OPEN;
+}
+
+bool reply_stream_write(struct request *request, const void *bytes, size_t length)
+{
+    struct exchange *exchange = exchange_of(request);
+    for (const char *rest = bytes; length && exchange->stream == STREAM_OPEN && !exchange->is_abandoned;) {
+        size_t room = PIECE_SIZE - exchange->reply.length;
+        size_t taken = length < room ? length : room;
+        buffer_add(&exchange->reply, rest, taken);
+        rest += taken;
+        length -= taken;
+        if (taken == room) {
+            mailbox_post(exchange->server->mailbox, exchange);
+            semaphore_wait(&exchange->woken);
+        }
+    }
+    return exchange->stream == STREAM_OPEN && !exchange->is_abandoned;
+}
+
+void reply_stream_end(struct request *request, bool complete)
+{
+    struct exchange *exchange = exchange_of(request);
+    if (exchange->stream != STREAM_OPEN)
+        return;
+    exchange->stream = complete ? STREAM_COMPLETE : STREAM_BROKEN;
+    if (!complete && !exchange->has_streamed)
+        reply_problem(request, HTTP_503_UNAVAILABLE, "the store is not available; try again shortly");
+}

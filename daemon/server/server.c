@@ -1,0 +1,186 @@
+#include "server/server.h"
+
+#include <errno.h>
+#include <event2/event.h>
+#include <event2/http.h>
+#include <malloc.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/signalfd.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "server/connection.h"
+#include "server/dispatch.h"
+#include "server/lanes.h"
+#include "server/listener.h"
+#include "server/log.h"
+#include "server/mailbox.h"
+#include "server/metrics.h"
+#include "server/notify.h"
+#include "server/snapshot.h"
+#include "server/writer.h"
+
+static const struct timeval tick_interval = {.tv_usec = 100000};
+
+static bool differs(const char *a, const char *b)
+{
+    return strcmp(a ? a : "", b ? b : "") != 0;
+}
+
+static bool check_reloadable(const struct config *old, const struct config *new, struct error *error)
+{
+    if (differs(old->data, new->data) || differs(old->database, new->database) || differs(old->listen, new->listen) ||
+        old->workers != new->workers)
+        log_line("a change of data, database, listen or workers takes a restart");
+    return !old->tls_key == !new->tls_key || fail(error, "turning TLS on or off takes a restart");
+}
+
+static void reload(struct server *server)
+{
+    struct error error = {0};
+    struct snapshot *snapshot = snapshot_load(server->call, &error);
+    if (!snapshot || !check_reloadable(&server->snapshot->config, &snapshot->config, &error)) {
+        log_line("the settings stay as they were: %s", error.text);
+        snapshot_release(snapshot);
+        return;
+    }
+    snapshot_release(server->snapshot);
+    server->snapshot = snapshot;
+    log_line("reloaded the settings; trusted hosts: %zu", snapshot->config.trust.count);
+}
+
+static void on_tick(evutil_socket_t descriptor, short what, void *context)
+{
+    (void)descriptor, (void)what;
+    struct server *server = context;
+    connections_tend(server->connections);
+    notify_watchdog(&server->watchdog_due);
+    if (server->stopping_since && !server->exchange_count && !connections_count(server->connections))
+        event_base_loopbreak(server->base);
+}
+
+static void on_signal(evutil_socket_t descriptor, short what, void *context)
+{
+    struct server *server = context;
+    struct signalfd_siginfo signal;
+    if (read(descriptor, &signal, sizeof signal) != sizeof signal || server->stopping_since)
+        return;
+    if (signal.ssi_signo == SIGHUP) {
+        reload(server);
+        return;
+    }
+    server->stopping_since = monotonic_seconds();
+    listeners_close(server->listeners);
+    notify("STOPPING=1");
+    log_line("stopping; requests under way: %zu", server->exchange_count);
+    on_tick(descriptor, what, server);
+}
+
+/* Called before any thread starts, so that all inherit the mask and signals reach only the loop, as input. */
+static int signals_open(void)
+{
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGHUP);
+    sigaddset(&signals, SIGINT);
+    sigaddset(&signals, SIGTERM);
+    pthread_sigmask(SIG_BLOCK, &signals, NULL);
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    return signalfd(-1, &signals, SFD_NONBLOCK | SFD_CLOEXEC);
+}
+
+static void announce(const struct server *server)
+{
+    const struct config *config = &server->snapshot->config;
+    log_line("jinhuad %s, ledger %s; trusted hosts: %zu", JINHUA_VERSION, store_ledger_name(server->store),
+             config->trust.count);
+    if (!config->trust.count)
+        log_line("no upload is stored until --trust or the config file names a host's key");
+    listeners_announce(server->listeners, config->tls_key ? "https" : "http");
+    notify("READY=1");
+}
+
+static void serve(struct server *server, int signals)
+{
+    server->metrics = metrics_new();
+    server->connections = connections_new(server);
+    server->mailbox = mailbox_new(server->base, dispatch_returned);
+    server->writer = writer_start(server->store);
+    server->lanes = lanes_start(server->store, (size_t)server->snapshot->config.workers);
+    evhttp_set_gencb(server->http, dispatch_request, server);
+    struct event *tick = must_exist(event_new(server->base, -1, EV_PERSIST, on_tick, server));
+    struct event *signal = must_exist(event_new(server->base, signals, EV_READ | EV_PERSIST, on_signal, server));
+    event_add(tick, &tick_interval);
+    event_add(signal, NULL);
+
+    announce(server);
+    event_base_dispatch(server->base);
+
+    event_free(signal);
+    event_free(tick);
+    writer_stop(server->writer);
+    lanes_stop(server->lanes);
+    mailbox_free(server->mailbox);
+    connections_free(server->connections);
+    metrics_free(server->metrics);
+}
+
+static struct event_base *loop_new(void)
+{
+    /* evhttp turns reading and writing on and off for each request; this way, only the net change is a system call. */
+    struct event_config *options = must_exist(event_config_new());
+    event_config_set_flag(options, EVENT_BASE_FLAG_NOLOCK | EVENT_BASE_FLAG_EPOLL_USE_CHANGELIST);
+    struct event_base *base = must_exist(event_base_new_with_config(options));
+    event_config_free(options);
+    return base;
+}
+
+/* The port is taken before the store is opened, so that a start that cannot listen makes no data folder. */
+static bool open_and_serve(struct server *server, int signals, struct error *error)
+{
+    const struct config *config = &server->snapshot->config;
+    server->base = loop_new();
+    server->http = must_exist(evhttp_new(server->base));
+    server->listeners = listeners_open(server->base, server->http, config->listen, error);
+    if (server->listeners)
+        server->store = store_open(&(struct store_options){config->data, config->database}, error);
+    bool started = server->store != NULL;
+    if (started) {
+        log_start();
+        serve(server, signals);
+        store_close(server->store);
+        log_stop();
+    }
+    listeners_free(server->listeners);
+    evhttp_free(server->http);
+    event_base_free(server->base);
+    return started;
+}
+
+/* Left to itself, glibc gives each thread a heap that keeps its peak size, and the peaks add up. */
+static void tune_allocator(int workers)
+{
+    mallopt(M_ARENA_MAX, workers);
+    mallopt(M_MMAP_THRESHOLD, 1 << 20);
+    mallopt(M_TRIM_THRESHOLD, 8 << 20);
+}
+
+bool server_run(const struct call *call, struct error *error)
+{
+    struct server server = {.call = call, .snapshot = snapshot_load(call, error)};
+    if (!server.snapshot)
+        return false;
+    tune_allocator((int)server.snapshot->config.workers);
+    int signals = signals_open();
+    bool served = false;
+    if (signals < 0) {
+        error_set(error, "cannot watch for signals: %s", strerror(errno));
+    } else {
+        served = open_and_serve(&server, signals, error);
+        close(signals);
+    }
+    snapshot_release(server.snapshot);
+    return served;
+}

@@ -1,0 +1,36 @@
+/*
+ * The running daemon. One thread, the loop, owns every socket and all of this struct but `lanes`, `writer`, `mailbox`
+ * and `work_bytes`. A request goes from the loop to a lane's worker, perhaps to the writer, and back by the mailbox.
+ */
+#ifndef JINHUA_SERVER_SERVER_H
+#define JINHUA_SERVER_SERVER_H
+
+#include <stdatomic.h>
+
+#include "cli/command.h"
+
+struct server {
+    const struct call *call; /* read again at each reload */
+    struct snapshot *snapshot;
+    struct store *store;
+
+    struct event_base *base;
+    struct evhttp *http;
+    struct listeners *listeners;
+    struct connections *connections;
+    struct metrics *metrics;
+
+    struct lanes *lanes;
+    struct writer *writer;
+    struct mailbox *mailbox;
+
+    size_t exchange_count;
+    atomic_size_t work_bytes; /* held by the requests that wait for a worker or have one */
+    double stopping_since;    /* 0 until SIGTERM */
+    double watchdog_due;
+};
+
+/* Serves until SIGTERM or SIGINT, and finishes what it has accepted. False if it could not start. */
+bool server_run(const struct call *call, struct error *error);
+
+#endif

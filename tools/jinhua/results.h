@@ -1,0 +1,19 @@
+/* Showing what a daemon says about games. */
+#ifndef JINHUA_TOOL_RESULTS_H
+#define JINHUA_TOOL_RESULTS_H
+
+#include "base/json_value.h"
+#include "verify/verdict.h"
+
+/* An object's member `status`; malformed if it has no known one. */
+enum status status_of(const struct json_value *object);
+
+/* One of an object's `players`, or NULL. */
+const struct json_value *player_of(const struct json_value *object, int seat);
+
+void print_json_line(const struct json_value *value);
+
+/* One of an upload's results as text: whether it was stored, the verdict's line, then each finding and conflict. */
+void say_upload_result(struct buffer *out, const struct wording *wording, const struct json_value *result);
+
+#endif
