@@ -6,7 +6,7 @@
 #include "verify/verdict.h"
 
 struct pipeline_job {
-    size_t input_count;
+    size_t input_count; /* if unknown, start high, and lower it to `input + 1` from within the last `open` */
     int threads; /* 0 for one on each core that the process may use */
     const struct trust *trust;
     const struct wording *wording;
