@@ -1,0 +1,122 @@
+// Builds elements. Text only ever becomes a text node, so a name can never be markup.
+
+/**
+ * @typedef {Node | string | number | false | null | undefined} Child
+ * @typedef {Record<string, string | number | boolean | undefined | ((event: any) => unknown)>} Attributes
+ */
+
+// These would let a name turn the words after it around.
+const DIRECTION_CONTROLS = /[\u202a-\u202e\u2066-\u2069]/g;
+
+/**
+ * Replaces an element's content, leaving out what is false or absent.
+ * @param {Element} element
+ * @param {(Child | Child[])[]} children
+ */
+export function fill(element, ...children) {
+  element.replaceChildren();
+  for (const child of children.flat()) {
+    if (child instanceof Node) element.append(child);
+    else if (child || child === 0) element.append(String(child).replace(DIRECTION_CONTROLS, "\ufffd"));
+  }
+}
+
+/**
+ * @template {Element} T
+ * @param {T} element
+ * @param {Attributes} attributes a function under "onclick" listens for clicks
+ * @param {(Child | Child[])[]} children
+ */
+function equip(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") element.addEventListener(name.slice(2), value);
+    else if (value !== undefined && value !== false) element.setAttribute(name, value === true ? "" : String(value));
+  }
+  fill(element, ...children);
+  return element;
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Attributes} attributes
+ * @param {(Child | Child[])[]} children
+ */
+export function el(tag, attributes = {}, ...children) {
+  return equip(document.createElement(tag), attributes, children);
+}
+
+/** @type {(tag: string, attributes: Attributes, ...children: (Child | Child[])[]) => SVGElement} */
+export const svg = (tag, attributes, ...children) =>
+  equip(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+/** @type {(classes: string, ...children: (Child | Child[])[]) => HTMLDivElement} */
+export const box = (classes, ...children) => el("div", { class: classes }, ...children);
+
+/** @type {(...children: (Child | Child[])[]) => HTMLElement} */
+export const hint = (...children) => el("p", { class: "hint" }, ...children);
+
+/** @type {(title: string, ...children: (Child | Child[])[]) => HTMLElement} */
+export const card = (title, ...children) => el("section", { class: "card" }, el("h2", {}, title), ...children);
+
+/** @type {(label: Child | Child[], onclick: () => unknown, attributes?: Attributes) => HTMLButtonElement} */
+export const button = (label, onclick, attributes) => el("button", { type: "button", onclick, ...attributes }, label);
+
+/**
+ * A table that scrolls sideways on a phone.
+ * @param {string} alignment l or r for each column
+ * @param {Child[]} headings
+ * @param {(Child | Child[])[][]} rows
+ */
+export function dataTable(alignment, headings, rows) {
+  /** @type {(tag: "th" | "td", cells: (Child | Child[])[]) => HTMLElement} */
+  const row = (tag, cells) =>
+    el(
+      "tr",
+      {},
+      cells.map((cell, i) => el(tag, { class: alignment[i] === "r" && "number" }, cell)),
+    );
+  const body = el(
+    "tbody",
+    {},
+    rows.map((cells) => row("td", cells)),
+  );
+  return box("scrolls", el("table", {}, el("thead", {}, row("th", headings)), body));
+}
+
+/**
+ * A closed section whose content is made when it is first opened.
+ * @param {string} summary
+ * @param {() => Child | Child[]} content
+ */
+export function disclosure(summary, content) {
+  const details = el("details", {}, el("summary", {}, summary));
+  details.addEventListener("toggle", () => details.append(box("disclosed", content())), { once: true });
+  return details;
+}
+
+/**
+ * Labels with their values; a pair with no value is left out.
+ * @param {[string, Child | Child[]][]} pairs
+ */
+export function facts(pairs) {
+  const given = pairs.filter(([, value]) => value);
+  return el(
+    "dl",
+    {},
+    given.map(([label, value]) => box("fact", el("dt", {}, label), el("dd", {}, value))),
+  );
+}
+
+/**
+ * Refills an element only when `key` differs from last time, which keeps a step of the replay quick.
+ * @param {HTMLElement} element
+ * @param {unknown[]} key everything that the content depends on
+ * @param {() => Child | Child[]} content
+ */
+export function refill(element, key, content) {
+  const text = JSON.stringify(key);
+  if (element.dataset.key === text) return;
+  element.dataset.key = text;
+  fill(element, content());
+}

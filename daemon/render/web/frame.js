@@ -1,0 +1,39 @@
+// What surrounds every page: the name, the links and the choice of language.
+import { artwork } from "./artwork.js";
+import { box, el, fill } from "./dom.js";
+import { KINDS, tile } from "./tiles.js";
+import { LANGUAGES, say, useWords } from "./words.js";
+
+function languageMenu() {
+  const current = document.documentElement.lang;
+  const options = Object.entries(LANGUAGES).map(([tag, name]) =>
+    el("option", { value: tag, lang: tag, selected: tag === current }, name),
+  );
+  const menu = el("select", { "aria-label": say("Language") }, options);
+  menu.addEventListener("change", () => {
+    const address = new URL(location.href);
+    address.searchParams.set("lang", menu.value);
+    location.replace(address);
+  });
+  return menu;
+}
+
+/**
+ * Lays out the page in the language of `words`, and returns the place for its content.
+ * @param {import("./types.js").Words} words
+ * @param {() => HTMLElement[]} links
+ */
+export function openFrame(words, links = () => []) {
+  useWords(words);
+  document.title = say("Jinhua mahjong referee");
+  const main = el("main");
+  const brand = box("brand", el("span", { "aria-hidden": "true" }, tile("7z")), document.title);
+  const header = el("header", {}, box("masthead", brand, el("nav", {}, links()), languageMenu()));
+  fill(document.body, artwork(KINDS), header, main);
+  return main;
+}
+
+/** @param {string} subject */
+export function setTitle(subject) {
+  document.title = `${subject} · ${say("Jinhua mahjong referee")}`;
+}

@@ -1,0 +1,21 @@
+// A list that shows its first items, and the rest on request, since a game can have thousands of findings.
+import { disclosure, el } from "./dom.js";
+import { say } from "./words.js";
+
+/** @import { Child } from "./dom.js" */
+
+const LISTED_AT_FIRST = 8;
+const LISTED_AT_ONCE = 200;
+
+/**
+ * @template T
+ * @param {T[]} items
+ * @param {(item: T) => Child[]} content
+ * @returns {Child[]}
+ */
+export function longList(items, content, count = LISTED_AT_FIRST) {
+  const shown = items.slice(0, count).map((item) => el("li", {}, content(item)));
+  const rest = items.slice(count);
+  const more = () => longList(rest, content, LISTED_AT_ONCE);
+  return [el("ul", { class: "items" }, shown), rest.length > 0 && disclosure(say("%s more", rest.length), more)];
+}

@@ -1,0 +1,26 @@
+// A winning hand: its sets, the face of each wildcard and white, and the sum line by line.
+import { dataTable, hint } from "./dom.js";
+import { readingRows } from "./tiles.js";
+import { say, terms } from "./words.js";
+
+/** @import { Marks, Win } from "./types.js" */
+
+/**
+ * @param {Win} win
+ * @param {Marks} marks
+ */
+export function winParts({ reading, sum }, marks) {
+  const rows = sum.map(({ item, doubles, points }) => [
+    terms.rules[item]?.title ?? terms.win_by[item],
+    item === "base" ? "" : doubles,
+    points,
+  ]);
+  const table = dataTable("lrr", [say("Counts"), say("Doubles"), say("Points")], rows);
+  table.classList.add("sum");
+  const groups = readingRows(reading, marks);
+  return [
+    groups,
+    groups.querySelector(".face") && hint(say("A small tile shows what the one above counts as.")),
+    table,
+  ];
+}
