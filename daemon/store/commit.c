@@ -79,22 +79,18 @@ static struct sql_value bytes_of(const struct buffer *buffer)
     return sql_blob(buffer->data, buffer->length);
 }
 
-static void insert_evidence(struct sql *sql, const struct item *item)
+static void insert_attachments(struct sql *sql, const struct item *item)
 {
     struct sql_value leaf = sql_integer((int64_t)item->outcome.leaf);
-    sql_send(sql, "INSERT INTO leaves (leaf, kind, body) VALUES (?1, ?2, ?3)",
-             SQL_VALUES(leaf, sql_integer(item_leaf_kind(item)), bytes_of(&item->body)), NULL, NULL);
     if (item_leaf_kind(item) == LEAF_VERDICT)
         sql_send(sql, "INSERT INTO verdicts (leaf, findings, json) VALUES (?1, ?2, ?3)",
                  SQL_VALUES(leaf, sql_integer(item->finding_count), bytes_of(&item->json)), NULL, NULL);
     if (item->kind == ITEM_GAME)
         sql_send(sql, "INSERT INTO records (game, packed) VALUES (?1, ?2)", SQL_VALUES(leaf, bytes_of(&item->record)),
                  NULL, NULL);
-    for (size_t i = 0; i < item->file_count; i++)
-        sql_send(sql, "INSERT INTO table_files (id, name, zstd) VALUES (?1, ?2, ?3)",
-                 SQL_VALUES(sql_blob(item->subject, HASH_SIZE), sql_text(item->files[i].name),
-                            bytes_of(&item->files[i].zstd)),
-                 NULL, NULL);
+    for (int part = 0; item->kind == ITEM_TABLE && part < PART_COUNT; part++)
+        sql_send(sql, "INSERT INTO table_parts (leaf, part, bytes) VALUES (?1, ?2, ?3)",
+                 SQL_VALUES(leaf, sql_integer(part), bytes_of(&item->certified.parts[part])), NULL, NULL);
 }
 
 static bool append_items(struct batch *batch)
@@ -108,7 +104,7 @@ static bool append_items(struct batch *batch)
         if (slot->item->outcome.is_duplicate)
             continue;
         derive_append(&derivation, slot->item);
-        insert_evidence(batch->sql, slot->item);
+        insert_attachments(batch->sql, slot->item);
     }
     derive_finish(&derivation);
     return sql_wait(batch->sql);

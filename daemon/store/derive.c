@@ -40,9 +40,10 @@ static void look_up_result(struct sql *sql, struct item *item)
     struct leaf leaf;
     struct error ignored = {0};
     if (leaf_parse(item->body.data, item->body.length, &leaf, &ignored))
-        sql_send(sql,
-                 "SELECT leaf, body FROM leaves WHERE leaf = (SELECT max(leaf) FROM results WHERE event = ?1 AND id = ?2)",
-                 SQL_VALUES(sql_text(leaf.result.label.event), sql_text(leaf.result.label.id)), take_standing, item);
+        sql_send(
+            sql,
+            "SELECT leaf, body FROM leaves WHERE leaf = (SELECT max(leaf) FROM results WHERE event = ?1 AND id = ?2)",
+            SQL_VALUES(sql_text(leaf.result.label.event), sql_text(leaf.result.label.id)), take_standing, item);
 }
 
 void derive_look_up(struct sql *sql, struct item *item)
@@ -56,7 +57,8 @@ void derive_look_up(struct sql *sql, struct item *item)
     else
         sql_send(sql,
                  "SELECT games.game, " IS_IN_CONFLICT("games.game") ", leaves.leaf, body FROM games"
-                 " JOIN leaves ON leaves.leaf = " LATEST_VERDICT("games.game") " WHERE digest = ?1",
+                                                                    " JOIN leaves ON leaves.leaf = " LATEST_VERDICT(
+                                                                        "games.game") " WHERE digest = ?1",
                  subject, take_game, item);
 }
 
@@ -165,6 +167,10 @@ static void derive_text(struct derivation *derivation, const struct item *item)
 void derive_append(struct derivation *derivation, struct item *item)
 {
     item->outcome.leaf = tree_append(derivation->tree, item->leaf_hash);
+    sql_send(derivation->tree->sql, "INSERT INTO leaves (leaf, kind, body) VALUES (?1, ?2, ?3)",
+             SQL_VALUES(sql_integer((int64_t)item->outcome.leaf), sql_integer(item_leaf_kind(item)),
+                        sql_blob(item->body.data, item->body.length)),
+             NULL, NULL);
     if (item->kind == ITEM_GAME)
         derive_game(derivation, item);
     else if (item->kind == ITEM_CORRECTION)

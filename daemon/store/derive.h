@@ -1,4 +1,4 @@
-/* The tree and the derived tables, from the leaves. A commit adds to them with this, and fsck makes them anew. */
+/* Entering leaves, with all that follows from them. A commit adds to a store with this, and fsck makes one anew. */
 #ifndef JINHUA_STORE_DERIVE_H
 #define JINHUA_STORE_DERIVE_H
 

@@ -29,18 +29,24 @@ static bool make_with_parents(const char *folder, mode_t mode)
     return has_parent && mkdir(folder, mode) == 0 && file_sync_parent(folder);
 }
 
-bool folder_make(const char *folder, struct error *error)
+bool folder_is_empty(const char *folder)
 {
-    DIR *listing = make_with_parents(folder, 0700) ? opendir(folder) : NULL;
+    DIR *listing = opendir(folder);
     if (!listing)
-        return file_failed(folder, error);
-    int entries = 0;
+        return false;
+    int entries = 0; /* "." and ".." among them */
     while (entries <= 2 && readdir(listing))
         entries++;
-    /* A folder with other files in it may be shared, and its mode is then not ours to change. */
-    bool is_ready = entries > 2 || fchmod(dirfd(listing), 0700) == 0 || errno == EPERM || file_failed(folder, error);
     closedir(listing);
-    return is_ready;
+    return entries <= 2;
+}
+
+/* A folder with other files in it may be shared, and its mode is then not ours to change; nor is that of a mount. */
+bool folder_make(const char *folder, struct error *error)
+{
+    return (make_with_parents(folder, 0700) &&
+            (!folder_is_empty(folder) || chmod(folder, 0700) == 0 || errno == EPERM)) ||
+           file_failed(folder, error);
 }
 
 int folder_lock(const struct store_options *options, struct error *error)

@@ -19,6 +19,7 @@ bool folder_make(const char *folder, struct error *error);
 /* Returns the descriptor that holds the lock, or -1. Daemons on PostgreSQL may share a folder. */
 int folder_lock(const struct store_options *options, struct error *error);
 
+bool folder_is_empty(const char *folder);
 bool folder_has(const char *folder, const char *name);
 
 /* NULL on failure. */

@@ -92,10 +92,6 @@ void item_free(struct item *item)
     buffer_free(&item->record);
     buffer_free(&item->json);
     buffer_free(&item->proof);
-    for (size_t i = 0; i < item->file_count; i++) {
-        free(item->files[i].name);
-        buffer_free(&item->files[i].zstd);
-    }
-    free(item->files);
+    certified_free(&item->certified);
     free(item->outcome.conflicts.items);
 }

@@ -7,11 +7,6 @@
 
 enum item_kind { ITEM_GAME, ITEM_CORRECTION, ITEM_RULING, ITEM_RESULT, ITEM_TABLE };
 
-struct packed_file {
-    char *name;
-    struct buffer zstd;
-};
-
 struct item {
     enum item_kind kind;
 
@@ -26,8 +21,7 @@ struct item {
     /* What is kept beside them. */
     struct buffer record, json;
     int64_t finding_count;
-    struct packed_file *files;
-    size_t file_count;
+    struct certified certified;
 
     /* What the database has on the subject. */
     bool is_known;

@@ -16,7 +16,8 @@ bool lookup_took(struct lookup *lookup, bool is_sound)
 {
     lookup->is_found = true;
     if (!is_sound)
-        sql_fail(lookup->sql, STORE_UNAVAILABLE, "a stored row is damaged (%s); run `jinhuad fsck`", lookup->error.text);
+        sql_fail(lookup->sql, STORE_UNAVAILABLE, "a stored row is damaged (%s); run `jinhuad fsck`",
+                 lookup->error.text);
     return is_sound;
 }
 

@@ -29,8 +29,8 @@ static void take_leaf(void *context, struct sql_values row)
 enum store_status store_leaf(struct store_reader *reader, uint64_t index, struct buffer *text, struct error *error)
 {
     struct leaf_lookup found = {lookup_begin(reader->sql), .text = text};
-    sql_send(reader->sql, "SELECT leaf, kind, body FROM leaves WHERE leaf = ?1", SQL_VALUES(sql_integer((int64_t)index)),
-             take_leaf, &found);
+    sql_send(reader->sql, "SELECT leaf, kind, body FROM leaves WHERE leaf = ?1",
+             SQL_VALUES(sql_integer((int64_t)index)), take_leaf, &found);
     return lookup_end(&found.lookup, error);
 }
 

@@ -13,7 +13,7 @@ static const char *const first_migration[] = {
     "CREATE TABLE leaves (leaf INTEGER PRIMARY KEY, kind INTEGER NOT NULL, body BLOB NOT NULL)",
     "CREATE TABLE records (game INTEGER PRIMARY KEY, packed BLOB NOT NULL)",
     "CREATE TABLE verdicts (leaf INTEGER PRIMARY KEY, findings INTEGER NOT NULL, json BLOB NOT NULL)",
-    "CREATE TABLE table_files (id BLOB NOT NULL, name TEXT NOT NULL, zstd BLOB NOT NULL, PRIMARY KEY (id, name))",
+    "CREATE TABLE table_parts (leaf INTEGER, part INTEGER, bytes BLOB NOT NULL, PRIMARY KEY (leaf, part))",
 
     /* The Merkle tree, and the ways to a leaf. */
     "CREATE TABLE tiles (tile INTEGER PRIMARY KEY, hashes BLOB NOT NULL)",
@@ -34,18 +34,18 @@ static const char *const first_migration[] = {
     NULL,
 };
 
-#define TABLE(name, is_derived, order, columns, values)                                                       \
-    {                                                                                                         \
-        name, is_derived, "SELECT " columns " FROM " name " ORDER BY " order,                                 \
-            "INSERT INTO " name " (" columns ") VALUES (" values ")",                                         \
-            "DELETE FROM " name " WHERE (" columns ") = (" values ") RETURNING 1", "DELETE FROM " name        \
+#define TABLE(name, is_derived, order, columns, values)                                                \
+    {                                                                                                  \
+        name, is_derived, "SELECT " columns " FROM " name " ORDER BY " order,                          \
+            "INSERT INTO " name " (" columns ") VALUES (" values ")",                                  \
+            "DELETE FROM " name " WHERE (" columns ") = (" values ") RETURNING 1", "DELETE FROM " name \
     }
 
 static const struct schema_table first_tables[] = {
     TABLE("leaves", false, "leaf", "leaf, kind, body", "?1, ?2, ?3"),
     TABLE("records", false, "game", "game, packed", "?1, ?2"),
     TABLE("verdicts", false, "leaf", "leaf, findings, json", "?1, ?2, ?3"),
-    TABLE("table_files", false, "id, name", "id, name, zstd", "?1, ?2, ?3"),
+    TABLE("table_parts", false, "leaf, part", "leaf, part, bytes", "?1, ?2, ?3"),
     TABLE("tiles", true, "tile", "tile, hashes", "?1, ?2"),
     TABLE("games", true, "game", "game, digest, received", "?1, ?2, ?3"),
     TABLE("corrections", true, "game, leaf", "game, leaf", "?1, ?2"),
@@ -123,16 +123,20 @@ bool ledger_row_find(struct sql *sql, struct ledger_row *ledger)
     return sql_has_table(sql, "ledger") ? ledger_row_read(sql, ledger) : sql_wait(sql);
 }
 
-bool ledger_require_live(struct sql *sql, const struct ledger_row *ledger)
+const char *ledger_refusal(const struct ledger_row *ledger)
 {
     static const char *const refusals[] = {
         [LEDGER_ARRIVING] = "the store is an unfinished copy; run the restore or migrate that began it again",
         [LEDGER_BACKUP] = "the store is a backup; `jinhuad restore` makes a data folder from it",
         [LEDGER_RETIRED] = "the store was migrated to PostgreSQL and is retired; give --database",
     };
+    return ledger->state < COUNT_OF(refusals) ? refusals[ledger->state] : "the store's state is unknown";
+}
+
+bool ledger_require_live(struct sql *sql, const struct ledger_row *ledger)
+{
     if (ledger->state != LEDGER_LIVE)
-        sql_fail(sql, STORE_UNAVAILABLE, "%s",
-                 ledger->state < COUNT_OF(refusals) ? refusals[ledger->state] : "the store's state is unknown");
+        sql_fail(sql, STORE_UNAVAILABLE, "%s", ledger_refusal(ledger));
     return ledger->state == LEDGER_LIVE;
 }
 

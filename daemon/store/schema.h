@@ -24,7 +24,8 @@ bool ledger_row_find(struct sql *sql, struct ledger_row *ledger);
 bool ledger_row_read(struct sql *sql, struct ledger_row *ledger);
 void ledger_row_write(struct sql *sql, const struct ledger_row *ledger);
 
-/* Fails the transaction, saying what the operator can do, unless the state is LEDGER_LIVE. */
+/* Why a store is not live, and what the operator can do; NULL if it is. The second fails the transaction with that. */
+const char *ledger_refusal(const struct ledger_row *ledger);
 bool ledger_require_live(struct sql *sql, const struct ledger_row *ledger);
 
 /* A name that no other ledger has had. */

@@ -91,11 +91,11 @@ static void take_candidate(void *context, struct sql_values row)
 
 static void ask_for_candidate(struct page *page, int64_t game)
 {
-    sql_send(page->lookup.sql,
-             "SELECT games.game, body, received, findings, " IS_IN_CONFLICT("?1") ", " IS_RULED("?1")
-             " FROM games JOIN leaves ON leaves.leaf = " LATEST_VERDICT("?1")
-             " JOIN verdicts ON verdicts.leaf = leaves.leaf WHERE games.game = ?1",
-             SQL_VALUES(sql_integer(game)), take_candidate, page);
+    sql_send(
+        page->lookup.sql,
+        "SELECT games.game, body, received, findings, " IS_IN_CONFLICT("?1") ", " IS_RULED(
+            "?1") " FROM games JOIN leaves ON leaves.leaf = " LATEST_VERDICT("?1") " JOIN verdicts ON verdicts.leaf = leaves.leaf WHERE games.game = ?1",
+        SQL_VALUES(sql_integer(game)), take_candidate, page);
 }
 
 enum store_status store_search(struct store_reader *reader, const struct game_search *search,
@@ -143,9 +143,10 @@ enum store_status store_events(struct store_reader *reader,
 {
     struct event_listing listing = {visit, context};
     sql_begin(reader->sql, SQL_READ);
-    sql_send(reader->sql,
-             "SELECT name, games, flagged, (SELECT count(DISTINCT id) FROM results WHERE event = name), earliest, latest"
-             " FROM events WHERE name <> '' ORDER BY name",
-             SQL_NO_VALUES, take_event, &listing);
+    sql_send(
+        reader->sql,
+        "SELECT name, games, flagged, (SELECT count(DISTINCT id) FROM results WHERE event = name), earliest, latest"
+        " FROM events WHERE name <> '' ORDER BY name",
+        SQL_NO_VALUES, take_event, &listing);
     return sql_commit(reader->sql, error);
 }

@@ -25,21 +25,26 @@ struct checkpoint checkpoint_recall(const char *folder, const struct ledger_row 
     return applies ? checkpoint : (struct checkpoint){0};
 }
 
+bool tree_extends(struct tree *tree, const struct checkpoint *checkpoint, struct error *error)
+{
+    uint64_t size = merkle_size(tree->merkle);
+    if (size < checkpoint->size)
+        return fail(error, "the ledger has %llu leaves, and is shorter than the checkpoint that was signed for %llu",
+                    (unsigned long long)size, (unsigned long long)checkpoint->size);
+    uint8_t root[HASH_SIZE];
+    if (checkpoint->size && tree_root(tree, checkpoint->size, root) && memcmp(root, checkpoint->root, HASH_SIZE) != 0)
+        return fail(error, "the ledger differs from the checkpoint that was signed for %llu leaves",
+                    (unsigned long long)checkpoint->size);
+    return true;
+}
+
 bool tree_require_extends(struct tree *tree, const struct checkpoint *checkpoint)
 {
-    static const char advice[] = "so nothing more is signed; bring the newer database back, or go on under a new "
-                                 "ledger name with `jinhuad backup` and `jinhuad restore`";
-    uint64_t size = merkle_size(tree->merkle);
-    uint8_t root[HASH_SIZE];
-    if (size < checkpoint->size)
+    if (!tree_extends(tree, checkpoint, &tree->error))
         sql_fail(tree->sql, STORE_UNAVAILABLE,
-                 "the ledger has %llu leaves and is shorter than the checkpoint that was signed for %llu, %s",
-                 (unsigned long long)size, (unsigned long long)checkpoint->size, advice);
-    else if (checkpoint->size && tree_root(tree, checkpoint->size, root) &&
-             memcmp(root, checkpoint->root, HASH_SIZE) != 0)
-        sql_fail(tree->sql, STORE_UNAVAILABLE,
-                 "the ledger differs from the checkpoint that was signed for %llu leaves, %s",
-                 (unsigned long long)checkpoint->size, advice);
+                 "%s, so nothing more is signed; bring the newer database back, or go on under a new ledger name with "
+                 "`jinhuad backup` and `jinhuad restore`",
+                 tree->error.text);
     return sql_wait(tree->sql);
 }
 

@@ -22,7 +22,8 @@ struct signing {
 /* The checkpoint of this ledger that the folder remembers; of size 0 if there is none. */
 struct checkpoint checkpoint_recall(const char *folder, const struct ledger_row *ledger);
 
-/* Fails the transaction unless the tree extends the checkpoint. */
+/* Whether the tree extends the checkpoint. The second fails the transaction if it does not. */
+bool tree_extends(struct tree *tree, const struct checkpoint *checkpoint, struct error *error);
 bool tree_require_extends(struct tree *tree, const struct checkpoint *checkpoint);
 
 /* The ledger's row and the signer must outlive it. */
@@ -36,9 +37,7 @@ void signing_close(struct signing *signing);
  */
 struct checkpoint signing_begin(struct signing *signing, struct sql *sql, enum sql_access access, struct tree *tree);
 
-/*
- * Commits, closes the tree, and only then signs its head and appends the note. `head` and `note` may be NULL.
- */
+/* Commits, closes the tree, and only then signs its head and appends the note. `head` and `note` may be NULL. */
 enum store_status signing_commit(struct signing *signing, struct tree *tree, struct checkpoint *head,
                                  struct buffer *note, struct error *error);
 

@@ -1,7 +1,6 @@
 #include "store/tables.h"
 
 #include "base/memory.h"
-#include "record/source.h"
 #include "store/handle.h"
 #include "store/lookup.h"
 #include "store/terms.h"
@@ -9,8 +8,8 @@
 /* Each gives `leaf`, `kind` and `body`, for the event's term ?1 and the ledger's size ?2. */
 static const char *const evidence_queries[] = {
     /* The event's games. */
-    ("SELECT leaves.leaf, kind, body FROM terms JOIN leaves ON leaves.leaf = " LATEST_VERDICT_BEFORE("terms.game", "?2")
-     " WHERE term = ?1 AND terms.game < ?2"),
+    ("SELECT leaves.leaf, kind, body FROM terms JOIN leaves ON leaves.leaf = " LATEST_VERDICT_BEFORE(
+        "terms.game", "?2") " WHERE term = ?1 AND terms.game < ?2"),
 
     /* The games of other events that share a claim with one of them. */
     ("SELECT leaves.leaf, kind, body FROM (SELECT DISTINCT other.game FROM"
@@ -84,30 +83,28 @@ enum store_status store_tables(struct store_reader *reader, const char *event,
     return sql_commit(reader->sql, error);
 }
 
-struct file_lookup {
+struct part_lookup {
     struct lookup lookup;
-    struct buffer *content;
+    struct buffer *bytes;
+    uint64_t leaf;
 };
 
-static void take_file(void *context, struct sql_values row)
+static void take_part(void *context, struct sql_values row)
 {
-    enum { STEP = 1 << 20 };
-    struct file_lookup *found = context;
-    struct sql_value zstd = row_value(&row);
-    struct source *source = source_new();
-    source_open_memory(source, zstd.bytes, zstd.length);
-    enum source_status status = SOURCE_MORE;
-    while (status == SOURCE_MORE)
-        status = source_read(source, found->content, STEP, &found->lookup.error);
-    source_free(source);
-    lookup_took(&found->lookup, status == SOURCE_END);
+    struct part_lookup *found = context;
+    found->leaf = (uint64_t)row_integer(&row);
+    sql_take_bytes(found->bytes, row);
+    lookup_took(&found->lookup, true);
 }
 
-enum store_status store_table_file(struct store_reader *reader, const uint8_t id[HASH_SIZE], const char *name,
-                                   struct buffer *content, struct error *error)
+enum store_status store_table_part(struct store_reader *reader, const uint8_t id[HASH_SIZE], enum table_part part,
+                                   struct buffer *bytes, uint64_t *leaf, struct error *error)
 {
-    struct file_lookup found = {lookup_begin(reader->sql), content};
-    sql_send(reader->sql, "SELECT zstd FROM table_files WHERE id = ?1 AND name = ?2",
-             SQL_VALUES(sql_blob(id, HASH_SIZE), sql_text(name)), take_file, &found);
-    return lookup_end(&found.lookup, error);
+    struct part_lookup found = {lookup_begin(reader->sql), bytes};
+    sql_send(reader->sql, "SELECT leaf, bytes FROM certified JOIN table_parts USING (leaf) WHERE id = ?1 AND part = ?2",
+             SQL_VALUES(sql_blob(id, HASH_SIZE), sql_integer(part)), take_part, &found);
+    enum store_status status = lookup_end(&found.lookup, error);
+    if (leaf)
+        *leaf = found.leaf;
+    return status;
 }

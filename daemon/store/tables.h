@@ -2,6 +2,7 @@
 #ifndef JINHUA_STORE_TABLES_H
 #define JINHUA_STORE_TABLES_H
 
+#include "ledger/certified.h"
 #include "ledger/evidence.h"
 #include "store/store.h"
 
@@ -17,9 +18,9 @@ enum store_status store_tables(struct store_reader *reader, const char *event,
                                void (*visit)(void *context, const struct table_entry *table), void *context,
                                struct error *error);
 
-/* Appends one of the files that were stored with a table. */
-enum store_status store_table_file(struct store_reader *reader, const uint8_t id[HASH_SIZE], const char *name,
-                                   struct buffer *content, struct error *error);
+/* Appends one part of a table, as it was stored. Gives the index of the table's own leaf too, unless `leaf` is NULL. */
+enum store_status store_table_part(struct store_reader *reader, const uint8_t id[HASH_SIZE], enum table_part part,
+                                   struct buffer *bytes, uint64_t *leaf, struct error *error);
 
 /* Appends the receipt for the table's own leaf. */
 enum store_status store_table_receipt(struct store_reader *reader, const uint8_t id[HASH_SIZE], struct buffer *receipt,

@@ -55,8 +55,7 @@ static bool write_tile(void *context, int tier, uint64_t index, int count, const
     (void)error;
     struct tree *tree = context;
     tree->edge[tier].key = -1;
-    sql_send(tree->sql,
-             "INSERT INTO tiles (tile, hashes) VALUES (?1, ?2) ON CONFLICT (tile) DO UPDATE SET hashes = ?2",
+    sql_send(tree->sql, "INSERT INTO tiles (tile, hashes) VALUES (?1, ?2) ON CONFLICT (tile) DO UPDATE SET hashes = ?2",
              SQL_VALUES(sql_integer(tile_key(tier, index)), sql_blob(hashes, (size_t)count * HASH_SIZE)), NULL, NULL);
     return true;
 }

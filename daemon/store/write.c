@@ -3,10 +3,9 @@
 
 #include "base/memory.h"
 #include "record/pack.h"
-#include "record/source.h"
 #include "store/item.h"
 
-enum { FILE_COMPRESSION_LEVEL = 3, PROOF_ALLOWANCE = 2048 };
+enum { PROOF_ALLOWANCE = 2048 };
 
 struct store_write *store_write_new(void)
 {
@@ -74,16 +73,13 @@ size_t store_write_result(struct store_write *write, const struct result *result
     return add_item(write, &item);
 }
 
-size_t store_write_table(struct store_write *write, const struct table_entry *table, const struct table_file *files,
-                         size_t file_count)
+size_t store_write_table(struct store_write *write, const struct table_entry *table, const struct certified *certified)
 {
-    struct item item = {ITEM_TABLE, .files = allocate(file_count, sizeof *item.files), .file_count = file_count};
+    struct item item = {ITEM_TABLE};
     leaf_write_table(&item.body, table);
-    for (size_t i = 0; i < file_count; i++) {
-        item.files[i].name = copy_text(files[i].name);
-        compress_zstd(&item.files[i].zstd, buffer_text(files[i].content), files[i].content->length,
-                      FILE_COMPRESSION_LEVEL);
-        write->size += item.files[i].zstd.length;
+    for (int part = 0; part < PART_COUNT; part++) {
+        buffer_add(&item.certified.parts[part], certified->parts[part].data, certified->parts[part].length);
+        write->size += certified->parts[part].length;
     }
     return add_item(write, &item);
 }

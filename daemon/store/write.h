@@ -5,6 +5,7 @@
 #ifndef JINHUA_STORE_WRITE_H
 #define JINHUA_STORE_WRITE_H
 
+#include "ledger/certified.h"
 #include "store/read.h"
 #include "verify/verdict.h"
 
@@ -29,14 +30,8 @@ size_t store_write_ruling(struct store_write *write, const struct ruling *ruling
 /* A result that differs only in its time from the one that stands for its event and id is a duplicate. */
 size_t store_write_result(struct store_write *write, const struct result *result);
 
-struct table_file {
-    const char *name;
-    const struct buffer *content;
-};
-
-/* A certified table, with the files to keep for ever. The same id again is a duplicate, and changes nothing. */
-size_t store_write_table(struct store_write *write, const struct table_entry *table, const struct table_file *files,
-                         size_t file_count);
+/* The same id again is a duplicate, and changes nothing. */
+size_t store_write_table(struct store_write *write, const struct table_entry *table, const struct certified *certified);
 
 size_t store_write_count(const struct store_write *write);
 

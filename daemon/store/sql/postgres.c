@@ -17,7 +17,12 @@ enum { OID_BYTEA = 17, OID_INT8 = 20, OID_INT4 = 23, OID_TEXT = 25, BINARY_FORMA
 static const struct {
     const char *sqlite, *postgres;
 } dialect[] = {
-    {"?", "$"}, {" INTEGER", " BIGINT"}, {" BLOB", " BYTEA"}, {" TEXT", " TEXT COLLATE \"C\""}, {" WITHOUT ROWID", ""}, {" OR FAIL", ""},
+    {"?", "$"},
+    {" INTEGER", " BIGINT"},
+    {" BLOB", " BYTEA"},
+    {" TEXT", " TEXT COLLATE \"C\""},
+    {" WITHOUT ROWID", ""},
+    {" OR FAIL", ""},
 };
 
 /*
@@ -91,8 +96,8 @@ static bool configure(struct postgres *postgres)
 /* The URL overrides the settings before it. A standby is refused, since it may not have what was acknowledged. */
 static void connect_server(struct postgres *postgres)
 {
-    const char *names[] = {
-        "connect_timeout", "application_name", "target_session_attrs", "dbname", "client_encoding", NULL};
+    const char *names[] = {"connect_timeout", "application_name", "target_session_attrs",
+                           "dbname",          "client_encoding",  NULL};
     const char *values[] = {"5", "jinhuad", "primary", postgres->sql.address, "UTF8", NULL};
     postgres->connection = must_exist(PQconnectdbParams(names, values, 1));
     if (!succeeded(postgres, PQstatus(postgres->connection) == CONNECTION_OK) || !configure(postgres))

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "base/text.h"
 
 struct sql_value row_value(struct sql_values *row)
 {
@@ -135,13 +134,8 @@ bool sql_has_table(struct sql *sql, const char *name)
     return sql_ask_integer(sql, sql->driver->count_tables, SQL_VALUES(sql_text(name)), 0) > 0;
 }
 
-static void report_damage(void *sql, struct sql_values row)
-{
-    sql_fail(sql, STORE_UNAVAILABLE, "the database file is damaged: %s", printable(row_text(&row)).text);
-}
-
-void sql_check_files(struct sql *sql)
+void sql_find_damage(struct sql *sql, sql_visit visit, void *context)
 {
     if (sql->driver->find_damage)
-        sql_send(sql, sql->driver->find_damage, SQL_NO_VALUES, report_damage, sql);
+        sql_send(sql, sql->driver->find_damage, SQL_NO_VALUES, visit, context);
 }

@@ -43,7 +43,7 @@ struct sql_values {
     size_t count;
 };
 
-#define SQL_VALUES(...)                                          \
+#define SQL_VALUES(...)                                           \
     ((struct sql_values){(const struct sql_value[]){__VA_ARGS__}, \
                          sizeof((const struct sql_value[]){__VA_ARGS__}) / sizeof(struct sql_value)})
 #define SQL_NO_VALUES ((struct sql_values){0})
@@ -67,7 +67,10 @@ enum sql_access { SQL_READ, SQL_WRITE };
 
 struct sql;
 
-/* Both connect at the first sql_begin. sql_postgres gives NULL for a bad URL, and never repeats it in an error. */
+/*
+ * Both connect at the first sql_begin. An empty path is a temporary database. sql_postgres gives NULL for a bad URL,
+ * and never repeats it in an error.
+ */
 struct sql *sql_sqlite(const char *path, enum sql_access access);
 struct sql *sql_postgres(const char *url, enum sql_access access, struct error *error);
 void sql_close(struct sql *sql);
@@ -94,7 +97,10 @@ bool sql_has_table(struct sql *sql, const char *name);
 /* Fails the transaction, unless it has failed already. */
 void sql_fail(struct sql *sql, enum store_status status, const char *format, ...) __attribute__((format(printf, 3, 4)));
 
-/* Fails the transaction if the database finds its own files damaged. */
-void sql_check_files(struct sql *sql);
+/* Visits a row of text for each fault that the database finds in its own files. */
+void sql_find_damage(struct sql *sql, sql_visit visit, void *context);
+
+/* Between transactions, makes a SQLite database one synced file, which can be read where nothing can be written. */
+bool sql_sqlite_seal(struct sql *sql, struct error *error);
 
 #endif

@@ -156,6 +156,12 @@ static const struct sql_driver sqlite_driver = {
     .find_damage = "SELECT * FROM pragma_integrity_check WHERE integrity_check <> 'ok'",
 };
 
+bool sql_sqlite_seal(struct sql *sql, struct error *error)
+{
+    sql_send(sql, "PRAGMA journal_mode = DELETE", SQL_NO_VALUES, NULL, NULL);
+    return sql_wait(sql) || fail(error, "%s", sql->error.text);
+}
+
 struct sql *sql_sqlite(const char *path, enum sql_access access)
 {
     /* Without the "./", a relative path that starts with "file:" would be read as a URI. */

@@ -1,0 +1,122 @@
+#include "store/upkeep/check.h"
+
+#include "base/hex.h"
+#include "ledger/certified.h"
+#include "store/folder.h"
+#include "store/signing.h"
+#include "store/upkeep/replay.h"
+
+enum { GAMES_PER_QUERY = 1000 };
+
+void check_fault(struct check *check, const char *format, ...)
+{
+    struct buffer description = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(&description, format, arguments);
+    va_end(arguments);
+    check->report->faults++;
+    check->report->on_fault(buffer_text(&description));
+    buffer_free(&description);
+}
+
+static void report_damage(void *check, struct sql_values row)
+{
+    check_fault(check, "the database file is damaged: %s", printable(row_text(&row)).text);
+}
+
+static void judge_game(void *context, const struct stored_replay *replay)
+{
+    struct check *check = context;
+    check->report->games++;
+    if (replay->outcome == REPLAY_DAMAGED)
+        check_fault(check, "%s", replay->damage.text);
+    else if (replay->outcome == REPLAY_DIFFERS && replay->stored_engine == ENGINE_REVISION)
+        check_fault(check, "the verdict of game %s is not the one that its record gives",
+                    hex_of(replay->verdict.digest, HASH_SIZE).text);
+    else if (replay->outcome == REPLAY_DIFFERS && replay->stored_engine < ENGINE_REVISION)
+        check->report->outdated++;
+}
+
+static void check_games(struct check *check)
+{
+    struct stored_replay replay = {judge_game, check};
+    while (replay_stored_games(check->sql, &replay, GAMES_PER_QUERY))
+        continue;
+    stored_replay_free(&replay);
+}
+
+static void check_table(struct check *check, int64_t leaf)
+{
+    struct buffer id = {0};
+    struct certified certified = {0};
+    sql_send(check->sql, "SELECT id FROM certified WHERE leaf = ?1", SQL_VALUES(sql_integer(leaf)), sql_take_bytes,
+             &id);
+    for (int part = 0; part < PART_COUNT; part++)
+        sql_send(check->sql, "SELECT bytes FROM table_parts WHERE leaf = ?1 AND part = ?2",
+                 SQL_VALUES(sql_integer(leaf), sql_integer(part)), sql_take_bytes, &certified.parts[part]);
+    struct error error = {0};
+    if (sql_wait(check->sql) && id.length == HASH_SIZE &&
+        !certified_check(&certified, check->ledger.key, (const uint8_t *)id.data, &error))
+        check_fault(check, "table %s is damaged: %s", hex_of((const uint8_t *)id.data, HASH_SIZE).text, error.text);
+    certified_free(&certified);
+    buffer_free(&id);
+}
+
+static void check_tables(struct check *check)
+{
+    static const char next_table[] = "SELECT leaf FROM certified WHERE leaf > ?1 ORDER BY leaf LIMIT 1";
+    for (int64_t leaf = -1; (leaf = sql_ask_integer(check->sql, next_table, SQL_VALUES(sql_integer(leaf)), -1)) >= 0;)
+        check_table(check, leaf);
+}
+
+static void report_stray(void *check, struct sql_values row)
+{
+    const char *table = row_text(&row);
+    check_fault(check, "the table %s has a row for leaf %lld, which is no verdict", table,
+                (long long)row_integer(&row));
+}
+
+static void check_for_strays(struct check *check)
+{
+    sql_send(check->sql,
+             "SELECT 'records', game FROM records"
+             " WHERE NOT EXISTS (SELECT 1 FROM leaves WHERE leaves.leaf = game AND kind = ?1)"
+             " UNION ALL SELECT 'verdicts', leaf FROM verdicts"
+             " WHERE NOT EXISTS (SELECT 1 FROM leaves WHERE leaves.leaf = verdicts.leaf AND kind = ?1)",
+             SQL_VALUES(sql_integer(LEAF_VERDICT)), report_stray, check);
+}
+
+static void check_snapshot(struct check *check, const struct checkpoint *checkpoint)
+{
+    if (!ledger_row_read(check->sql, &check->ledger))
+        return;
+    if (check->ledger.state == LEDGER_ARRIVING)
+        ledger_require_live(check->sql, &check->ledger);
+    if (check->ledger.version < SCHEMA_VERSION)
+        sql_fail(check->sql, STORE_UNAVAILABLE, "the store is from an older jinhuad; start the daemon to upgrade it");
+    verifier_write(&check->report->ledger.verifier_key, check->ledger.name, check->ledger.key);
+    check->report->ledger.size = check->ledger.size;
+    sql_find_damage(check->sql, report_damage, check);
+    if (!sql_wait(check->sql) || check->report->faults)
+        return;
+    check_by_rebuilding(check, checkpoint);
+    check_for_strays(check);
+    check_games(check);
+    check_tables(check);
+}
+
+bool store_check(const struct store_options *options, struct check_report *report, struct error *error)
+{
+    struct check check = {.report = report};
+    check.sql = folder_inspect(options, SQL_READ, &check.ledger, error);
+    if (!check.sql)
+        return false;
+    /* Before the snapshot, since a running daemon goes on signing. */
+    struct checkpoint checkpoint = checkpoint_recall(options->folder, &check.ledger);
+    sql_begin(check.sql, SQL_READ);
+    check_snapshot(&check, &checkpoint);
+    bool has_run = sql_commit(check.sql, error) == STORE_OK;
+    sql_close(check.sql);
+    return has_run;
+}
