@@ -1,5 +1,8 @@
 #include "render/terms.h"
 
+#include <stdio.h>
+#include <string.h>
+
 #include "rules/notation.h"
 
 #define NUMBERED(suit) "一" suit, "二" suit, "三" suit, "四" suit, "五" suit, "六" suit, "七" suit, "八" suit, "九" suit
@@ -12,9 +15,13 @@ static bool is_english(const struct wording *wording)
 struct printable party_title(const struct wording *wording, const struct header *header, enum party party)
 {
     const struct participant *participant = &header->parties[party];
-    if (*participant->name)
+    if (!*participant->name)
+        return printable(party == PARTY_HOST ? translate(wording, "the host") : participant->account);
+    if (party == PARTY_HOST || strcmp(participant->name, header->parties[1 - party].name) != 0)
         return printable(participant->name);
-    return printable(party == PARTY_HOST ? translate(wording, "the host") : participant->account);
+    char both[2 * TEXT_MAX + sizeof " ()"];
+    snprintf(both, sizeof both, "%s (%s)", participant->name, participant->account);
+    return printable(both);
 }
 
 const char *tile_title(const struct wording *wording, tile_t tile)

@@ -4,7 +4,7 @@
 
 #include "verify/verdict.h"
 
-/* A party's printable name; a seat with no name goes by its account. */
+/* A party's printable name; a seat's account stands in for a missing name, and tells equal names apart. */
 struct printable party_title(const struct wording *wording, const struct header *header, enum party party);
 
 /* "5m" in English, "五万" in Chinese. */
