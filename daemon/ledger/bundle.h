@@ -9,6 +9,9 @@
 #include "ledger/merkle.h"
 #include "record/source.h"
 
+#define BUNDLE_FILE_NAME "bundle.tar.zst"
+
+/* The names within it, beside those of the table's files. */
 #define BUNDLE_CERTIFICATE "certificate"
 #define BUNDLE_RECEIPT "receipt"
 #define BUNDLE_GROWTH "consistency.json"

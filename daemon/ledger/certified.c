@@ -6,8 +6,6 @@
 
 enum { ZSTD_LEVEL = 3, PIECE_SIZE = 128 << 10 };
 
-const char *const part_names[PART_COUNT] = {"certificate", "table.json.zst", "table.csv.zst", "table.html.zst", "leaves.zst"};
-
 struct packing {
     struct buffer *part;
     struct hasher hasher;
@@ -67,10 +65,10 @@ static bool check_part(const struct certified *certified, enum table_part part, 
     uint8_t hash[HASH_SIZE];
     hasher_begin(&hasher);
     if (!part_unpack(&certified->parts[part], hash_piece, &hasher, error))
-        return fail_at(error, "%s", part_names[part]);
+        return false;
     hasher_finish(&hasher, hash);
     return part == PART_CONTENTS || memcmp(hash, certificate->hashes[part - PART_FILES], HASH_SIZE) == 0 ||
-           fail(error, "%s was changed after it was signed", part_names[part]);
+           fail(error, "%s was changed after it was signed", table_file_names[part - PART_FILES]);
 }
 
 bool certified_check(const struct certified *certified, const uint8_t key[KEY_SIZE], const uint8_t id[HASH_SIZE],

@@ -4,16 +4,13 @@
 
 #include "ledger/certificate.h"
 
-/* All but the certificate are zstd. */
+/* Stores number the parts as here: never reorder. All but the certificate are zstd. */
 enum table_part {
     PART_CERTIFICATE,
     PART_FILES,                                     /* one for each table_file */
     PART_CONTENTS = PART_FILES + TABLE_FILE_COUNT, /* the index of each leaf that the table rests on, one a line */
     PART_COUNT,
 };
-
-/* What a store files them under. */
-extern const char *const part_names[PART_COUNT];
 
 /* Zero is an empty one. */
 struct certified {

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/json_stream.h"
 #include "base/memory.h"
 #include "ledger/growth.h"
 #include "ledger/receipt.h"
@@ -12,8 +13,17 @@
 /* A file of records ends with the one that passes a megabyte, and the longest record has about 16. */
 enum { SERIES_FILE_MAX = 64 << 20, MANIFEST_BYTES_MAX = 64 << 20, FILES_MAX = 1 << 19 };
 
-/* The first byte of what a worker sends for a record: its summary follows, or what is wrong with it. */
-enum { SENT_SUMMARY, SENT_PROBLEM };
+/* Goes before what a worker sends for a record: its summary, or what is wrong with it. */
+struct sent {
+    bool is_problem;
+    uint64_t line;
+};
+
+/* The files of records are replayed as one stream, in which this one starts at `line`. */
+struct records_file {
+    size_t listed; /* its place among the intake's files */
+    uint64_t line;
+};
 
 struct kept_file {
     const char *name;
@@ -31,23 +41,25 @@ static struct kept_file kept_file(int which)
     return which < TABLE_FILE_COUNT ? (struct kept_file){table_file_names[which], TABLE_FILE_BYTES_MAX} : others[which];
 }
 
-/* The pipeline asks for inputs in one order and delivers in another, on any threads; each side has its own members. */
+/* The pipeline reads on one thread while it delivers on another. Each side has its own members. */
 struct pass {
     struct intake *intake;
-    struct pipeline_job job;
+    const struct wording *wording;
     pthread_mutex_t evidence_lock;
 
     const uint8_t *key;
     struct bundle_reader *reader;
     struct buffer content;
+    struct span unsupplied;
     struct receipt receipt;
-    struct file_list inputs;
+    struct records_file *records_files;
+    size_t records_file_count, records_file_capacity;
+    uint64_t lines;
     bool seen[KEPT_COUNT];
     bool reading_failed;
     struct error reading_error;
 
-    bool replay_failed;
-    size_t failed_input;
+    uint64_t failed_line; /* 0 while every record is sound */
     struct error replay_error;
 };
 
@@ -90,6 +102,15 @@ static bool take_proofs(struct pass *pass, struct error *error)
     return true;
 }
 
+static void take_records(struct pass *pass)
+{
+    pass->records_files = grow(pass->records_files, &pass->records_file_capacity, pass->records_file_count + 1,
+                               sizeof *pass->records_files);
+    pass->records_files[pass->records_file_count++] = (struct records_file){pass->intake->files.count - 1, pass->lines + 1};
+    pass->unsupplied = (struct span){buffer_text(&pass->content), pass->content.length};
+    pass->lines += count_lines(pass->unsupplied.text, pass->unsupplied.length);
+}
+
 static bool is_in(const char *name, const char *folder)
 {
     return strncmp(name, folder, strlen(folder)) == 0;
@@ -122,25 +143,32 @@ static bool take_file(struct pass *pass, const char *name, struct error *error)
     if (which != KEPT_MANIFEST)
         file_list_add(&intake->files, name, hash);
     if (is_in(name, BUNDLE_RECORDS))
-        file_list_add(&pass->inputs, name, hash);
+        take_records(pass);
     return true;
 }
 
-/* Reads on to the next file of records. After the last it gives an empty input, and makes that the last. */
-static bool open_records(void *context, size_t input, struct source *source, struct error *unused)
+/* Takes in the other files as it passes them. A failure ends the stream, between two files. */
+static ssize_t supply_records(void *context, void *bytes, size_t most)
 {
-    (void)unused;
     struct pass *pass = context;
-    const char *name = NULL;
-    do {
+    while (!pass->unsupplied.length) {
+        const char *name = NULL;
         pass->reading_failed =
             !bundle_next_file(pass->reader, &name) || (name && !take_file(pass, name, &pass->reading_error));
-    } while (!pass->reading_failed && name && !is_in(name, BUNDLE_RECORDS));
-    if (pass->reading_failed || !name) {
-        pass->job.input_count = input + 1;
-        buffer_clear(&pass->content);
+        if (pass->reading_failed || !name)
+            return 0;
     }
-    source_open_memory(source, buffer_text(&pass->content), pass->content.length);
+    size_t count = pass->unsupplied.length < most ? pass->unsupplied.length : most;
+    memcpy(bytes, pass->unsupplied.text, count);
+    pass->unsupplied = (struct span){pass->unsupplied.text + count, pass->unsupplied.length - count};
+    return (ssize_t)count;
+}
+
+static bool open_records(void *context, size_t input, struct source *source, struct error *error)
+{
+    (void)input;
+    (void)error;
+    source_open_supplier(source, supply_records, context);
     return true;
 }
 
@@ -149,44 +177,56 @@ static void summarise(void *context, size_t input, const struct read_item *item,
                       struct buffer *out)
 {
     (void)input;
-    const struct wording *wording = ((struct pass *)context)->job.wording;
     bool is_whole = verdict && !item->record->header.is_transcript && verdict->status > STATUS_INCOMPLETE;
-    buffer_add(out, &(char){is_whole ? SENT_SUMMARY : SENT_PROBLEM}, 1);
+    buffer_add(out, &(struct sent){!is_whole, item->line}, sizeof(struct sent));
     if (is_whole)
         summary_pack(out, item->record, verdict, (struct instant){0});
     else if (verdict)
-        say(out, wording, "game \"%s\" is not as it was signed: it is %s", printable(item->id).text,
-            status_names[verdict->status]);
+        say(out, ((struct pass *)context)->wording, "game \"%s\" is not as it was signed: it is %s",
+            printable(item->id).text, status_names[verdict->status]);
     else
-        say(out, wording, "line %llu has no well-formed record: %s", (unsigned long long)item->line, item->problem);
+        buffer_add_text(out, item->problem);
 }
 
 static bool keep_summary(void *context, size_t input, const char *bytes, size_t length)
 {
+    (void)input;
     struct pass *pass = context;
-    struct error *error = &pass->replay_error;
+    struct sent sent;
+    memcpy(&sent, bytes, sizeof sent);
+    bytes += sizeof sent;
+    length -= sizeof sent;
     pthread_mutex_lock(&pass->evidence_lock);
-    bool kept = bytes[0] == SENT_SUMMARY ? evidence_add_summary(&pass->intake->evidence, 0, bytes + 1, length - 1, error)
-                                         : fail(error, "%.*s", (int)length - 1, bytes + 1);
+    bool kept = sent.is_problem ? fail(&pass->replay_error, "%.*s", (int)length, bytes)
+                                : evidence_add_summary(&pass->intake->evidence, 0, bytes, length, &pass->replay_error);
     pthread_mutex_unlock(&pass->evidence_lock);
-    pass->replay_failed |= !kept;
-    pass->failed_input = input;
+    if (!kept)
+        pass->failed_line = sent.line ? sent.line : 1;
     return kept;
 }
 
-/* Bytes in memory are never unreadable, and the manifest would show it if some were passed over. */
-static void ignore_unreadable(void *context, size_t input, const struct error *error)
+static void on_unreadable(void *context, size_t input, const struct error *error)
 {
-    (void)context;
     (void)input;
-    (void)error;
+    struct pass *pass = context;
+    pass->replay_error = *error;
+    pass->failed_line = 1;
+}
+
+static bool at_failed_line(const struct pass *pass, struct error *error)
+{
+    const struct records_file *file = &pass->records_files[pass->records_file_count - 1];
+    while (file->line > pass->failed_line)
+        file--;
+    return fail_at(error, "%s, line %llu", printable(pass->intake->files.files[file->listed].name).text,
+                   (unsigned long long)(pass->failed_line - file->line + 1));
 }
 
 static bool conclude(const struct pass *pass, struct error *error)
 {
-    if (pass->replay_failed) {
+    if (pass->failed_line) {
         *error = pass->replay_error;
-        return fail_at(error, "%s", printable(pass->inputs.files[pass->failed_input].name).text);
+        return at_failed_line(pass, error);
     }
     if (pass->reading_failed) {
         *error = pass->reading_error;
@@ -205,26 +245,26 @@ bool intake_read(struct intake *intake, struct source *source, const uint8_t key
 {
     struct pass pass = {
         .intake = intake,
-        .job = {.input_count = SIZE_MAX - 1,
-                .threads = threads,
-                .wording = error->wording,
-                .context = &pass,
-                .open = open_records,
-                .examine = summarise,
-                .deliver = keep_summary,
-                .unreadable = ignore_unreadable},
+        .wording = error->wording,
         .evidence_lock = PTHREAD_MUTEX_INITIALIZER,
         .key = key,
         .reading_error.wording = error->wording,
         .replay_error.wording = error->wording,
     };
     pass.reader = bundle_reader_new(source, &pass.reading_error);
-    pipeline_run(&pass.job);
+    pipeline_run(&(struct pipeline_job){.input_count = 1,
+                                        .threads = threads,
+                                        .wording = error->wording,
+                                        .context = &pass,
+                                        .open = open_records,
+                                        .examine = summarise,
+                                        .deliver = keep_summary,
+                                        .unreadable = on_unreadable});
     bool was_read = conclude(&pass, error);
     bundle_reader_free(pass.reader);
     buffer_free(&pass.content);
     receipt_free(&pass.receipt);
-    file_list_free(&pass.inputs);
+    free(pass.records_files);
     return was_read;
 }
 

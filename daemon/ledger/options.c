@@ -38,12 +38,17 @@ static bool set_to(struct table_options *options, const char *text, struct error
     return instant_parse(text, strlen(text), &options->to, error);
 }
 
-static bool read_rules(struct table_options *options, const struct json_value *value, struct error *error)
+static struct house_rules *given_rules(struct table_options *options)
 {
     if (!options->has_rules)
         house_rules_init(&options->rules);
     options->has_rules = true;
-    return rules_from_json(value, &options->rules, error);
+    return &options->rules;
+}
+
+static bool read_rules(struct table_options *options, const struct json_value *value, struct error *error)
+{
+    return rules_from_json(value, given_rules(options), error);
 }
 
 static bool read_roster(struct table_options *options, const struct json_value *value, struct error *error)
@@ -61,34 +66,17 @@ static bool read_json_text(struct table_options *options, const char *text, valu
     return was_read;
 }
 
-/* Reads NAME=VALUE as the object {NAME: VALUE}; "standard" is the empty object. */
-static bool set_rule(struct table_options *options, char *pair, struct error *error)
-{
-    char *equals = strchr(pair, '=');
-    if (!equals && strcmp(pair, "standard") != 0)
-        return fail(error, "expected house rules such as base=2,cap=5, found \"%s\"", printable(pair).text);
-    struct json_value member = {.type = JSON_NUMBER, .name = pair};
-    if (equals) {
-        int64_t number;
-        *equals = '\0';
-        member.text = equals + 1;
-        if (!decimal_parse(member.text, 0, INT32_MAX, &number, error))
-            return fail_at(error, "%s", printable(pair).text);
-    }
-    return read_rules(options, &(struct json_value){.type = JSON_OBJECT, .items = &member, .count = equals != NULL},
-                      error);
-}
-
 static bool set_rules(struct table_options *options, const char *text, struct error *error)
 {
     if (text[strspn(text, " ")] == '{')
         return read_json_text(options, text, read_rules, error);
+    struct house_rules *rules = given_rules(options);
     char *copy = copy_text(text);
     char *rest = NULL;
     bool valid = true;
     for (char *pair = strtok_r(copy, LIST_SEPARATORS, &rest); pair && valid;
          pair = strtok_r(NULL, LIST_SEPARATORS, &rest))
-        valid = set_rule(options, pair, error);
+        valid = strcmp(pair, "standard") == 0 || rule_from_text(pair, rules, error);
     free(copy);
     return valid;
 }
@@ -134,8 +122,7 @@ static bool read_allow_held(struct table_options *options, const struct json_val
 static bool set_supersedes(struct table_options *options, const char *text, struct error *error)
 {
     options->has_supersedes = true;
-    return hex_parse(text, strlen(text), options->supersedes, HASH_SIZE) ||
-           fail(error, "expected a table's id of 64 hex digits, found \"%s\"", printable(text).text);
+    return hex_read(text, strlen(text), options->supersedes, HASH_SIZE, error);
 }
 
 static bool set_language(struct table_options *options, const char *text, struct error *error)

@@ -9,8 +9,7 @@
 #include "base/json_stream.h"
 #include "base/memory.h"
 #include "base/text.h"
-
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+#include "ledger/lines.h"
 
 enum { CELLS_MAX = 16384, ROWS_MAX = 100000, UTF8_GROWTH_MAX = 4 };
 
@@ -312,6 +311,17 @@ bool sheet_read(const char *bytes, size_t length, const char *encoding, const st
     was_read = was_read && parse_text(text.data, columns, sheet, error);
     buffer_free(&text);
     return was_read;
+}
+
+bool looks_like_json(const char *text)
+{
+    static const char blanks[] = " \t\r\n";
+    struct span span = {text, strlen(text)};
+    take_prefix(&span, BYTE_ORDER_MARK);
+    text = span.text + strspn(span.text, blanks);
+    if (*text == '[')
+        text += 1 + strspn(text + 1, blanks);
+    return *text == '{' && text[1 + strspn(text + 1, blanks)] == '"';
 }
 
 void sheet_free(struct sheet *sheet)

@@ -35,6 +35,9 @@ bool sheet_read(const char *bytes, size_t length, const char *encoding, const st
                 struct sheet *sheet, struct error *error);
 void sheet_free(struct sheet *sheet);
 
+/* Tells an object, or a list of them, from a sheet whose title starts with a bracket. */
+bool looks_like_json(const char *text);
+
 /* Puts the cell's line and column before the error, and gives false. */
 bool sheet_fail_at(const struct sheet *sheet, const struct sheet_row *row, int column, struct error *error);
 

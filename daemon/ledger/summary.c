@@ -2,7 +2,9 @@
 
 #include <string.h>
 
-/* A blob is this byte, five hashes and keys, the numbers below as zigzag varints, and eight strings with their NULs. */
+#include "base/codec.h"
+
+/* A blob is this byte, five hashes and keys, the numbers below as codec_signed writes them, and eight strings with their NULs. */
 enum { SUMMARY_VERSION = 1 };
 
 enum {
@@ -57,17 +59,6 @@ static void count_verdict(const struct verdict *verdict, int64_t numbers[NUMBER_
     }
 }
 
-static void pack_number(struct buffer *out, int64_t number)
-{
-    uint8_t bytes[10];
-    size_t length = 0;
-    uint64_t bits = number < 0 ? ~((uint64_t)number << 1) : (uint64_t)number << 1;
-    for (; bits > 0x7F; bits >>= 7)
-        bytes[length++] = (uint8_t)(bits | 0x80);
-    bytes[length++] = (uint8_t)bits;
-    buffer_add(out, bytes, length);
-}
-
 void summary_pack(struct buffer *out, const struct record *record, const struct verdict *verdict, struct instant time)
 {
     const struct header *header = &record->header;
@@ -83,36 +74,18 @@ void summary_pack(struct buffer *out, const struct record *record, const struct 
     for (int i = 0; i < BINARY_COUNT; i++)
         buffer_add(out, binaries[i], HASH_SIZE);
     for (int i = 0; i < NUMBER_COUNT; i++)
-        pack_number(out, numbers[i]);
+        codec_signed(&(struct codec){out}, numbers[i]);
     for (const char **text = texts; *text; text++)
         buffer_add(out, *text, strlen(*text) + 1);
     rules_describe(out, &header->rules);
     buffer_add(out, "", 1);
 }
 
-struct cursor {
-    const uint8_t *at, *end;
-};
-
-static bool unpack_number(struct cursor *cursor, int64_t *number)
-{
-    uint64_t bits = 0;
-    for (int shift = 0; shift < 64 && cursor->at < cursor->end; shift += 7) {
-        bits |= (uint64_t)(*cursor->at & 0x7F) << shift;
-        if (*cursor->at++ < 0x80) {
-            *number = (int64_t)(bits & 1 ? ~(bits >> 1) : bits >> 1);
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool unpack_numbers(struct cursor *cursor, struct summary *summary)
+static bool unpack_numbers(struct codec *cursor, struct summary *summary)
 {
     int64_t numbers[NUMBER_COUNT];
     for (int i = 0; i < NUMBER_COUNT; i++)
-        if (!unpack_number(cursor, &numbers[i]))
-            return false;
+        numbers[i] = codec_signed(cursor, 0);
     summary->time = (struct instant){numbers[AT_TIME], (int32_t)numbers[AT_TIME + 1]};
     summary->label.started_at = (struct instant){numbers[AT_STARTED], (int32_t)numbers[AT_STARTED + 1]};
     summary->engine = (uint32_t)numbers[AT_ENGINE];
@@ -129,7 +102,7 @@ static bool unpack_numbers(struct cursor *cursor, struct summary *summary)
            (uint64_t)numbers[AT_TIME + 1] < 1000000000;
 }
 
-static bool unpack_texts(struct cursor *cursor, struct summary *summary)
+static bool unpack_texts(struct codec *cursor, struct summary *summary)
 {
     struct player *players = summary->players;
     const char **texts[] = {&summary->label.event, &summary->label.id, &summary->label.started,
@@ -142,7 +115,7 @@ static bool unpack_texts(struct cursor *cursor, struct summary *summary)
         **text = (const char *)cursor->at;
         cursor->at = end + 1;
     }
-    return cursor->at == cursor->end;
+    return codec_done(cursor);
 }
 
 bool summary_unpack(const void *blob, size_t length, struct summary *summary, struct error *error)
@@ -150,7 +123,7 @@ bool summary_unpack(const void *blob, size_t length, struct summary *summary, st
     const uint8_t *bytes = blob;
     if (length <= 1 + BINARY_COUNT * HASH_SIZE || bytes[0] != SUMMARY_VERSION)
         return fail(error, "a stored verdict is damaged");
-    struct cursor cursor = {bytes + 1, bytes + length};
+    struct codec cursor = codec_reader(bytes + 1, length - 1);
     const uint8_t **binaries[BINARY_COUNT] = {&summary->digest, &summary->host, &summary->commit, &summary->keys[0],
                                               &summary->keys[1]};
     for (int i = 0; i < BINARY_COUNT; i++, cursor.at += HASH_SIZE)

@@ -6,8 +6,6 @@
 #include "base/memory.h"
 #include "render/table.h"
 
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
-
 /* Excel in Chinese also starts a formula at the full-width signs. */
 static bool starts_formula(const char *text)
 {

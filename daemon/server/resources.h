@@ -24,6 +24,7 @@ request_handler post_results __attribute__((weak));
 
 request_handler get_events __attribute__((weak));
 request_handler get_standings __attribute__((weak));
+request_handler post_standings;
 
 request_handler post_table __attribute__((weak));
 request_handler get_tables __attribute__((weak));

@@ -1,0 +1,65 @@
+#include "server/resources/refereeing.h"
+
+#include "store/tables.h"
+
+struct json_writer *object_reply_begin(struct object_reply *object)
+{
+    object->body = (struct buffer){0};
+    object->json = json_begin(&object->body);
+    json_open_object(&object->json, NULL);
+    return &object->json;
+}
+
+void object_reply_end(struct request *request, struct object_reply *object, enum http_status status,
+                      enum store_status outcome)
+{
+    json_close_object(&object->json);
+    json_finish(&object->json);
+    buffer_add_text(&object->body, "\n");
+    if (request_check_store(request, outcome))
+        reply(request, status, TYPE_JSON, &object->body);
+    buffer_free(&object->body);
+}
+
+void json_put_receipt(struct json_writer *json, const struct store_write *write, size_t index)
+{
+    struct buffer receipt = {0};
+    store_write_receipt(write, index, &receipt);
+    json_put_bytes(json, "receipt", receipt.data, receipt.length);
+    buffer_free(&receipt);
+}
+
+bool request_options(struct request *request, struct table_options *options)
+{
+    struct json_value *document = NULL;
+    options->language = request->wording->language;
+    bool was_read =
+        request_json(request, OPTIONS_BYTES_MAX, &document) &&
+        (options_from_json(document, options, &request->error) || reply_error(request, HTTP_422_UNPROCESSABLE));
+    json_free(document);
+    return was_read;
+}
+
+bool request_snapshot(struct request *request, const struct table_options *options, struct snapshot *snapshot)
+{
+    struct error *error = &request->error;
+    if (!request_check_store(request, store_checkpoint(request->reader, &snapshot->head, NULL, error)) ||
+        !request_check_store(
+            request, store_evidence(request->reader, options->event, snapshot->head.size, &snapshot->evidence, error)))
+        return false;
+    if (table_make(&snapshot->evidence, options, &request->config->trust, &snapshot->table, error))
+        return true;
+    struct buffer hosts = {0};
+    struct json_writer json = json_begin(&hosts);
+    json_put_hosts(&json, NULL, &snapshot->table.hosts);
+    json_finish(&json);
+    reply_error_with(request, HTTP_422_UNPROCESSABLE, "hosts", &hosts);
+    buffer_free(&hosts);
+    return false;
+}
+
+void snapshot_free(struct snapshot *snapshot)
+{
+    table_free(&snapshot->table);
+    evidence_free(&snapshot->evidence);
+}

@@ -1,0 +1,35 @@
+/* What the resources for rulings, results, standings and tables share. */
+#ifndef JINHUA_SERVER_RESOURCES_REFEREEING_H
+#define JINHUA_SERVER_RESOURCES_REFEREEING_H
+
+#include "ledger/table.h"
+#include "server/request.h"
+
+/* A reply that is one JSON object. It points into itself, so it is never copied. */
+struct object_reply {
+    struct buffer body;
+    struct json_writer json;
+};
+
+struct json_writer *object_reply_begin(struct object_reply *object);
+
+/* Sends it if the store's status is good, and else that problem. */
+void object_reply_end(struct request *request, struct object_reply *object, enum http_status status,
+                      enum store_status outcome);
+
+/* The member `receipt`, for an item of a write that succeeded. */
+void json_put_receipt(struct json_writer *json, const struct store_write *write, size_t index);
+
+/* An event's table as of one moment. Zero is an empty one. */
+struct snapshot {
+    struct checkpoint head;
+    struct evidence evidence;
+    struct table table;
+};
+
+/* As the request_ functions do, these have replied if they give false. The caller frees either way. */
+bool request_options(struct request *request, struct table_options *options);
+bool request_snapshot(struct request *request, const struct table_options *options, struct snapshot *snapshot);
+void snapshot_free(struct snapshot *snapshot);
+
+#endif

@@ -1,0 +1,155 @@
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/hex.h"
+#include "base/memory.h"
+#include "commands.h"
+#include "ledger/bundle.h"
+#include "results.h"
+#include "tables.h"
+
+struct saving {
+    struct call *call;
+    struct client *client;
+    const char *folder;
+    bool made_folder;
+    uint8_t id[HASH_SIZE];
+};
+
+/* Before anything is certified, since that cannot be undone. */
+static bool prepare_folder(struct saving *saving)
+{
+    struct error *error = &saving->call->error;
+    saving->made_folder = mkdir(saving->folder, 0777) == 0;
+    if (!saving->made_folder && errno != EEXIST)
+        return file_failed(saving->folder, error);
+    char *itself = path_join(saving->folder, ".");
+    char *certificate = path_join(saving->folder, BUNDLE_CERTIFICATE);
+    bool is_ready = (access(itself, W_OK) == 0 || file_failed(saving->folder, error)) &&
+                    (access(certificate, F_OK) != 0 ||
+                     fail(error, "%s has a certified table already; name another folder", printable(saving->folder).text));
+    free(certificate);
+    free(itself);
+    return is_ready;
+}
+
+static int request_table(struct saving *saving)
+{
+    struct call *call = saving->call;
+    struct client_reply reply = {0};
+    bool is_certified = send_table_options(call, saving->client, "/v1/tables", &reply);
+    struct json_value *answer = json_parse(buffer_text(&reply.body), reply.body.length, &(struct error){0});
+    const struct json_value *held = json_member(answer, "held");
+    int status = EXIT_PASSED;
+    if (held) {
+        struct buffer out = {0};
+        say_held_games(&out, call->wording, held);
+        print_and_free(&out);
+        fflush(stdout);
+        error_set(&call->error, "nothing was certified; rule on the held games, or add --allow-held to leave them uncounted");
+        status = EXIT_NOT_PASSED;
+    } else if (!is_certified || !(json_get_hex(answer, "id", saving->id, HASH_SIZE, &call->error) ||
+                                  client_unexpected(saving->client, &call->error))) {
+        status = EXIT_CANNOT_RUN;
+    }
+    json_free(answer);
+    buffer_free(&reply.body);
+    return status;
+}
+
+static int choose_table(struct saving *saving)
+{
+    struct call *call = saving->call;
+    const char *id = call_value(call, "table");
+    if (!id)
+        return request_table(saving);
+    bool is_valid = (!call_has(call, "event") || fail(&call->error, "give either --event or --table")) &&
+                    (hex_read(id, strlen(id), saving->id, HASH_SIZE, &call->error) || fail_at(&call->error, "--%s", "table"));
+    return is_valid ? EXIT_PASSED : EXIT_CANNOT_RUN;
+}
+
+static bool save_file(struct saving *saving, const char *resource, const char *name)
+{
+    struct buffer target = {0};
+    char *path = path_join(saving->folder, name);
+    buffer_printf(&target, "/v1/tables/%s/%s", hex_of(saving->id, HASH_SIZE).text, resource);
+    bool is_saved = client_download(saving->client, target.data, path, &saving->call->error);
+    buffer_free(&target);
+    free(path);
+    return is_saved;
+}
+
+/* The certificate comes last, so that a folder that has one is complete. */
+static bool save_files(struct saving *saving)
+{
+    bool is_saved = true;
+    for (int file = 0; is_saved && file < TABLE_FILE_COUNT; file++)
+        is_saved = save_file(saving, table_file_names[file], table_file_names[file]);
+    is_saved = is_saved && save_file(saving, "bundle", BUNDLE_FILE_NAME) &&
+               save_file(saving, "certificate", BUNDLE_CERTIFICATE);
+    if (!is_saved && !call_has(saving->call, "table"))
+        error_prefix(&saving->call->error, "the table is certified but not saved; try again with --table %s",
+                     hex_of(saving->id, HASH_SIZE).text);
+    return is_saved;
+}
+
+static void print_outcome(struct saving *saving)
+{
+    const struct wording *wording = saving->call->wording;
+    struct client_reply key = {0};
+    struct buffer out = {0};
+    say(&out, wording, "Certified table %s\n", hex_of(saving->id, HASH_SIZE).text);
+    say(&out, wording, "Saved in %s: table.html, table.csv, table.json, certificate, bundle.tar.zst\n",
+        printable(saving->folder).text);
+    if (client_send(saving->client, &(struct client_request){"/v1/key"}, &key, &saving->call->error)) {
+        const char *text = buffer_text(&key.body);
+        say(&out, wording, "Anyone can check it, with no network:\n");
+        buffer_printf(&out, "  jinhua check --key '%s' " BUNDLE_FILE_NAME "\n",
+                      printable_bytes(text, strcspn(text, "\n'")).text);
+    }
+    print_and_free(&out);
+    buffer_free(&key.body);
+}
+
+static int run_certify(struct call *call)
+{
+    struct saving saving = {call, client_open(call), call_value(call, "output")};
+    if (!saving.client)
+        return call_refuse(call);
+    int status = prepare_folder(&saving) ? choose_table(&saving) : EXIT_CANNOT_RUN;
+    if (status == EXIT_PASSED && !save_files(&saving))
+        status = EXIT_CANNOT_RUN;
+    if (status == EXIT_PASSED)
+        print_outcome(&saving);
+    else
+        call_refuse(call);
+    if (status != EXIT_PASSED && saving.made_folder)
+        rmdir(saving.folder);
+    client_close(saving.client);
+    return status;
+}
+
+const struct command certify_command = {
+    .name = "certify",
+    .summary = PHRASE("certify an event's table, and save it to a folder"),
+    .description = PHRASE("Needs the admin token. The table enters the ledger and never changes; to correct it, certify\n"
+                          "another with --supersedes. --lang sets the language of table.html."),
+    .example = "jinhua certify --event spring-cup -o spring-cup-final",
+    .options =
+        (const struct option_spec[]){
+            {"output", "DIR", PHRASE("the folder to save it in"), .letter = 'o', .required = true},
+            {"event", "NAME", PHRASE("the event")},
+            SCOPE_OPTIONS,
+            {"allow-held", NULL, PHRASE("certify although games are held; they are listed, and do not count")},
+            {"supersedes", "ID", PHRASE("the earlier table that this one corrects")},
+            {"table", "ID", PHRASE("certify nothing, and save this earlier table again")},
+            SERVER_OPTIONS,
+            {0},
+        },
+    .run = run_certify,
+};

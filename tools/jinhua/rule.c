@@ -1,0 +1,129 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/hex.h"
+#include "base/memory.h"
+#include "commands.h"
+#include "ledger/entry_json.h"
+#include "results.h"
+#include "tables.h"
+
+static bool parse_points(const char *given, int64_t points[SEAT_COUNT], struct error *error)
+{
+    char *text = copy_text(given);
+    char *second = text + strcspn(text, ",: ");
+    bool has_two = *second != '\0';
+    if (has_two)
+        *second++ = '\0';
+    bool is_valid = has_two && decimal_parse(text, -JSON_INTEGER_MAX, JSON_INTEGER_MAX, &points[0], error) &&
+                    decimal_parse(second + strspn(second, " "), -JSON_INTEGER_MAX, JSON_INTEGER_MAX, &points[1], error);
+    free(text);
+    return is_valid ||
+           fail(error, "--points: expected the two seats' points, such as 16,-16, found \"%s\"", printable(given).text);
+}
+
+static bool read_ruling(struct call *call, struct ruling *ruling)
+{
+    struct error *error = &call->error;
+    *ruling = (struct ruling){.referee = call_value(call, "referee"), .reason = call_value(call, "reason")};
+    int given = 0;
+    for (int decision = 0; decision < DECISION_COUNT; decision++) {
+        if (call_has(call, decision_names[decision])) {
+            ruling->decision = decision;
+            given++;
+        }
+    }
+    if (given != 1)
+        return fail(error, "give exactly one of --accept, --points and --exclude");
+    return (ruling->decision != DECISION_POINTS || parse_points(call_value(call, "points"), ruling->points, error)) &&
+           (text_check(ruling->referee, strlen(ruling->referee), error) || fail_at(error, "--%s", "referee")) &&
+           (reason_check(ruling->reason, strlen(ruling->reason), error) || fail_at(error, "--%s", "reason"));
+}
+
+static bool send_ruling(struct call *call, struct client *client, const uint8_t digest[HASH_SIZE],
+                        const struct ruling *ruling, struct client_reply *reply)
+{
+    struct buffer target = {0};
+    struct buffer body = {0};
+    buffer_printf(&target, "/v1/games/%s/rulings", hex_of(digest, HASH_SIZE).text);
+    struct json_writer json = json_begin(&body);
+    json_open_object(&json, NULL);
+    json_put_decision_members(&json, ruling);
+    json_close_object(&json);
+    json_finish(&json);
+    bool was_sent = client_send(client, &(struct client_request){target.data, body.data, body.length}, reply, &call->error);
+    buffer_free(&body);
+    buffer_free(&target);
+    return was_sent;
+}
+
+static void print_ruling(const struct wording *wording, const struct ruling *ruling, const char *id)
+{
+    struct buffer out = {0};
+    if (ruling->decision == DECISION_ACCEPT)
+        say(&out, wording, "Ruled: game %s counts with its computed points.\n", printable(id).text);
+    else if (ruling->decision == DECISION_EXCLUDE)
+        say(&out, wording, "Ruled: game %s does not count.\n", printable(id).text);
+    else
+        say(&out, wording, "Ruled: game %s counts with the points %lld and %lld.\n", printable(id).text,
+            (long long)ruling->points[0], (long long)ruling->points[1]);
+    print_and_free(&out);
+}
+
+static bool show_answer(struct call *call, const struct client *client, const struct ruling *ruling,
+                        const struct buffer *body)
+{
+    struct json_value *answer = json_parse(buffer_text(body), body->length, &call->error);
+    const char *receipt = json_member_text(answer, "receipt");
+    const char *path = call_value(call, "receipt");
+    if (receipt && call_has(call, "json"))
+        print_json_line(answer);
+    else if (receipt)
+        print_ruling(call->wording, ruling, text_of(json_member(answer, "ruling"), "id"));
+    bool is_done = receipt ? !path || file_replace(path, receipt, strlen(receipt), 0644, &call->error)
+                           : client_unexpected(client, &call->error);
+    json_free(answer);
+    return is_done;
+}
+
+static int run_rule(struct call *call)
+{
+    uint8_t digest[HASH_SIZE];
+    struct ruling ruling;
+    if (!hex_read(call->operands[0], strlen(call->operands[0]), digest, HASH_SIZE, &call->error)) {
+        error_prefix(&call->error, "a game is named by its digest, which `jinhua games --id ID` finds");
+        return call_refuse(call);
+    }
+    struct client *client = read_ruling(call, &ruling) ? client_open(call) : NULL;
+    if (!client)
+        return call_refuse(call);
+    struct client_reply reply = {0};
+    bool is_done = send_ruling(call, client, digest, &ruling, &reply) && show_answer(call, client, &ruling, &reply.body);
+    buffer_free(&reply.body);
+    client_close(client);
+    return is_done ? EXIT_PASSED : call_refuse(call);
+}
+
+const struct command rule_command = {
+    .name = "rule",
+    .operands = "DIGEST",
+    .least_operands = 1,
+    .most_operands = 1,
+    .summary = PHRASE("enter a referee's ruling on a stored game"),
+    .description = PHRASE("Needs the admin token. A later ruling replaces an earlier one, and both stay visible."),
+    .example = "jinhua rule \"$DIGEST\" --points 16,-16 --referee 李明 --reason \"Seat 1 left in hand 3\"",
+    .options =
+        (const struct option_spec[]){
+            {"accept", NULL, PHRASE("the game counts with its computed points")},
+            {"points", "A,B", PHRASE("the game counts with these points, for seats 0 and 1")},
+            {"exclude", NULL, PHRASE("the game does not count")},
+            {"referee", "NAME", PHRASE("who rules"), .required = true},
+            {"reason", "TEXT", PHRASE("why; the table shows it"), .required = true},
+            {"receipt", "FILE", PHRASE("save the ruling's receipt")},
+            {"json", NULL, PHRASE("write the daemon's answer, with receipts")},
+            SERVER_OPTIONS,
+            {0},
+        },
+    .run = run_rule,
+};
