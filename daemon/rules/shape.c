@@ -28,27 +28,54 @@ static inline struct lowest lowest_of(const struct tiles *faces)
                            bit & ((faces->plane[0] & faces->plane[1]) | faces->plane[2])};
 }
 
+static uint64_t within_two(uint64_t bits)
+{
+    return bits << 1 | bits << 2 | bits >> 1 | bits >> 2;
+}
+
+/*
+ * A quick refusal, which spares most of the search. A single face outside every whole run needs a wildcard, and one
+ * wildcard serves at most two of them, or one that has no neighbour.
+ */
+static inline bool has_too_many_strays(const struct tiles *faces, int wilds)
+{
+    uint64_t kinds = tiles_kinds(faces);
+    uint64_t runs = kinds & kinds >> 1 & kinds >> 2;
+    uint64_t strays = kinds & ~(faces->plane[1] | faces->plane[2] | runs | runs << 1 | runs << 2);
+    for (int i = 0; i < 3; i++)
+        strays &= ~((strays & -strays) * (i < wilds ? 7 : 0));
+    return wilds < 0 || strays;
+}
+
+static bool take_lowest(struct tiles faces, int wilds, bool pair, struct layout *layout);
+
+static inline bool rest_fits(struct tiles faces, int wilds, bool pair, struct layout *layout)
+{
+    return !has_too_many_strays(&faces, wilds) && (!tiles_kinds(&faces) || take_lowest(faces, wilds, pair, layout));
+}
+
 /*
  * The lowest face must be in some group. A held tile and a wildcard can always trade places, so a group takes held
  * tiles before wildcards, and three alike that hold no pair are a pung. A lone honour's "run" finds no neighbours,
  * and so costs what its pung would.
  */
-bool fits_sets(struct tiles faces, int wilds, bool pair, struct layout *layout)
+static bool take_lowest(struct tiles faces, int wilds, bool pair, struct layout *layout)
 {
     struct lowest low = lowest_of(&faces);
-    if (!low.one)
-        return true;
     uint64_t run = tiles_kinds(&faces) & low.one * 7;
-    int after_run = wilds - !(run & low.one << 1) - !(run & low.one << 2);
-    if (!low.three && after_run >= 0 && fits_sets(without(faces, run, 0, 0), after_run, pair, layout))
-        return note(layout, GROUP_RUN, low.one);
-    int after_pair = wilds - !low.two;
-    if (pair && after_pair >= 0 && fits_sets(without(faces, low.one, low.two, 0), after_pair, false, layout))
+    uint64_t second = low.three ? low.one : run & low.one << 1;
+    uint64_t third = low.three ? low.one : run & low.one << 2;
+    if (rest_fits(without(faces, low.one, second, third), wilds - !second - !third, pair, layout))
+        return note(layout, low.three ? GROUP_PUNG : GROUP_RUN, low.one);
+    struct tiles after_two = without(faces, low.one, low.two, 0);
+    if (pair && rest_fits(after_two, wilds - !low.two, false, layout))
         return note(layout, GROUP_PAIR, low.one);
-    int after_pung = wilds - !low.three;
-    return low.two && after_pung >= 0 &&
-           fits_sets(without(faces, low.one, low.two, low.three), after_pung, pair, layout) &&
-           note(layout, GROUP_PUNG, low.one);
+    return low.two && !low.three && rest_fits(after_two, wilds - 1, pair, layout) && note(layout, GROUP_PUNG, low.one);
+}
+
+bool fits_sets(struct tiles faces, int wilds, bool pair, struct layout *layout)
+{
+    return rest_fits(faces, wilds, pair, layout);
 }
 
 bool fits_pungs(struct tiles faces, int wilds, bool pair, struct layout *layout)
@@ -60,11 +87,6 @@ bool fits_pungs(struct tiles faces, int wilds, bool pair, struct layout *layout)
         return note(layout, GROUP_PUNG, low.one);
     return pair && fits_pungs(without(faces, low.one, low.two, 0), wilds - !low.two, false, layout) &&
            note(layout, GROUP_PAIR, low.one);
-}
-
-static uint64_t within_two(uint64_t bits)
-{
-    return bits << 1 | bits << 2 | bits >> 1 | bits >> 2;
 }
 
 bool fits_unrelated(const struct tiles *faces, int wilds, uint64_t *wild_faces)

@@ -83,8 +83,10 @@ static inline void tiles_remove_each(struct tiles *tiles, uint64_t bits)
 
 static inline void tiles_add(struct tiles *tiles, tile_t tile, int copies)
 {
-    while (copies-- > 0)
-        tiles_add_each(tiles, tile_bits[tile]);
+    uint64_t twos = copies & 2 ? tile_bits[tile] : 0;
+    tiles_add_each(tiles, copies & 1 ? tile_bits[tile] : 0);
+    tiles->plane[2] ^= (tiles->plane[1] & twos) ^ (copies & 4 ? tile_bits[tile] : 0);
+    tiles->plane[1] ^= twos;
 }
 
 static inline void tiles_remove(struct tiles *tiles, tile_t tile, int copies)
