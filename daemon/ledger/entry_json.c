@@ -2,16 +2,6 @@
 
 #include <string.h>
 
-bool reason_check(const char *text, size_t length, struct error *error)
-{
-    if (length > REASON_MAX)
-        return fail(error, "a reason has at most %d bytes, and this one has %zu", REASON_MAX, length);
-    for (size_t i = 0; i < length; i++)
-        if ((uint8_t)text[i] < ' ' || text[i] == 0x7F)
-            return fail(error, "a reason is one line of text, with no control character");
-    return true;
-}
-
 static bool require_filled(const char *name, const char *text, struct error *error)
 {
     return text[strspn(text, " ")] || fail(error, "%s must not be blank", name);

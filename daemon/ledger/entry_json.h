@@ -14,9 +14,6 @@ bool ruling_from_json(const struct json_value *object, struct ruling *ruling, st
 /* Reads all but the time. */
 bool result_from_json(const struct json_value *object, struct result *result, struct error *error);
 
-/* Like text_check, but up to REASON_MAX bytes. */
-bool reason_check(const char *text, size_t length, struct error *error);
-
 /* These write into an object that the caller opens and closes. The first writes what ruling_from_json reads. */
 void json_put_decision_members(struct json_writer *json, const struct ruling *ruling);
 void json_put_ruling_members(struct json_writer *json, const struct ruling *ruling);

@@ -33,6 +33,16 @@ int finding_named(const char *name, size_t length)
     return -1;
 }
 
+bool reason_check(const char *text, size_t length, struct error *error)
+{
+    if (length > REASON_MAX)
+        return fail(error, "a reason has at most %d bytes, and this one has %zu", REASON_MAX, length);
+    bool is_plain = utf8_is_valid(text, length);
+    for (size_t i = 0; i < length; i++)
+        is_plain &= (uint8_t)text[i] >= ' ' && text[i] != 0x7F;
+    return is_plain || fail(error, "a reason is one line of text, with no control character");
+}
+
 static void write_line(struct buffer *out, const char *name, const char *value)
 {
     buffer_add_text(out, name);
@@ -119,7 +129,7 @@ static bool read_text(struct reading_leaf *in, const char *name, const char **te
     struct span value;
     if (!take_field(&in->rest, name, &value, in->error))
         return false;
-    if (!utf8_is_valid(value.text, value.length) || memchr(value.text, '\0', value.length))
+    if (!reason_check(value.text, value.length, in->error))
         return bad_field(name, in->error);
     ((char *)value.text)[value.length] = '\0';
     *text = value.text;

@@ -40,6 +40,9 @@ struct table_entry {
     const char *event;
 };
 
+/* Like text_check, but up to REASON_MAX bytes. */
+bool reason_check(const char *text, size_t length, struct error *error);
+
 /* Each appends a leaf. */
 void leaf_write_verdict(struct buffer *out, const struct summary *summary);
 void leaf_write_ruling(struct buffer *out, const struct ruling *ruling);
