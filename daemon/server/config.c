@@ -1,7 +1,6 @@
 #include "server/config.h"
 
 #include <ini.h>
-#include <sched.h>
 #include <stddef.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,6 +11,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "server/address.h"
+#include "verify/pipeline.h"
 
 enum { FILE_MAX = 1 << 20, TOKEN_LEAST = 16, WORKERS_MOST = 16 };
 #define KIB INT64_C(1024)
@@ -229,9 +229,8 @@ static bool read_options(const struct call *call, struct config *config, struct 
 /* The defaults that depend on the machine, or on another setting. */
 static void complete(struct config *config)
 {
-    cpu_set_t cores;
     if (!config->workers)
-        config->workers = sched_getaffinity(0, sizeof cores, &cores) == 0 ? MIN(CPU_COUNT(&cores), WORKERS_MOST) : 1;
+        config->workers = MIN(core_count(), WORKERS_MOST);
     if (!config->max_queued)
         config->max_queued = MAX(96 * MIB, 3 * config->max_upload);
 }

@@ -2,7 +2,6 @@
 
 #include <event2/buffer.h>
 
-#include "base/memory.h"
 #include "server/lanes.h"
 #include "server/mailbox.h"
 #include "server/thread.h"
@@ -33,7 +32,7 @@ static bool hold(struct exchange *exchange, size_t bytes, size_t limit)
 bool request_hold(struct request *request, size_t bytes)
 {
     struct exchange *exchange = exchange_of(request);
-    bytes += request->body_length;
+    bytes += evbuffer_get_length(exchange->body);
     size_t limit = work_limit(exchange, bytes);
     if (hold(exchange, bytes, limit))
         return true;
@@ -93,8 +92,6 @@ void exchange_run(struct exchange *exchange, struct store_reader *reader, struct
     exchange->write = NULL;
     exchange->source = source;
     request->reader = reader;
-    request->body_length = evbuffer_get_length(exchange->body);
-    request->body = request->body_length ? must_exist(evbuffer_pullup(exchange->body, -1)) : "";
     step(request);
     reply_stream_end(request, false);
     if (exchange->write) {

@@ -50,22 +50,39 @@ bool request_check_store(struct request *request, enum store_status status)
 
 void request_drop_body(struct request *request)
 {
-    evbuffer_drain(exchange_of(request)->body, request->body_length);
-    request->body = "";
-    request->body_length = 0;
+    evbuffer_drain(exchange_of(request)->body, SIZE_MAX);
 }
 
-static struct source *open_body(struct request *request)
+/* Reads the body where it lies, in pieces, and leaves it there for another reading. */
+struct body_reader {
+    struct evbuffer *body;
+    struct evbuffer_ptr at;
+};
+
+static ssize_t supply_body(void *context, void *bytes, size_t most)
 {
-    struct source *source = exchange_of(request)->source;
-    source_open_memory(source, request->body, request->body_length);
-    return source;
+    struct body_reader *reader = context;
+    if ((size_t)reader->at.pos == evbuffer_get_length(reader->body))
+        return 0;
+    ssize_t length = evbuffer_copyout_from(reader->body, &reader->at, bytes, most);
+    evbuffer_ptr_set(reader->body, &reader->at, (size_t)length, EVBUFFER_PTR_ADD);
+    return length;
+}
+
+static struct source *open_body(struct request *request, struct body_reader *reader)
+{
+    struct exchange *exchange = exchange_of(request);
+    reader->body = exchange->body;
+    evbuffer_ptr_set(reader->body, &reader->at, 0, EVBUFFER_PTR_SET);
+    source_open_supplier(exchange->source, supply_body, reader);
+    return exchange->source;
 }
 
 /* Unpacks the body into `text`, or with NULL only measures it. It is 413 past `most` bytes. */
 static bool unpack_body(struct request *request, uint64_t most, struct buffer *text, enum source_status *ending)
 {
-    struct source *source = open_body(request);
+    struct body_reader reader;
+    struct source *source = open_body(request, &reader);
     struct buffer piece = {0};
     uint64_t length = 0;
     for (*ending = SOURCE_MORE; *ending == SOURCE_MORE && length <= most; length += piece.length) {
@@ -116,7 +133,9 @@ bool request_records(struct request *request, read_sink sink, void *context)
         .records = lesser_limit(config->max_records, lane->records),
         .signatures = lesser_limit(config->max_signatures, lane->signatures),
     };
-    if (records_read(open_body(request), &(struct read_job){sink, context, limits}, &request->error) != READ_TOO_LARGE)
+    struct body_reader reader;
+    struct read_job job = {sink, context, limits};
+    if (records_read(open_body(request, &reader), &job, &request->error) != READ_TOO_LARGE)
         return true;
     if (is_last_lane)
         return reply_error(request, HTTP_413_TOO_LARGE);

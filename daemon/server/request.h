@@ -23,8 +23,6 @@ struct request {
     const char *path;     /* as it was sent */
     const char *argument; /* the part of the path in the route's braces, such as the digest; else empty */
     struct query query;
-    const char *body; /* as it was sent */
-    size_t body_length;
     const struct wording *wording; /* by ?lang= or Accept-Language */
     struct error error;            /* in that wording, for the handler to use */
     const struct config *config;   /* with the trusted hosts; a reload does not change it during the request */

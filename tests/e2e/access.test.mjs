@@ -2,9 +2,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { vectorLines, withDaemon } from "./harness.mjs";
+import { honestGame } from "./games.mjs";
+import { withDaemon } from "./harness.mjs";
 
-const [game] = await vectorLines("games");
+const { line: game } = await honestGame();
 const [reader, uploader] = ["r".repeat(32), "u".repeat(32)];
 
 /** The statuses of an upload, a search and an admin's request. */

@@ -5,8 +5,10 @@ import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import { gzipSync } from "node:zlib";
 
-import { vectorGames, zstd } from "./games.mjs";
-import { jinhua, jsonLines, startDaemon, vectorHost, vectorLines, vectorPath, withDaemon } from "./harness.mjs";
+import { simulate, vectorGames, zstd } from "./games.mjs";
+import {
+  jinhua, jsonLines, newHost, startDaemon, vectorHost, vectorLines, vectorPath, withDaemon,
+} from "./harness.mjs";
 
 const games = await vectorGames();
 const isTrusted = ({ record }) => record.host?.key?.toLowerCase() === vectorHost;
@@ -76,17 +78,6 @@ describe("the vectors, uploaded, after kill -9", () => {
     const { status, json } = await daemon.post("/v1/verify", readFileSync(vectorPath("games")));
     assert.equal(status, 200);
     assert.deepEqual(json.results.map(({ verdict }) => essence(verdict)), games.map(({ verdict }) => essence(verdict)));
-  });
-
-  test("two games with one id or one host secret name each other", async () => {
-    const clash = (a, b) => a !== b && (a.record.id === b.record.id || a.record.host.commit === b.record.host.commit);
-    const inConflict = stored.filter((a) => stored.some((b) => clash(a, b)));
-    assert.ok(inConflict.length > 0);
-    for (const game of inConflict) {
-      const { json } = await daemon.get(`/v1/games/${game.verdict.digest}`);
-      const others = stored.filter((other) => clash(game, other)).map((other) => other.verdict.digest);
-      assert.deepEqual(json.conflicts.sort(), others.slice(0, 100).sort());
-    }
   });
 
   test("a search pages through what matches, newest received first", async () => {
@@ -191,6 +182,19 @@ test("of many uploads of one game at once, one is new", () =>
     const outcomes = replies.map(({ json }) => json.results[0].stored).sort();
     assert.deepEqual(outcomes, [...Array(39).fill("duplicate"), "new"]);
   }));
+
+test("two histories of one game are both kept, and each names the other", async () => {
+  const host = await newHost();
+  const [[one], [other]] = [await simulate(host, 1, "--seed", "1", "--hands", "1"), await simulate(host, 1, "--seed", "1", "--hands", "2")];
+  await withDaemon({ trust: [host.key] }, async (daemon) => {
+    const [first] = (await daemon.post("/v1/games", one)).json.results;
+    const [second] = (await daemon.post("/v1/games", other)).json.results;
+    assert.deepEqual([first.conflicts, second.stored, second.conflicts], [[], "new", [first.verdict.digest]]);
+    assert.deepEqual((await daemon.get(`/v1/games/${first.verdict.digest}`)).json.conflicts, [second.verdict.digest]);
+    assert.deepEqual((await daemon.get("/v1/games")).json.games.map((game) => game.in_conflict), [true, true]);
+    assert.match((await daemon.jinhua(["upload", "-"], { input: one })).stdout, /conflicts with [0-9a-f]{64}/);
+  });
+});
 
 test("an upload in Chinese is stored in English, and /v1/verify stores nothing", () =>
   withDaemon({}, async (daemon) => {

@@ -7,6 +7,9 @@ export async function vectorGames() {
   return lines.map((line, i) => ({ line, record: JSON.parse(line), verdict: JSON.parse(verdicts[i]) }));
 }
 
+/** The first vector that is verified. */
+export const honestGame = async () => (await vectorGames()).find(({ verdict }) => verdict.status === "verified");
+
 /** Lines of honest games that the host signed. */
 export async function simulate(host, games, ...args) {
   const { stdout } = await jinhua(["simulate", "--games", String(games), "--host-key", host.file, ...args]);

@@ -3,10 +3,11 @@ import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 
-import { run, startDaemon, until, vectorLines, withDaemon } from "./harness.mjs";
+import { honestGame } from "./games.mjs";
+import { run, startDaemon, until, withDaemon } from "./harness.mjs";
 import { exchange, head, metric, open, parseReplies } from "./sockets.mjs";
 
-const [game] = await vectorLines("games");
+const { line: game } = await honestGame();
 const length = `Content-Length: ${Buffer.byteLength(game)}`;
 const [chunked, last] = ["Transfer-Encoding: chunked", "Connection: close"];
 const statusesOf = (replies) => replies.map((reply) => reply.status);

@@ -3,11 +3,11 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 
-import { vectorGames, zstd } from "./games.mjs";
+import { honestGame, zstd } from "./games.mjs";
 import { until, withDaemon } from "./harness.mjs";
 import { head, metric, open, parseReplies } from "./sockets.mjs";
 
-const [{ line: game, record }] = await vectorGames();
+const { line: game, record } = await honestGame();
 const MiB = 1 << 20;
 const bomb = Buffer.concat(Array(257).fill(await zstd(Buffer.alloc(MiB, " "))));
 

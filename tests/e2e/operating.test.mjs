@@ -4,13 +4,13 @@ import { copyFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { vectorGames } from "./games.mjs";
+import { honestGame } from "./games.mjs";
 import {
   jinhuad, root, run, startDaemon, temporaryFile, temporaryFolder, until, vectorHost, withDaemon,
 } from "./harness.mjs";
 import { exchange, head, metric, open, parseReplies } from "./sockets.mjs";
 
-const [{ line: game, verdict }] = await vectorGames();
+const { line: game, verdict } = await honestGame();
 const check = (text, ...args) => jinhuad(["--check-config", "--config", temporaryFile("a.conf", text), ...args]);
 
 async function reload(daemon) {

@@ -20,6 +20,8 @@ static void report(struct uploader *uploader, const struct json_value *result, c
     bool is_duplicate = stored && strcmp(stored, "duplicate") == 0;
     ++*(is_new ? &tally->added : is_duplicate ? &tally->duplicates : &tally->refused);
     tally->flagged += (is_new || is_duplicate) && status_of(json_member(result, "verdict")) == STATUS_FLAGGED;
+    if (uploader->prints_to_terminal)
+        progress_hide(&uploader->progress);
     if (call_has(uploader->call, "json")) {
         print_json_line(result);
         return;
@@ -27,7 +29,7 @@ static void report(struct uploader *uploader, const struct json_value *result, c
     struct buffer text = {0};
     say_upload_result(&text, uploader->call->wording, result);
     if (path)
-        say(&text, uploader->call->wording, "  It is in %s.\n", printable(path).text);
+        say(&text, uploader->call->wording, "    It is in %s.\n", printable(path).text);
     print_and_free(&text);
 }
 
@@ -146,6 +148,7 @@ static void review_batch(struct uploader *uploader, const struct batch *batch, c
         reader_restart(reader, piece->line);
         bool is_read = reader_feed(reader, text, piece->length) == READ_OK && reader_finish(reader, SOURCE_END) == READ_OK;
         if (!is_read && !piece->is_last) {
+            progress_hide(&uploader->progress);
             fflush(stdout);
             fprintf(stderr, translate(error.wording, "%s: reading goes on at line %llu\n"), printable(piece->path).text,
                     (unsigned long long)piece->next_line);
@@ -181,6 +184,8 @@ static void settle_oldest(struct uploader *uploader)
     if (!results && uploader->batch_bytes > BATCH_BYTES_LEAST)
         uploader->batch_bytes /= 2;
     json_free(answer);
+    const struct tally *tally = &uploader->tally;
+    progress_show(&uploader->progress, error.wording, tally->added + tally->duplicates + tally->refused);
     buffer_clear(&batch->text);
     batch->count = 0;
     uploader->oldest = (uploader->oldest + 1) % COUNT_OF(uploader->ring);
@@ -239,6 +244,7 @@ void uploader_drain(struct uploader *uploader)
     send_open_batch(uploader);
     while (uploader->in_flight)
         settle_oldest(uploader);
+    progress_hide(&uploader->progress);
 }
 
 void uploader_finish(struct uploader *uploader)

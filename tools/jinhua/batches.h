@@ -3,6 +3,7 @@
 #define JINHUA_TOOL_BATCHES_H
 
 #include "client.h"
+#include "progress.h"
 #include "record/reader.h"
 
 enum { BATCH_BYTES = 1 << 20, BATCHES_IN_FLIGHT = 6 };
@@ -26,11 +27,13 @@ struct tally {
     unsigned long long added, duplicates, refused, flagged;
 };
 
-/* Start as `{call, client, BATCH_BYTES}`. */
+/* Start as `{call, client, BATCH_BYTES, isatty(STDOUT_FILENO)}`. */
 struct uploader {
     struct call *call;
     struct client *client;
     size_t batch_bytes;
+    bool prints_to_terminal;
+    struct progress progress;
     bool has_failed; /* call->error says why; nothing more is sent */
     struct tally tally;
     uint64_t records_in_file; /* the results so far for the file that was last cut into pieces */

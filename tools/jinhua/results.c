@@ -55,7 +55,7 @@ static void say_sent_verdict(struct buffer *out, const struct wording *wording, 
     const struct json_value *findings = json_member(verdict, "findings");
     for (size_t i = 0; findings && i < findings->count; i++) {
         const char *message = json_member_text(&findings->items[i], "message");
-        buffer_printf(out, "  %s\n", printable(message ? message : "").text);
+        buffer_printf(out, "    %s\n", printable(message ? message : "").text);
     }
 }
 
@@ -64,7 +64,7 @@ static void say_no_verdict(struct buffer *out, const struct wording *wording, co
     const char *id = json_member_text(result, "id");
     const char *host = json_member_text(result, "host");
     const char *detail = json_member_text(result, "detail");
-    buffer_printf(out, "%s\n  ", printable(id ? id : "").text);
+    buffer_printf(out, "%s\n    ", printable(id ? id : "").text);
     if (detail)
         buffer_printf(out, "%s\n", printable(detail).text);
     else if (host)
@@ -88,6 +88,6 @@ void say_upload_result(struct buffer *out, const struct wording *wording, const 
     const struct json_value *conflicts = json_member(result, "conflicts");
     for (size_t i = 0; conflicts && i < conflicts->count; i++)
         if (conflicts->items[i].text)
-            say(out, wording, "  It conflicts with %s: the same id, or the same host secret.\n",
+            say(out, wording, "    It conflicts with %s: the same id, or the same host secret.\n",
                 printable(conflicts->items[i].text).text);
 }

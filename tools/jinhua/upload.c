@@ -1,6 +1,7 @@
 /* The daemon parses every record anyway, so JSON Lines are only cut into batches here; anything else is parsed. */
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/json_stream.h"
 #include "batches.h"
@@ -98,7 +99,7 @@ static bool send_file(struct uploader *uploader, struct source *source, const ch
 
 static int run_upload(struct call *call)
 {
-    struct uploader uploader = {call, client_open(call), BATCH_BYTES};
+    struct uploader uploader = {call, client_open(call), BATCH_BYTES, isatty(STDOUT_FILENO)};
     if (!uploader.client)
         return call_refuse(call);
     struct path_list paths = {0};
