@@ -16,7 +16,7 @@
 #include "server/thread.h"
 #include "support.h"
 
-enum { DESCRIPTORS_TO_SEARCH = 256 };
+enum { DESCRIPTORS_TO_SEARCH = 256, PATIENCE_SECONDS = 30 };
 
 static char folder[] = "/tmp/jinhua-service-XXXXXX";
 static int manager; /* the socket that $NOTIFY_SOCKET names */
@@ -29,6 +29,7 @@ static void set_up(void)
     snprintf(address.sun_path, sizeof address.sun_path, "%s/notify", folder);
     manager = socket(AF_UNIX, SOCK_DGRAM, 0);
     ck_assert_int_eq(bind(manager, (struct sockaddr *)&address, sizeof address), 0);
+    setsockopt(manager, SOL_SOCKET, SO_RCVTIMEO, &(struct timeval){PATIENCE_SECONDS}, sizeof(struct timeval));
     setenv("NOTIFY_SOCKET", address.sun_path, 1);
     unsetenv("JINHUA_DATABASE");
 }
@@ -102,8 +103,8 @@ START_TEST(it_serves_on_a_passed_socket_and_tells_the_manager)
     ck_assert(bind(listener, (struct sockaddr *)&address, sizeof address) == 0 && listen(listener, 1) == 0);
     pid_t daemon = start_with_socket(listener);
     ck_assert_int_gt(daemon, 0);
-    ask_health(listener);
     expect_notice("READY=1");
+    ask_health(listener);
     expect_notice("WATCHDOG=1");
     expect_notice("WATCHDOG=1");
     kill(daemon, SIGTERM);
