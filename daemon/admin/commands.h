@@ -4,12 +4,12 @@
 
 #include "cli/command.h"
 
-extern const struct command serve_command __attribute__((weak));
-extern const struct command backup_command __attribute__((weak));
-extern const struct command restore_command __attribute__((weak));
-extern const struct command fsck_command __attribute__((weak));
-extern const struct command reverify_command __attribute__((weak));
-extern const struct command migrate_command __attribute__((weak));
+extern const struct command serve_command;
+extern const struct command backup_command;
+extern const struct command restore_command;
+extern const struct command fsck_command;
+extern const struct command reverify_command;
+extern const struct command migrate_command;
 
 extern const struct program daemon_program;
 

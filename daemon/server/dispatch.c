@@ -91,7 +91,7 @@ static bool find_route(struct exchange *exchange)
     for (const struct route *route = routes; route < routes + route_count; route++) {
         const char *argument = NULL;
         size_t length = 0;
-        if (!route->handle || !route_matches(route, exchange->request.path, &argument, &length))
+        if (!route_matches(route, exchange->request.path, &argument, &length))
             continue;
         if (strcmp(route->method, method) == 0) {
             exchange->route = route;

@@ -4,43 +4,43 @@
 
 #include "server/request.h"
 
-request_handler post_games __attribute__((weak));
-request_handler post_verify __attribute__((weak));
-request_handler get_game __attribute__((weak));
-request_handler get_record __attribute__((weak));
-request_handler get_games __attribute__((weak));
+request_handler post_games;
+request_handler post_verify;
+request_handler get_game;
+request_handler get_record;
+request_handler get_games;
 
-request_handler get_health __attribute__((weak));
-request_handler get_ready __attribute__((weak));
-request_handler get_metrics __attribute__((weak));
+request_handler get_health;
+request_handler get_ready;
+request_handler get_metrics;
 
-request_handler get_receipt __attribute__((weak));
-request_handler get_key __attribute__((weak));
-request_handler get_checkpoint __attribute__((weak));
-request_handler get_consistency __attribute__((weak));
+request_handler get_receipt;
+request_handler get_key;
+request_handler get_checkpoint;
+request_handler get_consistency;
 
-request_handler post_ruling __attribute__((weak));
-request_handler post_results __attribute__((weak));
+request_handler post_ruling;
+request_handler post_results;
 
-request_handler get_events __attribute__((weak));
-request_handler get_standings __attribute__((weak));
+request_handler get_events;
+request_handler get_standings;
 request_handler post_standings;
 
-request_handler post_table __attribute__((weak));
-request_handler get_tables __attribute__((weak));
-request_handler get_table __attribute__((weak));
-request_handler get_table_json __attribute__((weak));
-request_handler get_table_csv __attribute__((weak));
-request_handler get_table_html __attribute__((weak));
-request_handler get_certificate __attribute__((weak));
-request_handler get_bundle __attribute__((weak));
+request_handler post_table;
+request_handler get_tables;
+request_handler get_table;
+request_handler get_table_json;
+request_handler get_table_csv;
+request_handler get_table_html;
+request_handler get_certificate;
+request_handler get_bundle;
 
-request_handler get_home_page __attribute__((weak));
-request_handler get_game_page __attribute__((weak));
-request_handler get_asset __attribute__((weak));
+request_handler get_home_page;
+request_handler get_game_page;
+request_handler get_asset;
 
-request_handler get_replay __attribute__((weak));
-request_handler post_replay __attribute__((weak));
-request_handler post_score __attribute__((weak));
+request_handler get_replay;
+request_handler post_replay;
+request_handler post_score;
 
 #endif

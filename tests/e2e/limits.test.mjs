@@ -27,8 +27,8 @@ test("the standard limits", () =>
     await assertTooLarge(daemon, Buffer.alloc(32 * MiB + 1, " "), /33554432 bytes as sent/);
     await assertTooLarge(daemon, Buffer.concat([first, bomb]), /268435456 bytes unpacked/);
     await assertTooLarge(daemon, Buffer.concat(Array(257).fill(gzipSync(Buffer.alloc(MiB, " ")))), /unpacked/);
-    await assertTooLarge(daemon, game + "{}".repeat(10000), /10,?000 records/);
-    await assertTooLarge(daemon, await zstd(game + signed + signed), /65,?536 signatures/);
+    await assertTooLarge(daemon, game + "{}".repeat(10000), /records.*10000/);
+    await assertTooLarge(daemon, await zstd(game + signed + signed), /signatures.*65536/);
     await assertTooLarge(daemon, await zstd(`${game}{"id":${" ".repeat(16 * MiB)}"x"}`), /record/);
     await assertTooLarge(daemon, await zstd(game, "--long=27"), /window/);
     assert.equal((await daemon.post("/v1/games", game + "{}".repeat(9999))).json.results.length, 10000);

@@ -2,24 +2,19 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/memory.h"
 #include "record/writer.h"
 #include "render/verdict.h"
-#include "results.h"
 
 enum { BATCH_BYTES_LEAST = 4096, COMPRESSION_LEVEL = 1, UNPROCESSABLE = 422, TOO_LARGE = 413 };
 
 /* `path` is shown if it is not NULL. */
 static void report(struct uploader *uploader, const struct json_value *result, const char *path)
 {
-    const char *stored = json_member_text(result, "stored");
-    struct tally *tally = &uploader->tally;
-    bool is_new = stored && strcmp(stored, "new") == 0;
-    bool is_duplicate = stored && strcmp(stored, "duplicate") == 0;
-    ++*(is_new ? &tally->added : is_duplicate ? &tally->duplicates : &tally->refused);
-    tally->flagged += (is_new || is_duplicate) && status_of(json_member(result, "verdict")) == STATUS_FLAGGED;
+    enum stored stored = stored_of(result);
+    uploader->tally[stored]++;
+    uploader->flagged += stored != STORED_NO && status_of(json_member(result, "verdict")) == STATUS_FLAGGED;
     if (uploader->prints_to_terminal)
         progress_hide(&uploader->progress);
     if (call_has(uploader->call, "json")) {
@@ -184,8 +179,8 @@ static void settle_oldest(struct uploader *uploader)
     if (!results && uploader->batch_bytes > BATCH_BYTES_LEAST)
         uploader->batch_bytes /= 2;
     json_free(answer);
-    const struct tally *tally = &uploader->tally;
-    progress_show(&uploader->progress, error.wording, tally->added + tally->duplicates + tally->refused);
+    const unsigned long long *tally = uploader->tally;
+    progress_show(&uploader->progress, error.wording, tally[STORED_NEW] + tally[STORED_DUPLICATE] + tally[STORED_NO]);
     buffer_clear(&batch->text);
     batch->count = 0;
     uploader->oldest = (uploader->oldest + 1) % COUNT_OF(uploader->ring);

@@ -5,6 +5,7 @@
 #include "client.h"
 #include "progress.h"
 #include "record/reader.h"
+#include "results.h"
 
 enum { BATCH_BYTES = 1 << 20, BATCHES_IN_FLIGHT = 6 };
 
@@ -23,10 +24,6 @@ struct batch {
     struct transfer *transfer;
 };
 
-struct tally {
-    unsigned long long added, duplicates, refused, flagged;
-};
-
 /* Start as `{call, client, BATCH_BYTES, isatty(STDOUT_FILENO)}`. */
 struct uploader {
     struct call *call;
@@ -35,7 +32,7 @@ struct uploader {
     bool prints_to_terminal;
     struct progress progress;
     bool has_failed; /* call->error says why; nothing more is sent */
-    struct tally tally;
+    unsigned long long tally[STORED_COUNT], flagged;
     uint64_t records_in_file; /* the results so far for the file that was last cut into pieces */
 
     struct batch ring[BATCHES_IN_FLIGHT + 1]; /* the one after those in flight is being filled */

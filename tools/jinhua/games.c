@@ -26,12 +26,6 @@ struct listing {
     struct columns table;
 };
 
-static const char *text_of(const struct json_value *object, const char *name)
-{
-    const char *text = json_member_text(object, name);
-    return text ? text : "";
-}
-
 static bool is_true(const struct json_value *object, const char *name)
 {
     const struct json_value *member = json_member(object, name);

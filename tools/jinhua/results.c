@@ -8,13 +8,35 @@
 
 enum { STORED_WIDTH = 12 };
 
+static const struct {
+    const char *name, *title;
+} stored_table[STORED_COUNT] = {
+    [STORED_NEW] = {"new", PHRASE("new")},
+    [STORED_DUPLICATE] = {"duplicate", PHRASE("duplicate")},
+    [STORED_NO] = {"no", PHRASE("not stored")},
+};
+
+const char *text_of(const struct json_value *object, const char *name)
+{
+    const char *text = json_member_text(object, name);
+    return text ? text : "";
+}
+
 enum status status_of(const struct json_value *object)
 {
-    const char *name = json_member_text(object, "status");
-    for (int status = 0; name && status < STATUS_COUNT; status++)
+    const char *name = text_of(object, "status");
+    for (int status = 0; status < STATUS_COUNT; status++)
         if (strcmp(name, status_names[status]) == 0)
             return status;
     return STATUS_MALFORMED;
+}
+
+enum stored stored_of(const struct json_value *result)
+{
+    for (int stored = 0; stored < STORED_COUNT; stored++)
+        if (strcmp(text_of(result, "stored"), stored_table[stored].name) == 0)
+            return stored;
+    return STORED_NO;
 }
 
 const struct json_value *player_of(const struct json_value *object, int seat)
@@ -39,32 +61,27 @@ static void say_sent_verdict(struct buffer *out, const struct wording *wording, 
     ignored.wording = NULL;
     int64_t points[SEAT_COUNT];
     uint8_t digest[HASH_SIZE];
-    const char *id = json_member_text(verdict, "id");
     struct verdict_summary summary = {
         .status = status_of(verdict),
-        .id = id ? id : "",
+        .id = text_of(verdict, "id"),
         .points = json_get_pair(verdict, "points", points, &ignored) ? points : NULL,
         .digest = json_get_hex(verdict, "digest", digest, HASH_SIZE, &ignored) ? digest : NULL,
     };
     for (int seat = 0; seat < SEAT_COUNT; seat++) {
         const struct json_value *player = player_of(json_member(verdict, "header"), seat);
-        const char *name = json_member_text(player, "name");
-        summary.names[seat] = name && *name ? name : json_member_text(player, "account");
+        summary.names[seat] = json_member_text(player, *text_of(player, "name") ? "name" : "account");
     }
     say_verdict_line(out, wording, &summary);
     const struct json_value *findings = json_member(verdict, "findings");
-    for (size_t i = 0; findings && i < findings->count; i++) {
-        const char *message = json_member_text(&findings->items[i], "message");
-        buffer_printf(out, "    %s\n", printable(message ? message : "").text);
-    }
+    for (size_t i = 0; findings && i < findings->count; i++)
+        buffer_printf(out, "    %s\n", printable(text_of(&findings->items[i], "message")).text);
 }
 
 static void say_no_verdict(struct buffer *out, const struct wording *wording, const struct json_value *result)
 {
-    const char *id = json_member_text(result, "id");
     const char *host = json_member_text(result, "host");
     const char *detail = json_member_text(result, "detail");
-    buffer_printf(out, "%s\n    ", printable(id ? id : "").text);
+    buffer_printf(out, "%s\n    ", printable(text_of(result, "id")).text);
     if (detail)
         buffer_printf(out, "%s\n", printable(detail).text);
     else if (host)
@@ -75,11 +92,7 @@ static void say_no_verdict(struct buffer *out, const struct wording *wording, co
 
 void say_upload_result(struct buffer *out, const struct wording *wording, const struct json_value *result)
 {
-    const char *stored = json_member_text(result, "stored");
-    const char *title = !stored || strcmp(stored, "no") == 0 ? PHRASE("not stored")
-                        : strcmp(stored, "new") == 0         ? PHRASE("new")
-                                                             : PHRASE("duplicate");
-    pad_text(out, translate(wording, title), STORED_WIDTH);
+    pad_text(out, translate(wording, stored_table[stored_of(result)].title), STORED_WIDTH);
     const struct json_value *verdict = json_member(result, "verdict");
     if (verdict)
         say_sent_verdict(out, wording, verdict);

@@ -5,8 +5,16 @@
 #include "base/json_value.h"
 #include "verify/verdict.h"
 
+/* The member's string, or an empty one. */
+const char *text_of(const struct json_value *object, const char *name);
+
 /* An object's member `status`; malformed if it has no known one. */
 enum status status_of(const struct json_value *object);
+
+enum stored { STORED_NEW, STORED_DUPLICATE, STORED_NO, STORED_COUNT };
+
+/* A result's member `stored`. */
+enum stored stored_of(const struct json_value *result);
 
 /* One of an object's `players`, or NULL. */
 const struct json_value *player_of(const struct json_value *object, int seat);

@@ -53,12 +53,6 @@ bool send_table_options(struct call *call, struct client *client, const char *ta
     return was_sent;
 }
 
-const char *text_of(const struct json_value *object, const char *name)
-{
-    const char *text = json_member_text(object, name);
-    return text ? text : "";
-}
-
 static void say_why_held(struct buffer *out, const struct wording *wording, const struct json_value *game)
 {
     const struct json_value *causes = json_member(game, "causes");

@@ -3,6 +3,7 @@
 #define JINHUA_TOOL_TABLES_H
 
 #include "client.h"
+#include "results.h"
 
 // clang-format off
 #define ENCODING_OPTION {"encoding", "NAME", PHRASE("the CSV file's encoding, such as gb18030; by default UTF-8")}
@@ -19,9 +20,6 @@
 
 /* POSTs the call's table options. On failure call->error says why; the caller frees reply->body either way. */
 bool send_table_options(struct call *call, struct client *client, const char *target, struct client_reply *reply);
-
-/* The member's string, or an empty one. */
-const char *text_of(const struct json_value *object, const char *name);
 
 /* Held games, from their rows in a table's JSON. */
 void say_held_games(struct buffer *out, const struct wording *wording, const struct json_value *games);

@@ -113,15 +113,15 @@ static int run_upload(struct call *call)
     path_list_free(&paths);
     client_close(uploader.client);
 
-    const struct tally *tally = &uploader.tally;
-    bool has_stored = tally->added || tally->duplicates;
+    const unsigned long long *tally = uploader.tally;
+    bool has_stored = tally[STORED_NEW] || tally[STORED_DUPLICATE];
     fflush(stdout);
     if (has_stored || !uploader.has_failed)
         fprintf(stderr, translate(call->wording, "%llu new, %llu duplicate, %llu not stored; %llu flagged\n"),
-                tally->added, tally->duplicates, tally->refused, tally->flagged);
+                tally[STORED_NEW], tally[STORED_DUPLICATE], tally[STORED_NO], uploader.flagged);
     if (uploader.has_failed)
         return call_refuse(call);
-    return !is_all_read ? EXIT_CANNOT_RUN : has_stored && !tally->refused ? EXIT_PASSED : EXIT_NOT_PASSED;
+    return !is_all_read ? EXIT_CANNOT_RUN : has_stored && !tally[STORED_NO] ? EXIT_PASSED : EXIT_NOT_PASSED;
 }
 
 const struct command upload_command = {
