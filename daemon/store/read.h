@@ -50,10 +50,6 @@ enum store_status store_leaf(struct store_reader *reader, uint64_t index, struct
 enum store_status store_checkpoint(struct store_reader *reader, struct checkpoint *head, struct buffer *note,
                                    struct error *error);
 
-/* Proves that the tree of `size` leaves extends that of `old_size`. Not found unless the ledger has had both sizes. */
-enum store_status store_consistency(struct store_reader *reader, uint64_t old_size, uint64_t size,
-                                    struct merkle_proof *proof, struct error *error);
-
 /*
  * The tree of the first `size` leaves, for many proofs in turn. The reader may do other work between them, and holds
  * no transaction open. Free it with merkle_free before the reader.

@@ -66,7 +66,6 @@ static struct found_game describe(const struct summary *summary)
         .names = {summary->players[0].name, summary->players[1].name},
         .status = summary->status,
         .points = {summary->points[0], summary->points[1]},
-        .findings = summary->findings,
     };
 }
 

@@ -25,7 +25,6 @@ struct found_game {
     enum status status;
     int64_t points[SEAT_COUNT];
     int64_t finding_count;
-    uint32_t findings; /* bit n: a finding with code n */
     bool in_conflict, is_ruled;
 };
 

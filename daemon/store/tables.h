@@ -22,8 +22,4 @@ enum store_status store_tables(struct store_reader *reader, const char *event,
 enum store_status store_table_part(struct store_reader *reader, const uint8_t id[HASH_SIZE], enum table_part part,
                                    struct buffer *bytes, uint64_t *leaf, struct error *error);
 
-/* Appends the receipt for the table's own leaf. */
-enum store_status store_table_receipt(struct store_reader *reader, const uint8_t id[HASH_SIZE], struct buffer *receipt,
-                                      struct error *error);
-
 #endif

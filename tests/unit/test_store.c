@@ -78,15 +78,12 @@ START_TEST(what_is_not_stored_is_not_found)
     site_fill(&site, 1, 2);
     const uint8_t *digest = sample_digest(&(struct sample){3});
     struct buffer bytes = {0};
-    struct merkle_proof proof;
     ck_assert_int_eq(store_game(site.reader, digest, &game, &site.error), STORE_NOT_FOUND);
     ck_assert_int_eq(store_record(site.reader, digest, &(struct record){0}, &site.error), STORE_NOT_FOUND);
     ck_assert_int_eq(store_receipt(site.reader, digest, &bytes, &site.error), STORE_NOT_FOUND);
     ck_assert_int_eq(store_leaf(site.reader, 2, &bytes, &site.error), STORE_NOT_FOUND);
     ck_assert_int_eq(store_table_part(site.reader, digest, PART_CERTIFICATE, &bytes, NULL, &site.error),
                      STORE_NOT_FOUND);
-    ck_assert_int_eq(store_consistency(site.reader, 1, 3, &proof, &site.error), STORE_NOT_FOUND);
-    ck_assert_int_eq(store_consistency(site.reader, 2, 1, &proof, &site.error), STORE_NOT_FOUND);
     ck_assert_uint_eq(bytes.length, 0);
     buffer_free(&bytes);
 }
@@ -224,8 +221,9 @@ START_TEST(every_head_is_consistent_and_every_receipt_holds)
     for (size_t i = 0; i < COUNT_OF(heads); i++) {
         for (size_t j = i; j < COUNT_OF(heads); j++) {
             struct merkle_proof proof;
-            ck_assert_int_eq(store_consistency(site.reader, heads[i].size, heads[j].size, &proof, &site.error),
-                             STORE_OK);
+            struct merkle *tree = store_tree(site.reader, heads[j].size);
+            ck_assert(merkle_prove_growth(tree, heads[i].size, &proof, &site.error));
+            merkle_free(tree);
             ck_assert(merkle_check_growth(&proof, heads[i].size, heads[i].root, heads[j].size, heads[j].root));
         }
     }

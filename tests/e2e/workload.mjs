@@ -1,0 +1,163 @@
+// Work for a daemon that is about to fail, and the audit of everything that it acknowledged.
+import assert from "node:assert/strict";
+import { createHash } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+
+import { jinhua, jinhuad, startDaemon, storeArguments } from "./harness.mjs";
+
+/** Lines of one-hand games by the vectors' host, in the event "simulated". */
+export async function shortGames(count, ...args) {
+  const { stdout } = await jinhua(["simulate", "--games", String(count), "--hands", "1", ...args]);
+  return stdout.split("\n").filter(Boolean);
+}
+
+/** The checkpoint that a note or a receipt ends with. */
+export function headOf(text) {
+  const [, name, size, root] = text.match(/(\S+)\n(\d+)\n(\S+)\n\n— [^\n]+\n$/);
+  return { name, size: Number(size), root };
+}
+
+const parent = (left, right) => createHash("sha256").update("\x01").update(left).update(right).digest();
+
+/** RFC 9162, section 2.1.4.2: another algorithm than the daemon's. */
+function provesGrowth(older, newer, proof) {
+  const path = proof.map((hash) => Buffer.from(hash, "base64"));
+  if (!(older.size & (older.size - 1))) path.unshift(Buffer.from(older.root, "base64"));
+  let [first, second] = [older.size - 1, newer.size - 1];
+  const climb = () => ([first, second] = [first >> 1, second >> 1]);
+  while (first & 1) climb();
+  let [oldRoot, newRoot] = [path[0], path[0]];
+  for (const hash of path.slice(1)) {
+    if (first & 1 || first === second) {
+      [oldRoot, newRoot] = [parent(hash, oldRoot), parent(hash, newRoot)];
+      while (first && !(first & 1)) climb();
+    } else {
+      newRoot = parent(newRoot, hash);
+    }
+    climb();
+  }
+  return second === 0 && oldRoot.toString("base64") === older.root && newRoot.toString("base64") === newer.root;
+}
+
+export async function assertSound(args) {
+  const { status, stdout, stderr } = await jinhuad(["fsck", ...args]);
+  assert.equal(status, 0, stdout + stderr);
+}
+
+export class Workload {
+  digests = [];
+  rulings = [];
+  tables = [];
+  #roots = new Map();
+  #fresh = new Set();
+
+  /** Each game is sent until it is acknowledged. `share` is how many of them may be sent so far. */
+  constructor(lines) {
+    this.unsent = [...lines];
+    this.share = Infinity;
+  }
+
+  noteHead(text) {
+    const { size, root } = headOf(text);
+    assert.equal(this.#roots.get(size) ?? root, root, `two roots were signed for ${size} leaves`);
+    this.#roots.set(size, root);
+  }
+
+  /** The reply if it is a success. A daemon that is gone or unavailable gives undefined; any other answer fails. */
+  async #attempt(request) {
+    const reply = await request.catch(() => undefined);
+    assert.ok(!reply || [200, 201, 503].includes(reply.status), reply?.text);
+    if (reply?.status < 300) return reply;
+    await sleep(5);
+  }
+
+  async upload(daemon) {
+    if (!this.unsent.length || this.digests.length >= this.share) return sleep(2);
+    const lines = this.unsent.splice(0, 1 + (this.digests.length % 3));
+    const reply = await this.#attempt(daemon.post("/v1/games", lines.join("\n")));
+    if (!reply) return this.unsent.unshift(...lines);
+    for (const { stored, verdict, receipt } of reply.json.results) {
+      if (stored === "new") assert.ok(!this.#fresh.has(verdict.digest), "a game was new twice");
+      this.#fresh.add(verdict.digest);
+      this.digests.push(verdict.digest);
+      this.noteHead(receipt);
+    }
+  }
+
+  async rule(daemon) {
+    const digest = this.digests.at(-1);
+    if (!digest) return sleep(2);
+    const ruling = { referee: "Referee", reason: `ruling ${this.rulings.length}`, accept: true };
+    const reply = await this.#attempt(daemon.post(`/v1/games/${digest}/rulings`, ruling));
+    if (!reply) return;
+    this.rulings.push({ digest, reason: ruling.reason });
+    this.noteHead(reply.json.receipt);
+  }
+
+  /** Only the first games are in scope, so that a table stays quick to make. */
+  async certify(daemon) {
+    if (this.digests.length < 30) return sleep(2);
+    const options = { event: "simulated", to: "2027-01-01T00:30:00Z", allow_held: true };
+    const reply = await this.#attempt(daemon.post("/v1/tables", options));
+    if (!reply) return;
+    this.tables.push({ id: reply.json.id, hash: reply.json.files["table.json"] });
+    this.noteHead(reply.json.receipt);
+  }
+
+  async watch(daemon) {
+    const reply = await this.#attempt(daemon.get("/v1/checkpoint"));
+    if (reply) this.noteHead(reply.text);
+  }
+
+  /** Does every kind of work at once, until `ending` settles. */
+  async runUntil(daemon, ending) {
+    let isOver = false;
+    const repeat = async (step) => {
+      while (!isOver) await this[step](daemon);
+    };
+    const loops = ["upload", "upload", "upload", "rule", "certify", "watch"].map(repeat);
+    await Promise.all([ending.finally(() => (isOver = true)), ...loops]);
+  }
+
+  /** Nothing acknowledged is lost, and every checkpoint ever served is consistent with the last. */
+  async audit(daemon) {
+    const games = new Map();
+    for (const digest of this.digests) {
+      const { status, json } = await daemon.get(`/v1/games/${digest}`);
+      assert.equal(status, 200, `game ${digest} was lost`);
+      games.set(digest, json);
+    }
+    for (const { digest, reason } of this.rulings)
+      assert.ok(games.get(digest).rulings.some((ruling) => ruling.reason === reason), `${reason} was lost`);
+    for (const { id, hash } of this.tables) {
+      const { bytes } = await daemon.get(`/v1/tables/${id}/table.json`);
+      assert.equal(createHash("sha256").update(bytes).digest("hex"), hash, `table ${id} was lost`);
+    }
+    await this.watch(daemon);
+    const last = headOf((await daemon.get("/v1/checkpoint")).text);
+    for (const [size, root] of this.#roots) {
+      if (!size || size === last.size) continue;
+      const { status, json } = await daemon.get(`/v1/consistency?from=${size}&to=${last.size}`);
+      assert.ok(status === 200 && provesGrowth({ size, root }, last, json.proof), `${size} leaves are not consistent`);
+    }
+  }
+}
+
+/** Kills a busy daemon at seeded moments, and then audits it. Gives the workload. */
+export async function killRepeatedly(kills) {
+  const gamesPerLife = 40;
+  const work = new Workload(await shortGames(kills * gamesPerLife, "--seed", "kill"));
+  let daemon = await startDaemon();
+  for (let life = 1, state = 1; life <= kills; life++) {
+    state = (state * 48271) % 2147483647;
+    work.share = life * gamesPerLife;
+    // The clock starts once the daemon has answered, so that a slow machine is killed at work too.
+    await work.upload(daemon);
+    await work.runUntil(daemon, sleep(state % 60).then(() => daemon.kill()));
+    daemon = await daemon.restart();
+  }
+  await work.audit(daemon);
+  await daemon.stop();
+  await assertSound(await storeArguments(daemon.data));
+  return work;
+}
