@@ -15,8 +15,8 @@ enum { ESCAPE_NONE, ESCAPE_BACKSLASH, ESCAPE_DIGITS, ESCAPE_AFTER_HIGH = 8 };
 
 void json_stream_open(struct json_stream *stream, const yajl_callbacks *callbacks, void *context, bool many)
 {
-    *stream =
-        (struct json_stream){.parser = must_exist(yajl_alloc(callbacks, NULL, context)), .line = 1, .at_start = true};
+    *stream = (struct json_stream){
+        .parser = must_exist(yajl_alloc(callbacks, NULL, context)), .line = 1, .at_start = true, .may_end = many};
     yajl_config(stream->parser, yajl_dont_validate_strings, 1);
     yajl_config(stream->parser, yajl_allow_multiple_values, many);
 }
@@ -87,6 +87,7 @@ static enum json_status parse_chunk(struct json_stream *stream, const char *text
     count_lines_to(stream, length);
     stream->offset += length;
     stream->chunk_length = stream->chunk_counted = 0;
+    stream->may_end &= !stream->progressed;
     stream->stalled = stream->progressed ? 0 : stream->stalled + length;
     return JSON_OK;
 }
@@ -205,7 +206,7 @@ enum json_status json_stream_finish(struct json_stream *stream, struct error *er
         return status;
     /* yajl accepts an open string at the end, but no string can hold a line feed. */
     yajl_status last = yajl_parse(stream->parser, (const unsigned char *)"\n", 1);
-    if (last == yajl_status_ok)
+    if (last == yajl_status_ok && (stream->progressed || !stream->may_end))
         last = yajl_complete_parse(stream->parser);
     if (last != yajl_status_error)
         return last == yajl_status_ok ? JSON_OK : JSON_STOPPED;

@@ -24,6 +24,7 @@ struct json_stream {
     size_t stalled;     /* bytes parsed since the last callback */
     struct buffer held; /* bytes not yet parsed */
     bool at_start;
+    bool may_end; /* no value has begun, and none is required; yajl would demand one */
     int escape_state;
     unsigned escape_code;
 };

@@ -1,6 +1,7 @@
 #include "render/columns.h"
 
 #include <locale.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <wchar.h>
@@ -8,21 +9,19 @@
 #include "base/memory.h"
 #include "base/text.h"
 
-/* wcwidth knows Chinese only in a UTF-8 locale, and the user's may be another. */
-static locale_t enter_utf8(void)
-{
-    return uselocale(newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0));
-}
+/* wcwidth knows Chinese only in a UTF-8 locale, and the user's may be another. Loading one reads files. */
+static locale_t utf8_locale;
 
-static void leave_utf8(locale_t before)
+static void load_utf8_locale(void)
 {
-    locale_t utf8 = uselocale(before);
-    if (utf8 != before)
-        freelocale(utf8);
+    utf8_locale = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
 }
 
 static size_t width_of(const char *text)
 {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load_utf8_locale);
+    locale_t before = uselocale(utf8_locale);
     size_t width = 0;
     for (size_t left = strlen(text), size = 1; left && size; text += size, left -= size) {
         uint32_t character = 0;
@@ -30,6 +29,7 @@ static size_t width_of(const char *text)
         int cells = wcwidth((wchar_t)character);
         width += cells < 0 ? 1 : (size_t)cells;
     }
+    uselocale(before);
     return width;
 }
 
@@ -40,10 +40,8 @@ static void add_spaces(struct buffer *out, size_t width, size_t used)
 
 void pad_text(struct buffer *out, const char *text, size_t width)
 {
-    locale_t before = enter_utf8();
     buffer_add_text(out, text);
     add_spaces(out, width, width_of(text));
-    leave_utf8(before);
 }
 
 void columns_add(struct columns *table, const char *text)
@@ -68,7 +66,6 @@ static void end_row(struct buffer *out)
 
 void columns_finish(struct columns *table, struct buffer *out)
 {
-    locale_t before = enter_utf8();
     size_t count = strlen(table->alignment);
     size_t *widths = allocate(count, sizeof *widths);
     for (size_t i = 0; i < table->count; i++) {
@@ -87,7 +84,6 @@ void columns_finish(struct columns *table, struct buffer *out)
             end_row(out);
         free(table->cells[i]);
     }
-    leave_utf8(before);
     free(widths);
     free(table->cells);
     *table = (struct columns){.alignment = table->alignment};

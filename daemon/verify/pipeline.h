@@ -7,7 +7,7 @@
 
 struct pipeline_job {
     size_t input_count; /* if unknown, start high, and lower it to `input + 1` from within the last `open` */
-    int threads; /* 0 for one on each core that the process may use */
+    int threads;        /* 0 for one on each core that the process may use */
     const struct trust *trust;
     const struct wording *wording;
     void *context;

@@ -120,6 +120,17 @@ START_TEST(closes_the_gaps_in_yajl)
     buffer_free(&out);
 }
 
+START_TEST(a_blank_input_holds_no_record)
+{
+    static const char *const blanks[] = {"", " \r\n\n", "\xEF\xBB\xBF", "[] []"};
+    struct buffer out = {0};
+    for (size_t i = 0; i < COUNT_OF(blanks); i++) {
+        read_in_steps(blanks[i], 1, &out);
+        ck_assert_str_eq(buffer_text(&out), "");
+    }
+    buffer_free(&out);
+}
+
 static void add_gzip(struct buffer *out, const char *text)
 {
     z_stream gzip = {.next_in = (Bytef *)text, .avail_in = (uInt)strlen(text), .avail_out = 4096};
@@ -259,6 +270,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, reads_every_spelling_however_it_is_cut, 0, 5);
     tcase_add_loop_test(tests, closes_the_gaps_in_yajl, 0, COUNT_OF(oddities));
     tcase_add_loop_test(tests, reads_joined_frames_and_notices_every_cut_and_damage, 0, 2);
+    tcase_add_test(tests, a_blank_input_holds_no_record);
     tcase_add_test(tests, refuses_a_huge_window_and_a_bomb);
     tcase_add_loop_test(tests, keeps_each_limit_exactly, 0, 4);
     tcase_add_loop_test(tests, threads_give_what_one_reader_gives, 0, 4);
