@@ -152,8 +152,8 @@ const char *jinhua_seat_offer(const jinhua_seat *seat);
 
 /*
  * Chains and checks a message from the host; repeated and late ones are harmless. On failure the message was forged or
- * broken, and the seat has taken nothing from it. If an earlier message was lost, `*reply` is a message to send the
- * host, and otherwise NULL. The strings that the seat gave for the last message are no longer valid.
+ * broken, and the seat keeps no entry that is not sound. If an earlier message was lost, `*reply` is a message to send
+ * the host, and otherwise NULL. The strings that the seat gave for the last message are no longer valid.
  */
 bool jinhua_seat_receive(jinhua_seat *seat, const char *message, const char **reply, jinhua_error *error);
 

@@ -1,0 +1,208 @@
+/* Each round of `jinhua host` reads what is waiting, answers it, syncs the journal once, and only then speaks. */
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/memory.h"
+#include "commands.h"
+#include "host_archive.h"
+#include "live/common.h"
+
+/* Enough lines to share a sync among, and few enough that the first is answered within tens of milliseconds. */
+enum { ROUND_BYTES = 64 << 10, ROUND_REPLY_BYTES = 4 << 20 };
+
+enum { BUSY_ROUNDS_MAX = 64, LONGEST_WAIT_MS = 60000 };
+
+struct service {
+    struct host_folder folder;
+    struct hall hall;
+    struct archive archive;
+    struct error *error;
+    double clock_offset;
+    struct buffer input;
+    bool skips_line; /* the rest of one that was refused for its length */
+    bool has_input;
+};
+
+/* The time of day at the start, moved on by a clock that never steps: setting the system's must time nobody out. */
+static int64_t now_of(const struct service *service)
+{
+    return (int64_t)(service->clock_offset + monotonic_seconds() * 1000);
+}
+
+static bool find_record(void *context, const char *id, struct record *record)
+{
+    const struct service *service = context;
+    char *path = record_path(service->folder.records_path, id);
+    struct buffer text = {0};
+    bool is_found = record_file_read(path, &text, record, &(struct error){0});
+    buffer_free(&text);
+    free(path);
+    return is_found;
+}
+
+static bool speak(struct service *service)
+{
+    struct buffer *replies = &service->hall.replies;
+    bool is_said = file_write_all(STDOUT_FILENO, replies->data, replies->length);
+    buffer_clear(replies);
+    return is_said || fail(service->error, "cannot write the output: %s", strerror(errno));
+}
+
+/* A table is closed only after its `finished` has been said, so a crash may repeat that line but never lose it. */
+static bool finish_round(struct service *service)
+{
+    struct hall *hall = &service->hall;
+    struct buffer stored = {0};
+    queue_take(&service->archive.stored, &stored);
+    queue_take(&service->archive.replies, &hall->replies);
+    bool is_done = host_folder_commit(&service->folder, hall, service->error) && speak(service);
+    for (size_t at = 0; is_done && at < stored.length; at += strlen(stored.data + at) + 1)
+        hall_close_table(hall, stored.data + at);
+    buffer_free(&stored);
+    if (is_done && hall->finished_count) {
+        queue_add(&service->archive.records, hall->finished, hall->finished_count * sizeof *hall->finished);
+        hall->finished_count = 0;
+    }
+    return is_done;
+}
+
+/* A short line can ask for a whole game, so a round also ends when its replies have grown large. */
+static bool handle_line(struct service *service, const char *line, const char *end)
+{
+    if (service->skips_line)
+        return true;
+    hall_handle(&service->hall, line, (size_t)(end - line), now_of(service));
+    return service->hall.replies.length < ROUND_REPLY_BYTES || finish_round(service);
+}
+
+static bool handle_input(struct service *service)
+{
+    struct buffer *input = &service->input;
+    const char *line = input->data, *end = line + input->length;
+    for (const char *feed; (feed = memchr(line, '\n', (size_t)(end - line))); line = feed + 1) {
+        if (!handle_line(service, line, feed))
+            return false;
+        service->skips_line = false;
+    }
+    bool cannot_wait = end - line > HALL_LINE_MAX || !service->has_input;
+    if (cannot_wait && !handle_line(service, line, end))
+        return false;
+    service->skips_line |= cannot_wait;
+    buffer_drop_front(input, service->skips_line ? input->length : (size_t)(line - input->data));
+    return true;
+}
+
+static bool read_input(struct service *service)
+{
+    ssize_t got = read(STDIN_FILENO, buffer_room(&service->input, ROUND_BYTES), ROUND_BYTES);
+    if (got < 0)
+        return errno == EINTR || errno == EAGAIN || file_failed("-", service->error);
+    buffer_resize(&service->input, service->input.length + (size_t)got);
+    service->has_input = got > 0;
+    return handle_input(service);
+}
+
+static bool wait_for_input(const struct service *service)
+{
+    struct pollfd sources[] = {
+        {.fd = STDIN_FILENO, .events = POLLIN},
+        {.fd = service->archive.replies.descriptor, .events = POLLIN},
+        {.fd = service->archive.stored.descriptor, .events = POLLIN},
+    };
+    int64_t wait = service->hall.journal.length ? 0 : service->hall.wake_at - now_of(service);
+    poll(sources, COUNT_OF(sources), wait < 0 ? 0 : wait < LONGEST_WAIT_MS ? (int)wait : LONGEST_WAIT_MS);
+    return sources[0].revents != 0;
+}
+
+/* Waiting input goes before the clocks, so that a host that was held up does not time out seats that moved in time. */
+static bool serve(struct service *service)
+{
+    for (int busy_rounds = 0; finish_round(service);) {
+        if (!service->has_input)
+            return true;
+        bool is_busy = wait_for_input(service);
+        if (is_busy && !read_input(service))
+            return false;
+        busy_rounds = is_busy ? (busy_rounds + 1) % BUSY_ROUNDS_MAX : 0;
+        if (busy_rounds == 0)
+            hall_tick(&service->hall, now_of(service));
+    }
+    return false;
+}
+
+static int serve_with_archive(struct service *service, struct call *call)
+{
+    if (!archive_start(&service->archive, service->error))
+        return call_refuse(call);
+    bool is_served = serve(service);
+    bool has_stopped = archive_stop(&service->archive);
+    /* One round says which records are stored, and the next journals that their tables are closed. */
+    for (int round = 0; round < 2; round++)
+        is_served = is_served && finish_round(service);
+    int status = is_served ? EXIT_PASSED : call_refuse(call);
+    if (!has_stopped)
+        _exit(status);
+    archive_free(&service->archive);
+    return status;
+}
+
+static bool prepare(struct service *service, struct call *call)
+{
+    const char *name = call_has(call, "name") ? call_value(call, "name") : "jinhua host";
+    if (!text_check(name, strlen(name), &call->error))
+        return fail_at(&call->error, "--%s", "name");
+    if (call_has(call, "server") && !(service->archive.client = client_open(call)))
+        return false;
+    if (!host_folder_open(&service->folder, call))
+        return false;
+    service->hall = (struct hall){{service->folder.signer, name, call->wording}, find_record, service};
+    return host_folder_restore(&service->folder, &service->hall, now_of(service), &call->error);
+}
+
+static int run(struct call *call)
+{
+    signal(SIGPIPE, SIG_IGN);
+    struct service service = {
+        .folder = {.lock = -1, .journal = -1},
+        .archive = {&service.folder, call->wording},
+        .error = &call->error,
+        .clock_offset = (double)instant_milliseconds(instant_now()) - monotonic_seconds() * 1000,
+        .has_input = true,
+    };
+    int status = prepare(&service, call) ? serve_with_archive(&service, call) : call_refuse(call);
+    if (service.archive.client)
+        client_close(service.archive.client);
+    buffer_free(&service.input);
+    hall_free(&service.hall);
+    host_folder_close(&service.folder);
+    return status;
+}
+
+const struct command host_command = {
+    .name = "host",
+    .summary = PHRASE("run live tables for a game server, over JSON Lines on standard input and output"),
+    .description =
+        PHRASE("The game server opens tables, and carries messages between them and the seats. The host deals,\n"
+               "checks each move, keeps the clocks and settles. It writes its journal before it speaks, so\n"
+               "after a crash the same command goes on with every table. Its first line gives its public key.\n"
+               "It stops at the end of its input. The integration guide lists the messages."),
+    .example = "echo '{\"type\": \"status\"}' | jinhua host --data tables",
+    .options =
+        (const struct option_spec[]){
+            {"data", "DIR", PHRASE("the folder for the journal; made if it is missing"), .required = true},
+            {"host-key", "FILE", PHRASE("the host's key; by default host.key in that folder, made at the first start")},
+            {"name", "NAME", PHRASE("the host's name in each record")},
+            {"records", "DIR", PHRASE("where finished games go; by default records in that folder")},
+            {"server", "URL", PHRASE("also upload each finished game to this daemon, until it is stored"),
+             .environment = "JINHUA_SERVER"},
+            {"token-file", "FILE", PHRASE("the file that holds the daemon's upload token, if it asks for one"),
+             .environment = "JINHUA_TOKEN_FILE"},
+            {0},
+        },
+    .run = run,
+};
