@@ -1,0 +1,221 @@
+/* The lines of `jinhua host`, its clocks and its journal, with no process and no disk. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "library/hall_journal.h"
+#include "library/public.h"
+#include "rig.h"
+
+static const int64_t start = INT64_C(1800000000000);
+
+struct fixture {
+    struct rig rig; /* for its keys and seats */
+    struct hall hall;
+    struct buffer journal;
+};
+
+static struct hall new_hall(const struct rig *rig)
+{
+    return (struct hall){.venue = {rig->keys[PARTY_HOST]->signer, "Test host"}};
+}
+
+static void commit(struct fixture *fixture)
+{
+    struct hall *hall = &fixture->hall;
+    if (fixture->journal.length == 0)
+        journal_rewrite(hall);
+    else if (hall->journal.length)
+        journal_commit(hall);
+    buffer_add(&fixture->journal, hall->journal.data, hall->journal.length);
+    buffer_clear(&hall->journal);
+}
+
+/* Gives the replies to one line. */
+__attribute__((format(printf, 2, 3))) static const char *ask(struct fixture *fixture, const char *format, ...)
+{
+    struct buffer line = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(&line, format, arguments);
+    va_end(arguments);
+    buffer_clear(&fixture->hall.replies);
+    hall_handle(&fixture->hall, line.data, line.length, start);
+    buffer_free(&line);
+    commit(fixture);
+    return buffer_text(&fixture->hall.replies);
+}
+
+static const char *ask_to_open(struct fixture *fixture, const char *id, const char *terms)
+{
+    return ask(fixture, "{\"type\":\"open\",\"table\":\"%s\",%s,\"players\":[%s,%s]}", id, terms,
+               jinhua_seat_offer(fixture->rig.seats[0]), jinhua_seat_offer(fixture->rig.seats[1]));
+}
+
+static void set_up(struct fixture *fixture)
+{
+    *fixture = (struct fixture){0};
+    rig_open(&fixture->rig, 1, 1);
+    fixture->hall = new_hall(&fixture->rig);
+    commit(fixture);
+}
+
+static void tear_down(struct fixture *fixture)
+{
+    hall_free(&fixture->hall);
+    buffer_free(&fixture->journal);
+    rig_close(&fixture->rig);
+}
+
+static void join(struct fixture *fixture, int seat)
+{
+    struct rig *rig = &fixture->rig;
+    const char *format = "{\"type\":\"message\",\"table\":\"t\",\"seat\":%d,\"message\":%s}";
+    const char *reply = ask(fixture, format, seat, jinhua_seat_sync(rig->seats[seat]));
+    char *message = copy_text(strstr(reply, "{\"from\""));
+    *strrchr(message, '}') = '\0';
+    ck_assert(jinhua_seat_receive(rig->seats[seat], message, NULL, NULL));
+    ask(fixture, format, seat, rig_sign(rig, seat, rig_find_move(rig, seat, "join")));
+    free(message);
+}
+
+static void open_and_join(struct fixture *fixture)
+{
+    ask_to_open(fixture, "t", "\"hands\":1,\"turn_ms\":5000,\"claim_ms\":2000");
+    join(fixture, 0);
+    join(fixture, 1);
+}
+
+static size_t log_length(const struct hall *hall)
+{
+    const struct hall_table *table = hall_find_table(hall, "t");
+    return table ? table->live.host.record.entry_count : 0;
+}
+
+static const struct {
+    const char *line, *code, *reason;
+} bad_lines[] = {
+    {"nonsense", "malformed", "JSON"},
+    {"[]", "malformed", "object"},
+    {"{\"type\":\"\xff\"}", "malformed", "UTF-8"},
+    {"{\"type\":\"deal\"}", "malformed", "expected open, message, timeout, abort or status"},
+    {"{\"type\":\"abort\"}", "malformed", "table"},
+    {"{\"type\":\"abort\",\"table\":\"t\",\"why\":1}", "malformed", "why"},
+    {"{\"type\":\"abort\",\"table\":\"other\"}", "no_table", "no table"},
+    {"{\"type\":\"message\",\"table\":\"other\",\"seat\":0,\"message\":{}}", "no_table", "no table"},
+    {"{\"type\":\"message\",\"table\":\"t\",\"seat\":2,\"message\":{}}", "malformed", "seat"},
+    {"{\"type\":\"timeout\",\"table\":\"t\",\"at\":4}", "stale", "moved on"},
+    {"{\"type\":\"open\",\"table\":\"u\",\"hands\":1}", "malformed", "players"},
+    {"{\"type\":\"open\",\"table\":\"u\",\"hands\":1,\"started\":\"now\"}", "malformed", "started"},
+    {"{\"type\":\"open\",\"table\":\"u\",\"turn_ms\":0}", "malformed", "turn_ms"},
+    {"{\"type\":\"open\",\"table\":\"a\\tb\"}", "malformed", "table"},
+};
+
+START_TEST(a_bad_line_gets_an_error_and_changes_nothing)
+{
+    struct fixture fixture;
+    set_up(&fixture);
+    open_and_join(&fixture);
+    size_t journalled = fixture.journal.length;
+    struct json_value *reply = must_parse(ask(&fixture, "%s", bad_lines[_i].line));
+    ck_assert_str_eq(json_member_text(reply, "code"), bad_lines[_i].code);
+    const char *reason = json_member_text(reply, "reason");
+    ck_assert_msg(strstr(reason, bad_lines[_i].reason), "%s", reason);
+    ck_assert_str_eq(json_member(reply, "line")->text, "6");
+    ck_assert_uint_eq(fixture.journal.length, journalled);
+    json_free(reply);
+    tear_down(&fixture);
+}
+
+START_TEST(opening_twice_is_safe)
+{
+    struct fixture fixture;
+    set_up(&fixture);
+    char *first = copy_text(ask_to_open(&fixture, "t", "\"hands\":1,\"rules\":{\"base\":2}"));
+    ck_assert_str_eq(ask_to_open(&fixture, "t", "\"rules\":{\"base\":2.0},\"hands\":1"), first);
+    ck_assert_ptr_nonnull(strstr(ask_to_open(&fixture, "t", "\"hands\":1"), "id_in_use"));
+    ck_assert_uint_eq(fixture.hall.table_count, 1);
+    free(first);
+    tear_down(&fixture);
+}
+
+START_TEST(the_clocks_run_a_game_to_its_end)
+{
+    struct fixture fixture;
+    set_up(&fixture);
+    open_and_join(&fixture);
+    ask_to_open(&fixture, "unjoined", "\"hands\":1");
+    struct hall *hall = &fixture.hall;
+    hall_tick(hall, start + 4900);
+    ck_assert_uint_eq(log_length(hall), 5);
+    ck_assert_int_eq(hall->wake_at, start + 5000);
+    hall_tick(hall, start + 5000);
+    ck_assert_uint_eq(log_length(hall), 6);
+    ck_assert_int_eq(hall->wake_at, start + 7000);
+    while (hall->wake_at != NO_DEADLINE)
+        hall_tick(hall, hall->wake_at);
+    ck_assert_ptr_nonnull(strstr(hall->replies.data, "{\"type\":\"abandoned\",\"table\":\"unjoined\"}\n"));
+    ck_assert_uint_eq(hall->table_count, 1);
+    ck_assert_uint_eq(hall->finished_count, 1);
+    ck_assert_uint_eq(record_signature_count(hall->finished), PARTY_COUNT);
+    tear_down(&fixture);
+}
+
+/* The log's length after restoring the journal's first bytes, or -1 if they are refused. */
+static int restored_length(const struct fixture *fixture, size_t length)
+{
+    struct hall hall = new_hall(&fixture->rig);
+    bool is_restored = journal_restore(&hall, fixture->journal.data, length, start, &(struct error){0});
+    int entries = is_restored ? (int)log_length(&hall) : -1;
+    hall_free(&hall);
+    return entries;
+}
+
+START_TEST(a_torn_commit_is_dropped_and_earlier_damage_is_refused)
+{
+    struct fixture fixture;
+    set_up(&fixture);
+    open_and_join(&fixture);
+    size_t spoken = fixture.journal.length;
+    ask(&fixture, "{\"type\":\"timeout\",\"table\":\"t\",\"at\":5}");
+    size_t whole = fixture.journal.length;
+    ck_assert_int_eq(restored_length(&fixture, whole), 6);
+    for (size_t cut = spoken; cut < whole; cut += 3)
+        ck_assert_int_eq(restored_length(&fixture, cut), 5);
+    /* Without the two bytes that begin its commit line, the last commit but one is part of the torn one. */
+    size_t marker = spoken - 2 * HASH_SIZE - 3;
+    for (size_t at = 0; at < whole; at += 7) {
+        fixture.journal.data[at] ^= 0x40;
+        if (at != marker && at != marker + 1)
+            ck_assert_int_eq(restored_length(&fixture, whole), at < spoken ? -1 : 5);
+        fixture.journal.data[at] ^= 0x40;
+    }
+    tear_down(&fixture);
+}
+
+START_TEST(the_journal_stays_bounded)
+{
+    struct fixture fixture;
+    set_up(&fixture);
+    open_and_join(&fixture);
+    while (!journal_is_wasteful(&fixture.hall)) {
+        ask_to_open(&fixture, "brief", "\"hands\":1");
+        ask(&fixture, "{\"type\":\"abort\",\"table\":\"brief\"}");
+        ck_assert_uint_lt(fixture.journal.length, 2 << 20);
+    }
+    ck_assert_int_eq(restored_length(&fixture, fixture.journal.length), 5);
+    buffer_clear(&fixture.journal);
+    commit(&fixture);
+    ck_assert_uint_lt(fixture.journal.length, 4096);
+    ask(&fixture, "{\"type\":\"timeout\",\"table\":\"t\",\"at\":5}");
+    ck_assert_int_eq(restored_length(&fixture, fixture.journal.length), 6);
+    tear_down(&fixture);
+}
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, a_bad_line_gets_an_error_and_changes_nothing, 0, COUNT_OF(bad_lines));
+    tcase_add_test(tests, opening_twice_is_safe);
+    tcase_add_test(tests, the_clocks_run_a_game_to_its_end);
+    tcase_add_test(tests, a_torn_commit_is_dropped_and_earlier_damage_is_refused);
+    tcase_add_test(tests, the_journal_stays_bounded);
+}
