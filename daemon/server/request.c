@@ -135,7 +135,9 @@ bool request_records(struct request *request, read_sink sink, void *context)
     };
     struct body_reader reader;
     struct read_job job = {sink, context, limits};
-    if (records_read(open_body(request, &reader), &job, &request->error) != READ_TOO_LARGE)
+    /* A body of half the lane's limit is mostly compressed, and would only be read in vain. */
+    bool may_fit = is_last_lane || exchange->sent_length <= lane->unpacked_bytes / 2;
+    if (may_fit && records_read(open_body(request, &reader), &job, &request->error) != READ_TOO_LARGE)
         return true;
     if (is_last_lane)
         return reply_error(request, HTTP_413_TOO_LARGE);

@@ -7,7 +7,7 @@
 
 /* A commit costs about as much as verifying a few games, and that much again for each page that it touches. */
 enum { JOBS_WORTH_A_COMMIT = 32 };
-static const double gather_seconds = 0.01;
+static const double gather_seconds = 0.015;
 
 struct job_list {
     struct write_job *items;

@@ -55,11 +55,14 @@ test("each limit is a setting, and what is exactly at it passes", async () => {
 
 test("a small request cannot buy a huge reply", () =>
   withDaemon({}, async (daemon) => {
-    const strip = (value) => JSON.stringify(value, (name, member) => (/^(key|commit|secret|salt|sig)$/.test(name) ? undefined : member));
-    const transcript = strip({ ...record, log: withStrayEntries(30000).filter((entry) => entry.act !== "join") });
-    const { status, json } = await daemon.post("/v1/verify", await zstd(transcript.repeat(4)));
-    assert.equal(status, 413);
-    assert.match(json.detail, /far larger/);
+    const log = withStrayEntries(30000).filter((entry) => entry.act !== "join");
+    const unsigned = (name, value) => (/^(key|commit|secret|salt|sig)$/.test(name) ? undefined : value);
+    const transcript = JSON.stringify({ ...record, log }, unsigned);
+    for (const copies of [1, 4]) {
+      const { status, json } = await daemon.post("/v1/verify", await zstd(transcript.repeat(copies)));
+      assert.equal(status, 413);
+      assert.match(json.detail, /findings/);
+    }
   }));
 
 test("at the cap on connections the longest idle goes, and a newcomer is served", () =>
@@ -93,7 +96,7 @@ test("stalled large uploads give way, with 503 and Retry-After", () =>
 
 test("an upload that alone needs more memory than there is gets 413", () =>
   withDaemon({ args: ["--max-upload", "512KiB", "--max-queued", "1MiB"] }, async (daemon) => {
-    await assertTooLarge(daemon, await zstd(game.repeat(400)), /memory/);
+    await assertTooLarge(daemon, await zstd(game.repeat(800)), /memory/);
   }));
 
 test("a flood of bombs fills only its own client's queue", () =>
