@@ -40,7 +40,7 @@ function headline({ verdict: { status }, header, replay: { difference } }) {
 function balance({ verdict: { points, hands, findings }, header, replay: { paid, difference } }) {
   if (!points || !paid) return [];
   const rows = SEATS.map((seat) => [
-    [el("b", {}, partyName(header, seat)), el("small", {}, header.players[seat].account)],
+    [el("b", {}, header.players[seat].name), el("small", {}, header.players[seat].account)],
     signed(paid[seat]),
     signed(points[seat]),
     difference ? el("span", { class: difference[seat] ? "differs" : "" }, signed(difference[seat])) : "?",

@@ -3,7 +3,7 @@ import { ask } from "./api.js";
 import { box, hint } from "./dom.js";
 import { askingForm, choice, field, submitButton } from "./forms.js";
 import { notice } from "./icons.js";
-import { say } from "./words.js";
+import { playerName, say } from "./words.js";
 
 /**
  * @param {string} digest
@@ -13,8 +13,8 @@ import { say } from "./words.js";
 export function rulingForm(digest, players, onRuled) {
   const points = box(
     "fields",
-    players.map(({ name, account }, seat) =>
-      field(say("Points of %s", name || account), `points${seat}`, { type: "number" }),
+    players.map((_, seat) =>
+      field(say("Points of %s", playerName(players, seat)), `points${seat}`, { type: "number" }),
     ),
   );
   const { form, element } = askingForm(

@@ -76,11 +76,21 @@ export function localTime(instant) {
 }
 
 /**
+ * An account tells apart two players of one name.
+ * @param {import("./types.js").Party[]} players
+ * @param {number} seat
+ */
+export function playerName(players, seat) {
+  const { name, account } = players[seat];
+  if (!name) return account;
+  return name === players[1 - seat].name ? `${name} (${account})` : name;
+}
+
+/**
  * @param {import("./types.js").Header} header
  * @param {string | number} party a seat's number, "seat0", "seat1" or "host"
  */
 export function partyName(header, party) {
   if (party === "host") return say("The host");
-  const player = header.players[Number(String(party).replace("seat", ""))];
-  return player.name || player.account;
+  return playerName(header.players, Number(String(party).replace("seat", "")));
 }

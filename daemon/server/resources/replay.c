@@ -6,11 +6,11 @@
 #include "server/resources.h"
 #include "store/read.h"
 
-static void reply_replay(struct request *request, const struct record *record)
+static void reply_replay(struct request *request, const struct record *record, const struct trust *trust)
 {
     struct verdict verdict = {0};
     struct buffer body = {0};
-    verify_record(record, &request->config->trust, &verdict);
+    verify_record(record, trust, &verdict);
     struct json_writer json = json_begin(&body);
     json_open_object(&json, NULL);
     json_put_verdict(&json, "verdict", record, &verdict, request->wording);
@@ -25,9 +25,14 @@ void get_replay(struct request *request)
 {
     uint8_t digest[HASH_SIZE];
     struct record record = {0};
+    struct trust trust = {0};
     if (request_digest(request, digest) &&
-        request_check_store(request, store_record(request->reader, digest, &record, &request->error)))
-        reply_replay(request, &record);
+        request_check_store(request, store_record(request->reader, digest, &record, &request->error))) {
+        /* Its host was trusted when it was stored, and the stored verdict says so. */
+        trust_add(&trust, record.header.parties[PARTY_HOST].key);
+        reply_replay(request, &record, &trust);
+    }
+    trust_free(&trust);
     record_free(&record);
 }
 
@@ -67,7 +72,7 @@ void post_replay(struct request *request)
         else if (choice.problem.length)
             reply_problem(request, HTTP_422_UNPROCESSABLE, "%s", buffer_text(&choice.problem));
         else
-            reply_replay(request, &choice.record);
+            reply_replay(request, &choice.record, &request->config->trust);
     }
     record_free(&choice.record);
     buffer_free(&choice.problem);
