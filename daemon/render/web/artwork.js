@@ -1,4 +1,4 @@
-// The faces of the 34 tiles, each an SVG symbol of 60 by 80.
+// The faces of the 34 tiles, each drawn on 60 by 80, over a body that is 9 deep.
 import { svg } from "./dom.js";
 
 /** @type {Record<string, string>} */
@@ -82,7 +82,7 @@ const bird = () => [
 
 /** @type {(ink: string, text: string, size: number, baseline: number) => SVGElement} */
 const carved = (ink, text, size, baseline) =>
-  svg("text", { class: "carved", x: 30, y: baseline, "font-size": size, fill: INKS[ink], stroke: INKS[ink] }, text);
+  svg("text", { x: 30, y: baseline, "font-size": size, fill: INKS[ink], stroke: INKS[ink] }, text);
 
 const whiteFrame = () => [
   inked("b", "M10 11h40v58h-40zM13.5 14.5v51h33v-51z"),
@@ -99,20 +99,45 @@ const SUIT_FACES = {
 
 const STAR = "M48 3.5l2.5 5.4 5.9.7-4.4 4 1.2 5.9-5.2-3-5.2 3 1.2-5.9-4.4-4 5.9-.7z";
 
-/** @type {(id: string, ...content: SVGElement[]) => SVGElement} */
-const symbol = (id, ...content) => svg("symbol", { id: `art-${id}`, viewBox: "0 0 60 80" }, content);
+const SEAL = circle(11.5, 48, 12);
+
+/** @type {Record<string, () => SVGElement[]>} */
+const SEALS = {
+  wild: () => [inked("r", SEAL), inked("w", STAR)],
+  white: () => [inked("w", SEAL), stroked("r", 1.5, SEAL + STAR)],
+};
+
+/** @type {Record<string, string>} */
+const FACE_COLOURS = { wild: "#ffe488", back: "#3cab76" };
+
+/** @type {(y: number, fill: string, stroke?: string) => SVGElement} */
+const slab = (y, fill, stroke) => svg("rect", { x: 0.5, y, width: 59, height: 79, rx: 7, fill, stroke });
 
 /**
- * The symbols art-1m to art-7z, and the marks of a wildcard and of a white.
- * @param {string[]} kinds
+ * An ivory face on a jade back, which shows as the lower edge.
+ * @param {string} mark
  */
-export function artwork(kinds) {
-  const seal = circle(11.5, 48, 12);
-  return svg(
-    "svg",
-    { class: "artwork", "aria-hidden": "true" },
-    kinds.map((kind) => symbol(kind, ...SUIT_FACES[kind[1]](Number(kind[0])))),
-    symbol("wild", inked("r", seal), inked("w", STAR)),
-    symbol("white", inked("w", seal), stroked("r", 1.5, seal + STAR)),
-  );
+const tileBody = (mark) => [
+  slab(9.5, "#2f9a68", "#0c3f2a"),
+  slab(4.5, mark === "back" ? "#217a50" : "#d3ccb3"),
+  slab(0.5, FACE_COLOURS[mark] ?? "#fffdf3", "#00000059"),
+];
+
+const LETTERING = {
+  "font-family": "'Kaiti TC', 'Kaiti SC', STKaiti, KaiTi, 'Noto Serif CJK TC', 'Songti SC', serif",
+  "font-weight": 700,
+  "stroke-width": 0.9,
+  "stroke-linejoin": "round",
+  "text-anchor": "middle",
+};
+
+/**
+ * A tile as an image's URL, so that a browser lays it out once however often it is shown.
+ * @param {string} kind empty for the back of a tile
+ * @param {string} mark "wild", "white", "back" or empty
+ */
+export function tilePicture(kind, mark) {
+  const face = kind ? SUIT_FACES[kind[1]](Number(kind[0])) : [];
+  const picture = svg("svg", { viewBox: "0 0 60 89", ...LETTERING }, tileBody(mark), face, SEALS[mark]?.());
+  return `data:image/svg+xml,${encodeURIComponent(new XMLSerializer().serializeToString(picture))}`;
 }

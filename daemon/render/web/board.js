@@ -1,5 +1,5 @@
 // The table: both hands, melds and discards, the wildcard and the wall's count.
-import { box, el, refill } from "./dom.js";
+import { box, el, patch, refill } from "./dom.js";
 import { otherSeat, seatOf } from "./game.js";
 import { icon } from "./icons.js";
 import { meldRow, tile, tileBack, tileList } from "./tiles.js";
@@ -11,6 +11,9 @@ import { partyName, phrase, say, signed } from "./words.js";
 const CALLS = { chow: phrase("Chow"), pong: phrase("Pong"), kong: phrase("Kong"), win: phrase("Win") };
 
 const LAID_OPEN = ["over", "between_hands", "ended"];
+
+/** @type {typeof refill} */
+const redraw = (element, key, content) => refill(element, key, content, patch);
 
 /**
  * @typedef {object} Scene
@@ -42,7 +45,7 @@ class Side {
     const isActing = step.move.seat === seat;
     const call = isActing && !step.unjudged && CALLS[step.move.act];
     const isDealer = table.dealer === seat;
-    refill(this.plate, [seat, isDealer, table.points[seat], isActing, call, isActing && isFault], () => [
+    redraw(this.plate, [seat, isDealer, table.points[seat], isActing, call, isActing && isFault], () => [
       el("span", { class: isActing ? "name acting" : "name" }, partyName(header, seat)),
       isDealer && el("span", { class: "dealer" }, say("Dealer")),
       call && el("span", { class: "call" }, isFault && icon("bad"), say(call)),
@@ -52,13 +55,13 @@ class Side {
     const isHidden = view.hidesOpponent && seat !== view.seat && !LAID_OPEN.includes(table.phase);
     /** @param {string} kind */
     const standing = (kind) => (isHidden ? tileBack() : tile(kind, marks));
-    refill(this.hand, [held, melds, apart, marks, isHidden], () => [
+    redraw(this.hand, [held, melds, apart, marks, isHidden], () => [
       ...melds.map((meld) => meldRow(meld, marks, isHidden)),
       box("tiles held", tileList(held).map(standing)),
       box("tiles apart", apart && standing(apart)),
     ]);
 
-    refill(this.river, [discards, marks], () => tileList(discards).map((kind) => tile(kind, marks)));
+    redraw(this.river, [discards, marks], () => tileList(discards).map((kind) => tile(kind, marks)));
     this.river.classList.toggle("offers", table.phase === "discard" && table.turn === seat);
   }
 }
@@ -79,7 +82,7 @@ export class Board {
     const { hand, wild, left } = scene.table;
     this.far.draw(this.header, scene, otherSeat(scene.seat));
     this.near.draw(this.header, scene, scene.seat);
-    refill(this.centre, [hand, wild, left], () =>
+    redraw(this.centre, [hand, wild, left], () =>
       wild
         ? [
             box("gauge", el("b", {}, say("Hand %s", hand))),

@@ -114,9 +114,32 @@ export function facts(pairs) {
  * @param {unknown[]} key everything that the content depends on
  * @param {() => Child | Child[]} content
  */
-export function refill(element, key, content) {
+export function refill(element, key, content, put = fill) {
   const text = JSON.stringify(key);
   if (element.dataset.key === text) return;
   element.dataset.key = text;
-  fill(element, content());
+  put(element, content());
+}
+
+/**
+ * @param {Node} shown
+ * @param {Node} wanted
+ */
+function patchChildren(shown, wanted) {
+  const [olds, news] = [[...shown.childNodes], [...wanted.childNodes]];
+  news.forEach((node, i) => {
+    if (!olds[i]) shown.appendChild(node);
+    else if (node.hasChildNodes() && olds[i].cloneNode().isEqualNode(node.cloneNode())) patchChildren(olds[i], node);
+    else if (!olds[i].isEqualNode(node)) olds[i].replaceWith(node);
+  });
+  for (const extra of olds.slice(news.length)) extra.remove();
+}
+
+/**
+ * As `fill`, for content with no listeners. What is the same stays in place, so the browser need not paint it again.
+ * @param {Element} element
+ * @param {(Child | Child[])[]} children
+ */
+export function patch(element, ...children) {
+  patchChildren(element, box("", ...children));
 }

@@ -1,7 +1,6 @@
 // What surrounds every page: the name, the links and the choice of language.
-import { artwork } from "./artwork.js";
 import { box, el, fill } from "./dom.js";
-import { KINDS, tile } from "./tiles.js";
+import { tile } from "./tiles.js";
 import { LANGUAGES, say, useWords } from "./words.js";
 
 function languageMenu() {
@@ -29,7 +28,7 @@ export function openFrame(words, links = () => []) {
   const main = el("main");
   const brand = box("brand", el("span", { "aria-hidden": "true" }, tile("7z")), document.title);
   const header = el("header", {}, box("masthead", brand, el("nav", {}, links()), languageMenu()));
-  fill(document.body, artwork(KINDS), header, main);
+  fill(document.body, header, main);
   return main;
 }
 

@@ -2,7 +2,7 @@
 import { Board } from "./board.js";
 import { recentMoves, remarks } from "./commentary.js";
 import { controls, listenToKeys, listenToSwipes } from "./controls.js";
-import { box, card, el, fill, refill } from "./dom.js";
+import { box, card, el, fill, patch, refill } from "./dom.js";
 import { otherSeat } from "./game.js";
 import { tile } from "./tiles.js";
 import { say } from "./words.js";
@@ -33,8 +33,8 @@ export function replayCard(position, hasAddress, signal) {
     board.draw({ table, step: game.steps[step], isFault: game.findings.has(step), seat, hidesOpponent });
     const [latest, ...before] = recentMoves(game, step, table, hidesOpponent ? otherSeat(seat) : undefined);
     fill(current, latest);
-    fill(said, remarks(game, step, table));
-    fill(earlier, said.firstChild ? [] : before);
+    patch(said, remarks(game, step, table));
+    patch(earlier, said.firstChild ? [] : before);
     refill(key, [table.wild], () => legend(table));
   });
   listenToKeys(position, signal);

@@ -1,5 +1,6 @@
 // Tiles on the page: one, a row, a hand with its melds, and a winning hand's reading.
-import { box, el, svg } from "./dom.js";
+import { tilePicture } from "./artwork.js";
+import { box, el } from "./dom.js";
 import { say, terms } from "./words.js";
 
 /** @import { Marks, Meld, Notation, Reading } from "./types.js" */
@@ -18,15 +19,19 @@ export const KINDS = tileList("123456789m123456789p123456789s1234567z");
 /** @param {string[]} kinds */
 export const inKindOrder = (kinds) => [...kinds].sort((a, b) => KINDS.indexOf(a) - KINDS.indexOf(b));
 
-/** @type {(classes: string, label: string, ...symbols: (string | false)[]) => SVGElement} */
-const tileBody = (classes, label, ...symbols) =>
-  svg(
-    "svg",
-    { class: `tile ${classes}`, viewBox: "0 0 60 80", role: "img", "aria-label": label },
-    symbols.map((name) => name && svg("use", { href: `#art-${name}` })),
-  );
+/** @type {Map<string, HTMLImageElement>} one of each look; keeping it keeps its picture loaded */
+const specimens = new Map();
 
-export const tileBack = () => tileBody("back", say("hidden tile"));
+/** @type {(kind: string, mark: string, alt: string) => Node} */
+function tileImage(kind, mark, alt) {
+  const specimen =
+    specimens.get(kind + mark) ??
+    el("img", { class: `tile ${mark}`, src: tilePicture(kind, mark), alt, draggable: "false" });
+  specimens.set(kind + mark, specimen);
+  return specimen.cloneNode();
+}
+
+export const tileBack = () => tileImage("", "back", say("hidden tile"));
 
 /**
  * @param {string} kind
@@ -34,8 +39,8 @@ export const tileBack = () => tileBody("back", say("hidden tile"));
  */
 export function tile(kind, marks = {}) {
   const title = terms.tiles[kind];
-  if (kind === marks.wild) return tileBody("wild", say("%s, a wildcard", title), kind, "wild");
-  return tileBody("", title, kind, kind === marks.white && "white");
+  if (kind === marks.wild) return tileImage(kind, "wild", say("%s, a wildcard", title));
+  return tileImage(kind, kind === marks.white ? "white" : "", title);
 }
 
 /**

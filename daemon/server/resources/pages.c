@@ -21,7 +21,7 @@ static void reply_page(struct request *request, enum http_status status, const c
     assets_add_page(&page, NULL, buffer_text(&head), "");
     buffer_free(&head);
     reply_header(request, "Content-Security-Policy",
-                 PAGE_POLICY "; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+                 PAGE_POLICY "; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "
                              "frame-ancestors 'none'");
     reply(request, status, TYPE_HTML, &page);
 }
