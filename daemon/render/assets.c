@@ -8,8 +8,8 @@
 
 /* Files, one after another, as one string. Make runs the compiler at the top of the tree. */
 #define WEB(file) ".incbin \"daemon/render/web/" file "\"\n"
-#define EMBED(name, files)                                                                                         \
-    extern const char name[];                                                                                      \
+#define EMBED(name, files)    \
+    extern const char name[]; \
     __asm__(".pushsection .rodata\n.globl " #name "\n.hidden " #name "\n" #name ":\n" files ".byte 0\n.popsection")
 
 // clang-format off
@@ -22,7 +22,7 @@ EMBED(site_modules,
       WEB("api.js") WEB("forms.js") WEB("search.js") WEB("drop.js") WEB("calculator.js") WEB("ruling.js")
       WEB("certify.js") WEB("standings.js") WEB("site.js"));
 EMBED(report_modules, WEB("report.js"));
-EMBED(asset_style, WEB("page.css") WEB("table.css") WEB("game.css"));
+EMBED(asset_style, WEB("colours.css") WEB("page.css") WEB("table.css") WEB("game.css") WEB("site.css"));
 EMBED(asset_icon, WEB("icon.svg"));
 // clang-format on
 

@@ -175,8 +175,8 @@ static void add_legal_moves(const struct timeline *timeline)
         add_label(timeline, label);
         label = "";
         if (moves[i].act == ACT_DISCARD) {
-            say(timeline->out, wording, "%s discards one of:",
-                party_title(wording, timeline->header, moves[i].seat).text);
+            say(timeline->out, wording,
+                "%s discards one of:", party_title(wording, timeline->header, moves[i].seat).text);
             buffer_add_text(timeline->out, " ");
             say_tiles(timeline->out, wording, discards, discard_count);
         } else {

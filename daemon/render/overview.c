@@ -47,8 +47,9 @@ static void say_facts(struct buffer *out, const struct wording *wording, const s
 static void say_balance(struct buffer *out, const struct wording *wording, const struct record *record,
                         const struct verdict *verdict)
 {
-    static const char *const headings[] = {PHRASE("Player"),     PHRASE("Account"),  PHRASE("Paid"),         PHRASE("Due"),
-                                           PHRASE("Difference"), PHRASE("Timeouts"), PHRASE("Wins not claimed")};
+    static const char *const headings[] = {
+        PHRASE("Player"),   PHRASE("Account"),         PHRASE("Paid"), PHRASE("Due"), PHRASE("Difference"),
+        PHRASE("Timeouts"), PHRASE("Wins not claimed")};
     struct balance balance = balance_of(verdict);
     struct columns table = {.alignment = "llrrrrr"};
     int64_t passed_wins[SEAT_COUNT] = {0};
@@ -73,7 +74,7 @@ static void say_balance(struct buffer *out, const struct wording *wording, const
 }
 
 void say_overview(struct buffer *out, const struct wording *wording, const struct record *record,
-                      const struct verdict *verdict)
+                  const struct verdict *verdict)
 {
     say_verdict(out, wording, record, verdict);
     buffer_add_text(out, "\n");

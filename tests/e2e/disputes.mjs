@@ -23,7 +23,10 @@ export const scriptedHand = (moves, points = [0, 0]) => ({
   started: "2027-03-03T20:00:00+08:00",
   hands: 1,
   host: { name: "Club" },
-  players: [{ name: "王芳", account: "007" }, { name: "Lin Wei", account: "008" }],
+  players: [
+    { name: "王芳", account: "007" },
+    { name: "Lin Wei", account: "008" },
+  ],
   log: [
     { act: "start", seat: 0, tile: "9s" },
     { act: "deal", seat: 0, tiles: tilesOf("123456m55789p23s1z") },

@@ -54,7 +54,9 @@ test("passed wins and timeouts are counted and shown", async () => {
 
 test("in Chinese, hands are written as players write them", async () => {
   const record = scriptedHand([...oneRound("6z", "7z"), CLAIM]);
-  assertLines((await explain(record, "--lang", "zh-Hans")).stdout, ["王芳 摸 红中 一二三四五六万 五五七八九筒 二三条 中\n"]);
+  assertLines((await explain(record, "--lang", "zh-Hans")).stdout, [
+    "王芳 摸 红中 一二三四五六万 五五七八九筒 二三条 中\n",
+  ]);
   assertLines((await explain(record, "--lang", "zh-Hant")).stdout, ["第1局", "當時可以"]);
 });
 
@@ -90,7 +92,10 @@ test("a digest is fetched from the daemon with no token, and verified here", () 
     const { text, verdict } = gameNamed("a-0004");
     const run = (...args) => jinhua(["explain", "--server", daemon.url, ...args]);
     await daemon.post("/v1/games", text);
-    for (const [referee, ruling] of [["R1", { exclude: true }], ["R2", { points: [3, -3] }]])
+    for (const [referee, ruling] of [
+      ["R1", { exclude: true }],
+      ["R2", { points: [3, -3] }],
+    ])
       await daemon.post(`/v1/games/${verdict.digest}/rulings`, { referee, reason: "Agreed", ...ruling });
 
     const { status, stdout } = await run(verdict.digest.toUpperCase());

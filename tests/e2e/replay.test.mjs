@@ -34,8 +34,14 @@ function assertTilesConserved({ steps }, id) {
 
 function assertAgreesWithVerdict({ steps }, { record, verdict }) {
   const where = (test) => steps.flatMap((step, index) => (test(step) ? [index] : []));
-  assert.deepEqual(steps.map(({ move }) => move.act), record.log.map(({ act }) => act));
-  assert.deepEqual(where((step) => step.fault), [...new Set(verdict.findings.map(({ entry }) => entry))]);
+  assert.deepEqual(
+    steps.map(({ move }) => move.act),
+    record.log.map(({ act }) => act),
+  );
+  assert.deepEqual(
+    where((step) => step.fault),
+    [...new Set(verdict.findings.map(({ entry }) => entry))],
+  );
 
   const paidOut = verdict.hands.filter(({ outcome }) => outcome === "win").map(({ points }) => Math.max(...points));
   const sums = steps.filter((step) => step.win).map(({ win }) => win.sum.at(-1).points);
@@ -66,7 +72,13 @@ test("a stored game's replay is open to whoever has its digest", async () => {
   const packed = await daemon.get(path, { token: null, headers: { "accept-encoding": "gzip" } });
   assert.equal(packed.headers.get("content-encoding"), "gzip");
   assert.deepEqual(packed.json, await replayOf(text));
-  assert.deepEqual([packed.json.paid, packed.json.difference], [[8, -8], [-8, 8]]);
+  assert.deepEqual(
+    [packed.json.paid, packed.json.difference],
+    [
+      [8, -8],
+      [-8, 8],
+    ],
+  );
 
   const plain = await daemon.get(path, { headers: { "accept-encoding": "gzip;q=0" } });
   assert.equal(plain.headers.get("content-encoding"), null);
@@ -107,7 +119,8 @@ test("a posted file's record is chosen by its number", async () => {
 });
 
 test("the calculator scores a hand, or says what would have won", async () => {
-  const score = (changes) => daemon.post("/v1/score", { wild: "9s", hand: "123456m55789p23s", ...changes }, { token: null });
+  const score = (changes) =>
+    daemon.post("/v1/score", { wild: "9s", hand: "123456m55789p23s", ...changes }, { token: null });
   assert.equal((await score({ win: "4s", by: "self_draw" })).json.points, 8);
   assert.deepEqual((await score({ win: "7z", by: "self_draw" })).json, { wins: false, waits: ["1s", "4s", "9s"] });
   assert.equal((await score({ win: "4s", hand: "123m" })).status, 422);
@@ -124,7 +137,8 @@ test("pages forbid everything but the daemon's own files", async () => {
 
 test("an asset is sent again only if it changed", async () => {
   const { headers } = await daemon.get("/assets/words.json?lang=zh-Hans");
-  const again = (query) => daemon.get(`/assets/words.json${query}`, { headers: { "if-none-match": headers.get("etag") } });
+  const again = (query) =>
+    daemon.get(`/assets/words.json${query}`, { headers: { "if-none-match": headers.get("etag") } });
   assert.equal((await again("?lang=zh-Hans")).status, 304);
   assert.equal((await again("?lang=zh-Hant")).status, 200);
   assert.equal((await daemon.get("/assets/other.js")).status, 404);

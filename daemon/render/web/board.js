@@ -20,6 +20,7 @@ const redraw = (element, key, content) => refill(element, key, content, patch);
  * @property {Table} table
  * @property {Step} step
  * @property {boolean} isFault
+ * @property {number} room for discards; it is kept from the start, so that the buttons under the table stay put
  * @property {Seat} seat at the near side
  * @property {boolean} hidesOpponent
  */
@@ -39,7 +40,7 @@ class Side {
    * @param {Scene} scene
    * @param {Seat} seat
    */
-  draw(header, { table, step, isFault, ...view }, seat) {
+  draw(header, { table, step, isFault, room, ...view }, seat) {
     const { held, melds, discards, apart } = seatOf(table, seat);
     const marks = { wild: table.wild, white: table.white };
     const isActing = step.move.seat === seat;
@@ -61,7 +62,10 @@ class Side {
       box("tiles apart", apart && standing(apart)),
     ]);
 
-    redraw(this.river, [discards, marks], () => tileList(discards).map((kind) => tile(kind, marks)));
+    redraw(this.river, [discards, marks, room], () => {
+      const kinds = tileList(discards);
+      return Array.from({ length: room }, (_, i) => (kinds[i] ? tile(kinds[i], marks) : box("tile")));
+    });
     this.river.classList.toggle("offers", table.phase === "discard" && table.turn === seat);
   }
 }

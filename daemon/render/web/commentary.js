@@ -77,7 +77,7 @@ function faultNotice(game, index, table) {
   const { move, fault } = game.steps[index];
   const findings = game.findingsAt(index);
   const before = game.tableAt(Math.max(0, index - 1));
-  const isInHand = before.phase !== "between_hands";
+  const isInHand = before.phase !== "between_hands" && !game.winBy(index); // A win is shown in its sets.
   const waits = fault?.waits === "" ? say("No tile would have won.") : fault?.waits && tileRow(fault.waits, table);
   return notice(
     "bad",

@@ -26,7 +26,8 @@ export function listenToKeys(position, signal) {
   const onKey = (event) => {
     const action = KEYS[event.key?.toLowerCase()];
     const target = /** @type {Element} */ (event.target);
-    const keepsKey = event.key === " " ? "button, summary, input, select, textarea" : "form *, select";
+    // Space also scrolls and presses buttons, so it plays only from the replay itself or its slider.
+    const keepsKey = event.key === " " ? ":not(#replay, [type=range])" : "form *, select";
     if (!action || event.altKey || event.ctrlKey || event.metaKey || target.matches(keepsKey)) return;
     event.preventDefault();
     action(position, event.shiftKey);

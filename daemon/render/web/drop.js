@@ -16,7 +16,7 @@ import { say } from "./words.js";
  */
 async function droppedGame(file, number) {
   const replay = await ask("v1/replay", { access: "read", query: { number }, body: file });
-  const container = box("");
+  const container = el("div", { "aria-live": "off" });
   history.replaceState(null, "", location.pathname + location.search); // The step belonged to another game.
   showGame(container, replay);
   return container;

@@ -101,7 +101,7 @@ export function askingForm(content, answer) {
   const outlet = new Outlet();
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
-    if (form.ariaBusy) return; // A double click must not enter a ruling twice.
+    if (form.ariaBusy && event.submitter) return; // A double click must not enter a ruling twice.
     form.ariaBusy = "true";
     await outlet.show(() => answer(valuesOf(form)));
     form.ariaBusy = null;

@@ -66,6 +66,16 @@ export class Game {
   }
 
   /**
+   * The most discards that lie before a seat at any time in the hand.
+   * @param {number} hand
+   */
+  mostDiscards(hand) {
+    const { first, last } = this.span(hand);
+    const rivers = this.steps.slice(first, last + 1).map(({ table }) => table.discards0 ?? table.discards1 ?? "");
+    return rivers.reduce((most, river) => Math.max(most, river.replace(/\D/g, "").length), 0);
+  }
+
+  /**
    * The hand's win, from the step that claims it onwards.
    * @param {number} index
    * @returns {{seat: import("./types.js").Seat, win: Win} | undefined}

@@ -28,16 +28,17 @@ export class Position extends EventTarget {
     return this.game.handAt(this.step);
   }
 
-  /** With no step in the address, the replay opens at the first finding, or else at the first deal. */
+  /** By default a replay opens at the first finding or deal, for whoever was paid too little. */
   readAddress() {
     const given = new URLSearchParams(location.hash.slice(1));
     const step = Number.parseInt(given.get("step") ?? "", 10);
-    this.seat = given.get("seat") === "1" ? 1 : 0;
+    const isSecondShort = (this.game.replay.difference?.[1] ?? 0) < 0;
+    this.seat = (given.has("seat") ? given.get("seat") === "1" : isSecondShort) ? 1 : 0;
     this.step = this.within(Number.isNaN(step) ? (this.game.faults[0] ?? this.game.opening(1)) : step);
   }
 
   get fragment() {
-    return `#step=${this.step}${this.seat ? "&seat=1" : ""}`;
+    return `#step=${this.step}&seat=${this.seat}`;
   }
 
   /** @param {number} step */

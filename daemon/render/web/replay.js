@@ -30,7 +30,8 @@ export function replayCard(position, hasAddress, signal) {
   position.addEventListener("change", () => {
     const { step, seat, hidesOpponent } = position;
     const table = game.tableAt(step);
-    board.draw({ table, step: game.steps[step], isFault: game.findings.has(step), seat, hidesOpponent });
+    const room = game.mostDiscards(position.hand);
+    board.draw({ table, step: game.steps[step], isFault: game.findings.has(step), room, seat, hidesOpponent });
     const [latest, ...before] = recentMoves(game, step, table, hidesOpponent ? otherSeat(seat) : undefined);
     fill(current, latest);
     patch(said, remarks(game, step, table));

@@ -1,7 +1,7 @@
 // A winning hand: its sets, the face of each wildcard and white, and the sum line by line.
 import { dataTable, hint } from "./dom.js";
 import { readingRows } from "./tiles.js";
-import { say, terms } from "./words.js";
+import { say, signed, terms } from "./words.js";
 
 /** @import { Marks, Win } from "./types.js" */
 
@@ -12,10 +12,11 @@ import { say, terms } from "./words.js";
 export function winParts({ reading, sum }, marks) {
   const rows = sum.map(({ item, doubles, points }) => [
     terms.rules[item]?.title ?? terms.win_by[item],
-    item === "base" ? "" : doubles,
+    item === "base" || item === "self_draw" ? "" : signed(doubles),
+    doubles > 0 ? `×${2 ** doubles}` : "",
     points,
   ]);
-  const table = dataTable("lrr", [say("Counts"), say("Doubles"), say("Points")], rows);
+  const table = dataTable("lrrr", [say("Counts"), say("Doubles"), "", say("Points")], rows);
   table.classList.add("sum");
   const groups = readingRows(reading, marks);
   return [
