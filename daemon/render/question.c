@@ -70,7 +70,7 @@ static bool read_hand(const struct json_value *ask, struct win *win, struct erro
     int size = HAND_MAX - 1 - 3 * win->meld_count;
     if (read_tiles(json_member(ask, "hand"), held, size, size, in_sight, error) < 0)
         return fail_at(error, "hand (without the melds and the winning tile)");
-    for (tile_t tile = 0; tile < KIND_COUNT; tile++)
+    for (int tile = 0; tile < KIND_COUNT; tile++)
         if (in_sight[tile] > COPIES)
             return fail(error, "%s is used %d times, but there are only four, the indicator included", tile_names[tile],
                         in_sight[tile]);

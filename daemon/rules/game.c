@@ -227,7 +227,7 @@ static void check_invariants(const struct game *game)
     struct tiles placed = {0};
     tiles_add(&placed, game->hand.wild, 1);
     for (const struct seat *seat = game->seats; seat < game->seats + SEAT_COUNT; seat++) {
-        for (tile_t tile = 0; tile < KIND_COUNT; tile++)
+        for (int tile = 0; tile < KIND_COUNT; tile++)
             tiles_add(&placed, tile, tiles_count(&seat->held, tile));
         for (int i = 0; i < seat->discard_count; i++)
             tiles_add(&placed, seat->discards[i], 1);

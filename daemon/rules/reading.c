@@ -59,7 +59,7 @@ static void add_sets(struct builder *builder, const struct plan *plan, struct ti
 
 static void add_pairs(struct builder *builder, const struct tiles *faces)
 {
-    for (tile_t face = 0; face < KIND_COUNT; face++)
+    for (int face = 0; face < KIND_COUNT; face++)
         for (int left = tiles_count(faces, face); left > 0; left -= 2)
             add_group(builder, GROUP_PAIR, face);
 }

@@ -297,7 +297,7 @@ int hand_waits(const struct win *win, const struct house_rules *rules, tile_t wa
         return 0;
     struct win other = *win;
     int count = 0;
-    for (tile_t tile = 0; tile < KIND_COUNT; tile++) {
+    for (int tile = 0; tile < KIND_COUNT; tile++) {
         tiles_remove(&other.held, other.tile, 1);
         tiles_add(&other.held, tile, 1);
         other.tile = tile;

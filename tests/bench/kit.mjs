@@ -85,8 +85,8 @@ export async function upload(daemon, file, every = 1) {
   return (await shell(digests, daemon.env)).trim().split("\n");
 }
 
-const status = (daemon, name) => readFileSync(`/proc/${daemon.child.pid}/status`, "utf8").match(`${name}:\\s*(\\d+)`)[1];
-export const peakMib = (daemon) => status(daemon, "VmHWM") / 1024;
+const status = (daemon) => readFileSync(`/proc/${daemon.child.pid}/status`, "utf8");
+export const peakMib = (daemon) => status(daemon).match(/VmHWM:\s*(\d+)/)[1] / 1024;
 export const resetPeak = (daemon) => writeFileSync(`/proc/${daemon.child.pid}/clear_refs`, "5");
 
 export const round = (value) => Number(value.toPrecision(3)).toLocaleString("en", { maximumFractionDigits: 4 });

@@ -7,7 +7,9 @@ import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import Ajv from "ajv/dist/2020.js";
 import { vectorGames, zstd } from "./games.mjs";
-import { build, jinhua, jsonLines, root, run, temporaryFolder, vectorHost, vectorLines, vectorPath } from "./harness.mjs";
+import {
+  build, jinhua, jsonLines, root, run, temporaryFolder, vectorHost, vectorLines, vectorPath,
+} from "./harness.mjs";
 
 const read = (path) => readFileSync(join(root, path), "utf8");
 const example = join(root, "schema/example.json");
@@ -16,7 +18,8 @@ const games = await vectorGames();
 const firstWith = (status) => games.find(({ verdict }) => verdict.status === status).line;
 
 const ajv = new Ajv({ strict: false });
-for (const name of ["record", "verdict"]) ajv.addSchema(JSON.parse(read(`schema/${name}.schema.json`)), `${name}.schema.json`);
+for (const file of ["record.schema.json", "verdict.schema.json"])
+  ajv.addSchema(JSON.parse(read(`schema/${file}`)), file);
 
 function assertValid(name, value) {
   assert.ok(ajv.validate(`${name}.schema.json`, value), `${value.id}: ${ajv.errorsText()}`);
@@ -113,7 +116,8 @@ test("wall gives the vectors' tiles, and those that a record was dealt", async (
   for (const part of ["dealer", "other", "rest"]) found[part] = found[part].join(" ");
   assert.deepEqual(found, expected);
   const { record } = games.find(({ verdict }) => verdict.status === "verified");
-  assert.deepEqual((await wall("--game", record.id, vectorPath("games"))).dealer.sort(), [...record.log[3].tiles].sort());
+  const { dealer } = await wall("--game", record.id, vectorPath("games"));
+  assert.deepEqual(dealer.sort(), [...record.log[3].tiles].sort());
   assert.match((await jinhua(["wall", vectorPath("games")])).stderr, /choose one with --game/);
 });
 
@@ -121,7 +125,8 @@ test("keygen writes a private key once, and prints its public half", async () =>
   const file = join(temporaryFolder(), "host.key");
   const { stdout } = await jinhua(["keygen", "-o", file]);
   const pem = readFileSync(file, "utf8");
-  assert.equal(stdout, `${Buffer.from(createPublicKey(pem).export({ format: "jwk" }).x, "base64url").toString("hex")}\n`);
+  const { x } = createPublicKey(pem).export({ format: "jwk" });
+  assert.equal(stdout, `${Buffer.from(x, "base64url").toString("hex")}\n`);
   assert.equal(statSync(file).mode & 0o777, 0o600);
   assert.equal((await jinhua(["keygen", "-o", file])).status, 2);
   assert.equal(readFileSync(file, "utf8"), pem);

@@ -177,8 +177,7 @@ static void give_faces(struct trial *trial, int index)
     tile_t tile = held->tiles[index];
     tile_t wild = trial->win->wild;
     /* Identical tiles take their faces in order, which only skips repeats. */
-    for (tile_t face = index && held->tiles[index - 1] == tile ? held->faces[index - 1] : 0; face < KIND_COUNT;
-         face++) {
+    for (int face = index && held->tiles[index - 1] == tile ? held->faces[index - 1] : 0; face < KIND_COUNT; face++) {
         held->faces[index] = face;
         if (tile == wild || tile == face || (tile == TILE_WHITE && face == wild))
             give_faces(trial, index + 1);
