@@ -1,7 +1,4 @@
-/*
- * What evhttp lacks: a deadline for each request, and a cap on connections and on the bytes that they hold. At a cap,
- * whoever has kept the daemon waiting longest for the most goes, so a newcomer is never locked out.
- */
+/* One client's connection, with the state and the deadline that evhttp does not keep. */
 #ifndef JINHUA_SERVER_CONNECTION_H
 #define JINHUA_SERVER_CONNECTION_H
 
@@ -23,7 +20,7 @@ enum connection_state {
 
 struct connection {
     TAILQ_ENTRY(connection) link;
-    struct connections *all;
+    struct server *server;
     struct bufferevent *socket;
     struct evhttp_connection *http; /* NULL until evhttp has made it */
     struct address peer;
@@ -37,24 +34,25 @@ struct connection {
     struct exchange *exchange;      /* until that has its reply */
 };
 
-/* Takes charge of the connections that server->http accepts. */
-struct connections *connections_new(struct server *server);
-void connections_free(struct connections *all);
+/* With a socket that has no descriptor yet. */
+struct connection *connection_new(struct server *server);
 
-/* Applies the deadlines and the caps. */
-void connections_tend(struct connections *all);
+/* Once evhttp is closing it; connection_close brings that about. */
+void connection_free(struct connection *connection);
 
-size_t connections_count(const struct connections *all);
-size_t connections_bytes(const struct connections *all);
-
-/* The connection of a request that has just arrived whole. It reads no more until the reply is sent. */
-struct connection *connection_take_request(struct connections *all, struct evhttp_request *request);
+/* For a request that has just arrived whole. No more is read until its reply is sent. */
+void connection_take_request(struct connection *connection, struct evhttp_request *request);
 
 /* Call it after giving evhttp bytes to send. The client has `seconds` to take them, and more if they are many. */
 void connection_sending(struct connection *connection, size_t bytes, double seconds);
 
 /* A piece of a stream has gone, and the next is being made. Gives the seconds that the client had left. */
 double connection_caught_up(struct connection *connection);
+
+bool connection_is_overdue(const struct connection *connection, double now);
+
+/* Answers a request that is still arriving with a problem, and takes no more. */
+void connection_refuse(struct connection *connection, enum http_status status, const char *detail);
 
 void connection_close(struct connection *connection);
 

@@ -8,6 +8,8 @@
 #include "base/memory.h"
 #include "render/language.h"
 #include "server/access.h"
+#include "server/connections.h"
+#include "server/sending.h"
 #include "server/snapshot.h"
 
 static const char *method_name(enum evhttp_cmd_type method)
@@ -16,8 +18,9 @@ static const char *method_name(enum evhttp_cmd_type method)
         enum evhttp_cmd_type method;
         const char *name;
     } names[] = {
-        {EVHTTP_REQ_GET, "GET"}, {EVHTTP_REQ_POST, "POST"},     {EVHTTP_REQ_HEAD, "HEAD"},   {EVHTTP_REQ_PUT, "PUT"},
-        {EVHTTP_REQ_OPTIONS, "OPTIONS"}, {EVHTTP_REQ_DELETE, "DELETE"}, {EVHTTP_REQ_PATCH, "PATCH"},
+        {EVHTTP_REQ_GET, "GET"},     {EVHTTP_REQ_POST, "POST"},       {EVHTTP_REQ_HEAD, "HEAD"},
+        {EVHTTP_REQ_PUT, "PUT"},     {EVHTTP_REQ_OPTIONS, "OPTIONS"}, {EVHTTP_REQ_DELETE, "DELETE"},
+        {EVHTTP_REQ_PATCH, "PATCH"},
     };
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (names[i].method == method)
@@ -36,7 +39,8 @@ static struct exchange *exchange_new(struct server *server, struct evhttp_reques
     exchange->server = server;
     exchange->status = HTTP_500_INTERNAL;
     exchange->snapshot = snapshot_take(server->snapshot);
-    exchange->connection = connection_take_request(server->connections, http);
+    exchange->connection = connections_find(server->connections, http);
+    connection_take_request(exchange->connection, http);
     exchange->connection->exchange = exchange;
     exchange->began = exchange->connection->since;
     exchange->method = method_name(evhttp_request_get_command(http));
@@ -129,5 +133,5 @@ void dispatch_request(struct evhttp_request *http, void *server)
         else if (exchange_enqueue(exchange))
             return;
     }
-    dispatch_returned(exchange);
+    send_reply(exchange);
 }

@@ -38,8 +38,8 @@ bool request_hold(struct request *request, size_t bytes)
         return true;
     if (bytes <= limit)
         return reply_busy(request);
-    return reply_problem(request, HTTP_413_TOO_LARGE, "the upload needs more than %zu bytes of memory; send it in parts",
-                         limit);
+    return reply_problem(request, HTTP_413_TOO_LARGE,
+                         "the upload needs more than %zu bytes of memory; send it in parts", limit);
 }
 
 bool exchange_enqueue(struct exchange *exchange)
@@ -47,7 +47,7 @@ bool exchange_enqueue(struct exchange *exchange)
     const struct config *config = exchange->request.config;
     size_t bytes = evbuffer_get_length(exchange->body);
     /* Large bodies that wait leave room for the work on the first of them. */
-    size_t limit = bytes > LIGHT_BYTES ? (size_t)config->max_queued / 2 : work_limit(exchange, bytes);
+    size_t limit = bytes > LIGHT_BYTES ? (size_t)config->max_queued / 3 * 2 : work_limit(exchange, bytes);
     bool fits = hold(exchange, bytes, limit) || !bytes;
     return (fits && lanes_add(exchange->server->lanes, exchange, (size_t)config->max_client_requests)) ||
            reply_busy(&exchange->request);

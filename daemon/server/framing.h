@@ -21,7 +21,7 @@ struct framing {
     size_t head_bytes, head_lines;
     bool has_length, is_chunked, takes_no_body;
     const struct wording *wording; /* by Accept-Language, for a refusal */
-    char line[64]; /* the start of the line so far */
+    char line[64];                 /* the start of the line so far */
     size_t line_length;
 };
 

@@ -121,7 +121,8 @@ struct lanes *lanes_start(struct store *store, size_t workers)
         pthread_cond_init(&pool->filled, NULL);
         STAILQ_INIT(&pool->resumed);
         STAILQ_INIT(&pool->turns);
-        pool->thread_count = MAX(info->threads_least, info->workers_per_thread ? workers / info->workers_per_thread : 0);
+        pool->thread_count =
+            MAX(info->threads_least, info->workers_per_thread ? workers / info->workers_per_thread : 0);
         pool->threads = allocate(pool->thread_count, sizeof *pool->threads);
         for (size_t i = 0; i < pool->thread_count; i++)
             pool->threads[i] = thread_start(info->name, work, pool);

@@ -40,8 +40,8 @@ struct mailbox *mailbox_new(struct event_base *base, void (*receive)(struct exch
     STAILQ_INIT(&mailbox->posted);
     mailbox->receive = receive;
     mailbox->bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
-    mailbox->event = must_exist(mailbox->bell < 0 ? NULL
-                                                  : event_new(base, mailbox->bell, EV_READ | EV_PERSIST, on_bell, mailbox));
+    mailbox->event =
+        must_exist(mailbox->bell < 0 ? NULL : event_new(base, mailbox->bell, EV_READ | EV_PERSIST, on_bell, mailbox));
     event_add(mailbox->event, NULL);
     return mailbox;
 }

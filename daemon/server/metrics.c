@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "server/connection.h"
+#include "server/connections.h"
 #include "server/lanes.h"
 #include "server/snapshot.h"
 

@@ -6,7 +6,14 @@
 #include "server/server.h"
 
 /* What became of an uploaded record. */
-enum upload_outcome { UPLOAD_VERIFIED, UPLOAD_FLAGGED, UPLOAD_DUPLICATE, UPLOAD_UNTRUSTED, UPLOAD_REFUSED, UPLOAD_OUTCOMES };
+enum upload_outcome {
+    UPLOAD_VERIFIED,
+    UPLOAD_FLAGGED,
+    UPLOAD_DUPLICATE,
+    UPLOAD_UNTRUSTED,
+    UPLOAD_REFUSED,
+    UPLOAD_OUTCOMES
+};
 
 struct metrics *metrics_new(void);
 void metrics_free(struct metrics *metrics);

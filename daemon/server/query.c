@@ -34,7 +34,8 @@ static bool add_pair(struct query *query, const char *start, const char *end, st
     if (!pair.name || !pair.value) {
         free(pair.name);
         free(pair.value);
-        return fail(error, "the parameter \"%s\" is not UTF-8 text", printable_bytes(start, (size_t)(end - start)).text);
+        return fail(error, "the parameter \"%s\" is not UTF-8 text",
+                    printable_bytes(start, (size_t)(end - start)).text);
     }
     query->pairs = grow(query->pairs, &query->capacity, query->count + 1, sizeof *query->pairs);
     query->pairs[query->count++] = pair;

@@ -1,15 +1,14 @@
-/* The second half of dispatch.h: from a finished exchange to the socket, the log and the metrics. */
+#include "server/sending.h"
+
 #include <event2/buffer.h>
 #include <event2/bufferevent.h>
 #include <event2/http.h>
 #include <malloc.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/param.h>
 
 #include "base/memory.h"
 #include "server/access.h"
-#include "server/dispatch.h"
 #include "server/log.h"
 #include "server/metrics.h"
 #include "server/snapshot.h"
@@ -173,7 +172,7 @@ static void exchange_free(struct exchange *exchange)
         malloc_trim(0);
 }
 
-void dispatch_returned(struct exchange *exchange)
+void send_reply(struct exchange *exchange)
 {
     if (exchange->stream == STREAM_OPEN) {
         continue_stream(exchange);
@@ -187,15 +186,16 @@ void dispatch_returned(struct exchange *exchange)
     exchange_free(exchange);
 }
 
-void dispatch_client_gone(struct exchange *exchange)
+void sending_client_gone(struct exchange *exchange)
 {
     exchange->connection = NULL;
     if (exchange->is_piece_on_its_way)
         ask_for_next_piece(exchange);
 }
 
-void dispatch_refusal(struct server *server, struct connection *connection, enum http_status status, const char *detail)
+void send_refusal(struct connection *connection, enum http_status status, const char *detail)
 {
+    struct server *server = connection->server;
     struct buffer body = {0};
     problem_write(&body, status, detail, NULL, NULL);
     evbuffer_add_printf(bufferevent_get_output(connection->socket),

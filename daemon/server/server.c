@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #include "base/memory.h"
-#include "server/connection.h"
+#include "server/connections.h"
 #include "server/dispatch.h"
 #include "server/lanes.h"
 #include "server/listener.h"
@@ -18,6 +18,7 @@
 #include "server/mailbox.h"
 #include "server/metrics.h"
 #include "server/notify.h"
+#include "server/sending.h"
 #include "server/snapshot.h"
 #include "server/writer.h"
 
@@ -106,7 +107,7 @@ static void serve(struct server *server, int signals)
 {
     server->metrics = metrics_new();
     server->connections = connections_new(server);
-    server->mailbox = mailbox_new(server->base, dispatch_returned);
+    server->mailbox = mailbox_new(server->base, send_reply);
     server->writer = writer_start(server->store);
     server->lanes = lanes_start(server->store, (size_t)server->snapshot->config.workers);
     evhttp_set_gencb(server->http, dispatch_request, server);

@@ -5,10 +5,9 @@ import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import { gzipSync } from "node:zlib";
 
-import { simulate, vectorGames, zstd } from "./games.mjs";
-import {
-  jinhua, jsonLines, newHost, startDaemon, vectorHost, vectorLines, vectorPath, withDaemon,
-} from "./harness.mjs";
+import { vectorGames, zstd } from "./games.mjs";
+import { handlessGame } from "./handless.mjs";
+import { jinhua, jsonLines, startDaemon, vectorHost, vectorLines, vectorPath, withDaemon } from "./harness.mjs";
 
 const games = await vectorGames();
 const isTrusted = ({ record }) => record.host?.key?.toLowerCase() === vectorHost;
@@ -183,18 +182,19 @@ test("of many uploads of one game at once, one is new", () =>
     assert.deepEqual(outcomes, [...Array(39).fill("duplicate"), "new"]);
   }));
 
-test("two histories of one game are both kept, and each names the other", async () => {
-  const host = await newHost();
-  const [[one], [other]] = [await simulate(host, 1, "--seed", "1", "--hands", "1"), await simulate(host, 1, "--seed", "1", "--hands", "2")];
-  await withDaemon({ trust: [host.key] }, async (daemon) => {
-    const [first] = (await daemon.post("/v1/games", one)).json.results;
-    const [second] = (await daemon.post("/v1/games", other)).json.results;
-    assert.deepEqual([first.conflicts, second.stored, second.conflicts], [[], "new", [first.verdict.digest]]);
-    assert.deepEqual((await daemon.get(`/v1/games/${first.verdict.digest}`)).json.conflicts, [second.verdict.digest]);
-    assert.deepEqual((await daemon.get("/v1/games")).json.games.map((game) => game.in_conflict), [true, true]);
-    assert.match((await daemon.jinhua(["upload", "-"], { input: one })).stdout, /conflicts with [0-9a-f]{64}/);
-  });
-});
+test("two games with one id or one secret are both kept, and each names the other", () =>
+  withDaemon({}, async (daemon) => {
+    const send = async (id, seed) => (await daemon.post("/v1/games", handlessGame({ id, seed }))).json.results[0];
+    const [first, sameId, sameSecret] = [await send("a", "1"), await send("a", "2"), await send("b", "1")];
+    assert.deepEqual([first.conflicts, (await send("c", "3")).conflicts], [[], []]);
+    for (const later of [sameId, sameSecret]) {
+      assert.deepEqual([later.stored, later.conflicts], ["new", [first.verdict.digest]]);
+    }
+    const { conflicts } = (await daemon.get(`/v1/games/${first.verdict.digest}`)).json;
+    assert.deepEqual(conflicts.sort(), [sameId.verdict.digest, sameSecret.verdict.digest].sort());
+    const listed = (await daemon.get("/v1/games")).json.games;
+    assert.deepEqual(listed.map((game) => game.in_conflict), [false, true, true, true]);
+  }));
 
 test("an upload in Chinese is stored in English, and /v1/verify stores nothing", () =>
   withDaemon({}, async (daemon) => {

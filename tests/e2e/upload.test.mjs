@@ -1,5 +1,6 @@
 // `jinhua upload`, and the client that all the tool's commands share.
 import assert from "node:assert/strict";
+import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { createServer } from "node:http";
@@ -88,6 +89,15 @@ test("a batch that is too large is split, and a record that is too large is name
     const { status, results } = await upload(daemon, temporaryFile("a", [long, ...lines.slice(0, 30)].join("\n")));
     assert.deepEqual([status, results[0].reason, results[0].id], [1, "too_large", JSON.parse(long).id]);
     assert.deepEqual(results.slice(1).map(({ verdict }) => verdict.id), ids.slice(0, 30));
+  });
+});
+
+test("a 413 that comes while the body is still going out is seen as one", async () => {
+  const log = Array.from({ length: 60000 }, () => ({ act: "abort", sig: randomBytes(64).toString("hex") }));
+  const huge = { ...records[0], log: [...records[0].log.slice(0, 3), ...log] };
+  await withDaemon({ args: ["--max-upload", "64KiB"] }, async (daemon) => {
+    const { status, results } = await upload(daemon, temporaryFile("a", JSON.stringify(huge)));
+    assert.deepEqual([status, results[0].reason], [1, "too_large"]);
   });
 });
 

@@ -29,7 +29,8 @@ static void report(struct uploader *uploader, const struct json_value *result, c
 }
 
 /* A result that was reached here: for a malformed item, or with `detail` for one that the daemon will not take. */
-static void report_refusal(struct uploader *uploader, const char *path, const struct read_item *item, const char *detail)
+static void report_refusal(struct uploader *uploader, const char *path, const struct read_item *item,
+                           const char *detail)
 {
     struct buffer text = {0};
     struct json_writer json = json_begin(&text);
@@ -50,7 +51,8 @@ static void report_refusal(struct uploader *uploader, const char *path, const st
     buffer_free(&text);
 }
 
-static void report_malformed(struct uploader *uploader, const char *path, struct read_item item, uint64_t records_before)
+static void report_malformed(struct uploader *uploader, const char *path, struct read_item item,
+                             uint64_t records_before)
 {
     item.number += records_before;
     report_refusal(uploader, path, &item, NULL);
@@ -63,7 +65,8 @@ static struct transfer *post(struct uploader *uploader, const struct buffer *tex
     return client_start(uploader->client, &(struct client_request){"/v1/games", packed->data, packed->length, true});
 }
 
-/* The reply, which has `results`. NULL if the upload was too large, as the error says, or if the uploader has failed. */
+/* The reply, which has `results`. NULL if the upload was too large, as the error says, or if the uploader has failed.
+ */
 static struct json_value *await_results(struct uploader *uploader, struct transfer *transfer, struct error *error)
 {
     struct client_reply reply = {0};
@@ -141,7 +144,8 @@ static void review_batch(struct uploader *uploader, const struct batch *batch, c
         review.path = piece->path;
         review.records_before = uploader->records_in_file = piece->is_first ? 0 : uploader->records_in_file;
         reader_restart(reader, piece->line);
-        bool is_read = reader_feed(reader, text, piece->length) == READ_OK && reader_finish(reader, SOURCE_END) == READ_OK;
+        bool is_read =
+            reader_feed(reader, text, piece->length) == READ_OK && reader_finish(reader, SOURCE_END) == READ_OK;
         if (!is_read && !piece->is_last) {
             progress_hide(&uploader->progress);
             fflush(stdout);

@@ -42,7 +42,8 @@ struct uploader {
 /* The text starts with "{" and ends with "}" or white space, so that a fault in it cannot swallow what follows. */
 void uploader_add_text(struct uploader *uploader, const struct piece *piece, const char *text);
 
-/* A record, or a malformed one, that was read here. `records_before` are those of the file that the reader never saw. */
+/* A record, or a malformed one, that was read here. `records_before` are those of the file that the reader never saw.
+ */
 void uploader_add_item(struct uploader *uploader, const char *path, const struct read_item *item,
                        uint64_t records_before);
 

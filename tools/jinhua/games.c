@@ -100,7 +100,8 @@ static void print_table(struct listing *listing)
     print_and_free(&out);
     fflush(stdout);
     if (listing->cursor)
-        fprintf(stderr, translate(wording, "There are more: use --all, or --cursor %s\n"), printable(listing->cursor).text);
+        fprintf(stderr, translate(wording, "There are more: use --all, or --cursor %s\n"),
+                printable(listing->cursor).text);
 }
 
 static int run_games(struct call *call)

@@ -85,7 +85,8 @@ static void say_no_verdict(struct buffer *out, const struct wording *wording, co
     if (detail)
         buffer_printf(out, "%s\n", printable(detail).text);
     else if (host)
-        say(out, wording, "The daemon does not trust its host. To trust it: jinhuad --trust %s\n", printable(host).text);
+        say(out, wording, "The daemon does not trust its host. To trust it: jinhuad --trust %s\n",
+            printable(host).text);
     else
         say(out, wording, "No host signed it. A referee can enter a transcript with: jinhua attest\n");
 }

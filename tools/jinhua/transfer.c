@@ -36,6 +36,7 @@ struct transfer {
     /* Of the last try. */
     struct evhttp_connection *connection;
     bool may_have_arrived;
+    int early_status;
     struct client_reply reply;
     double retry_after;
     const char *cause; /* why there was no reply */
@@ -103,6 +104,18 @@ static void on_output(struct evbuffer *output, const struct evbuffer_cb_info *ch
     setsockopt(bufferevent_getfd(socket_of(transfer)), IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
 }
 
+/* A refusal may come, and the connection end, while the body is still going out; evhttp would report only the end. */
+static void on_input(struct evbuffer *input, const struct evbuffer_cb_info *change, void *context)
+{
+    struct transfer *transfer = context;
+    char start[sizeof "HTTP/1.1 413"] = "";
+    if (!change->n_added || !evbuffer_get_length(bufferevent_get_output(socket_of(transfer))))
+        return;
+    evbuffer_copyout(input, start, sizeof start - 1);
+    long status = strtol(start + strlen("HTTP/1.1"), NULL, 10);
+    transfer->early_status = status >= HTTP_BADREQUEST ? (int)status : 0;
+}
+
 static void on_body(struct evhttp_request *http, void *context)
 {
     struct transfer *transfer = context;
@@ -139,8 +152,8 @@ static void find_cause(struct transfer *transfer)
 static void on_reply(struct evhttp_request *http, void *context)
 {
     struct transfer *transfer = context;
-    transfer->reply.status = http ? evhttp_request_get_response_code(http) : 0;
-    if (transfer->reply.status) {
+    transfer->reply.status = http ? evhttp_request_get_response_code(http) : transfer->early_status;
+    if (http && transfer->reply.status) {
         const char *wait = evhttp_find_header(evhttp_request_get_input_headers(http), "Retry-After");
         transfer->retry_after = wait ? strtod(wait, NULL) : 0;
         transfer->client->has_been_answered = true;
@@ -162,7 +175,8 @@ static void add_headers(const struct transfer *transfer, struct evkeyvalq *heade
         evhttp_add_header(headers, "Authorization", client->authorization.data);
     if (request->body)
         evhttp_add_header(headers, "Content-Type", "application/json");
-    if (request->body && request->body_length >= sizeof zstd_magic && !memcmp(request->body, zstd_magic, sizeof zstd_magic))
+    if (request->body && request->body_length >= sizeof zstd_magic &&
+        !memcmp(request->body, zstd_magic, sizeof zstd_magic))
         evhttp_add_header(headers, "Content-Encoding", "zstd");
 }
 
@@ -171,11 +185,12 @@ static void try_once(struct transfer *transfer)
     const struct client_request *request = &transfer->request;
     transfer->connection = take_connection(transfer->client, is_repeatable(transfer));
     transfer->may_have_arrived = false;
-    transfer->retry_after = 0;
+    transfer->retry_after = transfer->early_status = 0;
     buffer_clear(&transfer->reply.body);
     if (transfer->file && (fseek(transfer->file, 0, SEEK_SET) != 0 || ftruncate(fileno(transfer->file), 0) != 0))
         transfer->is_hopeless = true;
     evbuffer_add_cb(bufferevent_get_output(socket_of(transfer)), on_output, transfer);
+    evbuffer_add_cb(bufferevent_get_input(socket_of(transfer)), on_input, transfer);
     struct evhttp_request *http = must_exist(evhttp_request_new(on_reply, transfer));
     evhttp_request_set_chunked_cb(http, on_body);
     add_headers(transfer, evhttp_request_get_output_headers(http));
@@ -190,6 +205,7 @@ static void release_connection(struct transfer *transfer)
 {
     struct client *client = transfer->client;
     evbuffer_remove_cb(bufferevent_get_output(socket_of(transfer)), on_output, transfer);
+    evbuffer_remove_cb(bufferevent_get_input(socket_of(transfer)), on_input, transfer);
     if (transfer->reply.status && client->idle_count < IDLE_CONNECTIONS_MAX)
         client->idle[client->idle_count++] = transfer->connection;
     else

@@ -18,7 +18,7 @@ void json_put_conflicts(struct json_writer *json, const struct digests *conflict
 }
 
 void write_verdict(struct buffer *out, const struct record *record, const struct verdict *verdict,
- const struct wording *wording)
+                   const struct wording *wording)
 {
     struct json_writer json = json_begin(out);
     json_put_verdict(&json, NULL, record, verdict, wording);

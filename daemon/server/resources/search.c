@@ -24,8 +24,8 @@ static bool read_status(const char *name, enum status *status, struct error *err
 
 static bool read_filters(const struct query *query, struct filters *filters, struct error *error)
 {
-    static const char *const parameters[] = {"event",  "host", "account", "name",  "id",     "status",
-                                             "from",   "to",   "limit",   "cursor", NULL};
+    static const char *const parameters[] = {"event", "host", "account", "name",   "id", "status",
+                                             "from",  "to",   "limit",   "cursor", NULL};
     struct game_search *search = &filters->search;
     int64_t limit = PAGE_STANDARD;
     *search = (struct game_search){
