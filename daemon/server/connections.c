@@ -7,6 +7,7 @@
 #include <sys/param.h>
 #include <sys/resource.h>
 
+#include "base/instant.h"
 #include "base/memory.h"
 #include "server/listener.h"
 #include "server/snapshot.h"

@@ -2,13 +2,13 @@
  * An upload's records, read to the end before any is judged: so one that is past a limit costs no signature check,
  * and stores nothing. A small upload's records are kept from that reading; a large one's are read again.
  */
-#ifndef JINHUA_SERVER_INTAKE_H
-#define JINHUA_SERVER_INTAKE_H
+#ifndef JINHUA_SERVER_SURVEY_H
+#define JINHUA_SERVER_SURVEY_H
 
 #include "server/request.h"
 
 /* Start as `{request, trust}`. */
-struct intake {
+struct survey {
     struct request *request;
     const struct trust *trust; /* only these hosts' records will be judged; NULL for all records */
     size_t count;
@@ -19,17 +19,17 @@ struct intake {
     size_t entries, findings, reply_bytes;
 };
 
-bool intake_will_judge(const struct intake *intake, const struct record *record);
+bool survey_will_judge(const struct survey *survey, const struct record *record);
 
 /* The first reading, which also reserves the memory for the reply. False, like the next two, as in request.h. */
-bool intake_read(struct intake *intake);
+bool survey_read(struct survey *survey);
 
 /* Gives every item to the sink, in order. It is true if the sink stopped it, too. */
-bool intake_visit(struct intake *intake, read_sink sink, void *context);
+bool survey_visit(struct survey *survey, read_sink sink, void *context);
 
 /* A small upload's findings are counted as its records are judged. Past the limit it is 413. */
-bool intake_count_findings(struct intake *intake, size_t findings);
+bool survey_count_findings(struct survey *survey, size_t findings);
 
-void intake_free(struct intake *intake);
+void survey_free(struct survey *survey);
 
 #endif
