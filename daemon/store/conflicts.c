@@ -9,11 +9,25 @@ struct claim {
     size_t length;
 };
 
-static struct claim make_claim(enum claim_kind kind, const uint8_t host[KEY_SIZE], const void *value, size_t length)
+/* Spelt out, so that a host's ids in sequence are entered side by side. */
+static struct claim id_claim(const struct summary *summary)
 {
-    struct claim claim = {{kind}, 1 + KEY_SIZE + length};
-    memcpy(claim.bytes + 1, host, KEY_SIZE);
-    memcpy(claim.bytes + 1 + KEY_SIZE, value, length);
+    size_t length = strnlen(summary->label.id, TEXT_MAX);
+    struct claim claim = {{CLAIM_ID}, 1 + KEY_SIZE + length};
+    memcpy(claim.bytes + 1, summary->host, KEY_SIZE);
+    memcpy(claim.bytes + 1 + KEY_SIZE, summary->label.id, length);
+    return claim;
+}
+
+/* Commits land anywhere in the index, so they are hashed short to keep it small. */
+static struct claim commit_claim(const struct summary *summary)
+{
+    struct claim claim = {{CLAIM_COMMIT}, 1 + HASH_SIZE / 2};
+    struct hasher hasher;
+    hasher_begin(&hasher);
+    hasher_add(&hasher, summary->host, KEY_SIZE);
+    hasher_add(&hasher, summary->commit, HASH_SIZE);
+    hasher_finish(&hasher, claim.bytes + 1);
     return claim;
 }
 
@@ -21,8 +35,8 @@ static struct claim make_claim(enum claim_kind kind, const uint8_t host[KEY_SIZE
 static void send_with_claims(struct sql *sql, const char *statement, const struct summary *summary, int64_t game,
                              int64_t *answer)
 {
-    struct claim id = make_claim(CLAIM_ID, summary->host, summary->label.id, strnlen(summary->label.id, TEXT_MAX));
-    struct claim commit = make_claim(CLAIM_COMMIT, summary->host, summary->commit, HASH_SIZE);
+    struct claim id = id_claim(summary);
+    struct claim commit = commit_claim(summary);
     sql_send(sql, statement,
              SQL_VALUES(sql_integer(game), sql_blob(id.bytes, id.length), sql_blob(commit.bytes, commit.length)),
              answer ? sql_take_integer : NULL, answer);

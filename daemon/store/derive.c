@@ -116,6 +116,10 @@ static void enter_terms(struct sql *sql, const struct item *item)
              "INSERT OR FAIL INTO terms (game, term) VALUES (?1, ?2), (?1, ?3), (?1, ?4), (?1, ?5), (?1, ?6), (?1, ?7),"
              " (?1, ?8), (?1, ?9), (?1, ?10), (?1, ?11), (?1, ?12), (?1, ?13), (?1, ?14) ON CONFLICT DO NOTHING",
              (struct sql_values){values, COUNT_OF(values)}, NULL, NULL);
+    for (int i = 0; item->summary.status == STATUS_FLAGGED && i < GAME_TERM_COUNT; i++)
+        if (flagged_twin(item->terms[i]) != item->terms[i])
+            sql_send(sql, "INSERT INTO terms (game, term) VALUES (?1, ?2) ON CONFLICT DO NOTHING",
+                     SQL_VALUES(values[0], sql_integer(flagged_twin(item->terms[i]))), NULL, NULL);
 }
 
 static void derive_game(struct derivation *derivation, struct item *item)

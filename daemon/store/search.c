@@ -1,5 +1,6 @@
 #include "store/search.h"
 
+#include "base/memory.h"
 #include "store/handle.h"
 #include "store/lookup.h"
 #include "store/postings.h"
@@ -16,18 +17,21 @@ struct page {
     int64_t next;
 };
 
-static void add_text_filter(struct intersection *intersection, enum term_kind kind, const char *text)
-{
-    if (text)
-        intersection_add_term(intersection, text_term(kind, text));
-}
-
 static void add_filters(struct intersection *intersection, const struct game_search *search)
 {
-    add_text_filter(intersection, TERM_ID, search->id);
-    add_text_filter(intersection, TERM_ACCOUNT, search->account);
-    add_text_filter(intersection, TERM_NAME, search->name);
-    add_text_filter(intersection, TERM_EVENT, search->event);
+    const struct {
+        enum term_kind kind;
+        const char *text;
+    } texts[] = {
+        {TERM_ID, search->id}, {TERM_ACCOUNT, search->account}, {TERM_NAME, search->name}, {TERM_EVENT, search->event}};
+    bool is_flagged = search->status && *search->status == STATUS_FLAGGED;
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        if (!texts[i].text)
+            continue;
+        int64_t term = text_term(texts[i].kind, texts[i].text);
+        intersection_add_term(intersection, is_flagged ? flagged_twin(term) : term);
+    }
+    /* A game keeps its twins when a correction clears it, so they do not make its status needless. */
     if (search->status)
         intersection_add_term(intersection, status_term(*search->status));
     if (search->host)

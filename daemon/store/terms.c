@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { VALUE_BYTES = 7, SECONDS_PER_DAY = 86400 };
+enum { VALUE_BYTES = 7, TWIN_KINDS = 64, ID_TAIL_BYTES = 2, SECONDS_PER_DAY = 86400 };
 
 static int64_t make_term(int kind, int64_t value)
 {
@@ -19,9 +19,16 @@ static int64_t hashed_term(enum term_kind kind, const void *bytes, size_t length
     return make_term(kind, value);
 }
 
+/* Hosts number their games, so ids that differ only at the end get terms side by side, and share a page of the index.
+ */
 int64_t text_term(enum term_kind kind, const char *text)
 {
-    return hashed_term(kind, text, strlen(text));
+    size_t length = strlen(text);
+    size_t hashed = kind == TERM_ID && length > ID_TAIL_BYTES ? length - ID_TAIL_BYTES : length;
+    int64_t tail = 0;
+    for (size_t i = hashed; i < length; i++)
+        tail = tail << 8 | (uint8_t)text[i];
+    return hashed_term(kind, text, hashed) ^ tail;
 }
 
 int64_t host_term(const uint8_t key[KEY_SIZE])
@@ -32,6 +39,12 @@ int64_t host_term(const uint8_t key[KEY_SIZE])
 int64_t status_term(enum status status)
 {
     return make_term(TERM_STATUS, status);
+}
+
+int64_t flagged_twin(int64_t term)
+{
+    int64_t kind = term >> 8 * VALUE_BYTES;
+    return kind >= TERM_EVENT && kind <= TERM_NAME ? term | make_term(TWIN_KINDS, 0) : term;
 }
 
 /* An offset can put the first hours of 1970 before the epoch. */

@@ -96,7 +96,7 @@ export class Workload {
 
   /** Only the first games are in scope, so that a table stays quick to make. */
   async certify(daemon) {
-    if (this.digests.length < 30) return sleep(2);
+    if (!this.digests.length) return sleep(2);
     const options = { event: "simulated", to: "2027-01-01T00:30:00Z", allow_held: true };
     const reply = await this.#attempt(daemon.post("/v1/tables", options));
     if (!reply) return;
@@ -145,15 +145,17 @@ export class Workload {
 
 /** Kills a busy daemon at seeded moments, and then audits it. Gives the workload. */
 export async function killRepeatedly(kills) {
-  const gamesPerLife = 40;
+  const gamesPerLife = 25;
   const work = new Workload(await shortGames(kills * gamesPerLife, "--seed", "kill"));
   let daemon = await startDaemon();
   for (let life = 1, state = 1; life <= kills; life++) {
     state = (state * 48271) % 2147483647;
     work.share = life * gamesPerLife;
-    // The clock starts once the daemon has answered, so that a slow machine is killed at work too.
-    await work.upload(daemon);
-    await work.runUntil(daemon, sleep(state % 60).then(() => daemon.kill()));
+    // The moment is within a few times one round of work, so that a slow machine is killed at work too.
+    const start = performance.now();
+    for (const step of ["upload", "rule", "certify"]) await work[step](daemon);
+    const delay = ((performance.now() - start) * (state % 200)) / 100;
+    await work.runUntil(daemon, sleep(delay).then(() => daemon.kill()));
     daemon = await daemon.restart();
   }
   await work.audit(daemon);

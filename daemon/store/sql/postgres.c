@@ -25,15 +25,16 @@ static const struct {
     {" OR FAIL", ""},
 };
 
-/*
- * Every statement is written to walk an index, and a plan made while the tables were empty must do so too. A commit
- * must be on disk before it is reported, whatever the server's default.
- */
 static const char session_settings[] =
+    /* Every statement is written to walk an index, and a plan made while the tables were empty must do so too. */
     "SET enable_seqscan = off; SET enable_bitmapscan = off; SET enable_hashjoin = off; SET enable_mergejoin = off;"
     "SET enable_sort = off; SET join_collapse_limit = 1; SET jit = off; SET plan_cache_mode = force_generic_plan;"
-    "SET lock_timeout = '15s'; SELECT set_config('synchronous_commit', 'on', false)"
-    " WHERE current_setting('synchronous_commit') = 'off'";
+    "SET lock_timeout = '15s';"
+    /* Records do not compress, and lz4 finds that out sooner. */
+    "SELECT set_config(name, 'lz4', false) FROM pg_settings"
+    " WHERE name = 'default_toast_compression' AND 'lz4' = ANY (enumvals);"
+    /* A commit must be on disk before it is reported, whatever the server's default. */
+    "SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'";
 
 /* The number spells "jinhua". The server takes the lock back from a daemon that hangs while holding it. */
 static const char take_write_lock[] = "SELECT pg_advisory_xact_lock(117001056449889),"
