@@ -143,8 +143,9 @@ test("every command has help with an example, and refuses an unknown option", as
 });
 
 test("the examples in the manual give what it shows", async () => {
-  const blocks = [...(read("schema/rules.md") + read("schema/record.md")).matchAll(/```console\n\$ (.*)\n([^`]*)```/g)];
-  assert.equal(blocks.length, 2);
+  const manual = ["schema/rules.md", "schema/record.md", "tools/README.md"].map(read).join("");
+  const blocks = [...manual.matchAll(/```console\n\$ (.*)\n([^`]*)```/g)];
+  assert.equal(blocks.length, 3);
   for (const [, command, output] of blocks) {
     const { stdout } = await run("sh", ["-c", command], { cwd: root, env: { PATH: `${build}:${process.env.PATH}` } });
     assert.equal(stdout, output);
