@@ -106,20 +106,22 @@ static bool read_message(const struct json_value *value, struct seat_message *me
            fail_at(error, "%s", "entry");
 }
 
-void live_table_receive(struct live_table *table, int seat, const struct json_value *value, int64_t now)
+void live_table_receive(struct live_table *table, int seat, const struct json_value *message, int64_t now)
 {
     struct error error = {.wording = table->venue->wording};
-    struct seat_message message;
-    if (!read_message(value, &message, &error)) {
+    struct seat_message asked;
+    if (!read_message(message, &asked, &error)) {
         live_table_refuse(table, seat, finding_table[FINDING_MALFORMED].name, error.text);
         return;
     }
     /* Whatever becomes of the message, the answer brings the seat up to date from where it says it is. */
-    send_from(table, seat, message.at);
-    if (message.request == REQUEST_MOVE && !table->is_abandoned)
-        receive_move(table, seat, message.at, &message.entry, now);
-    else if (message.request == REQUEST_PASS)
-        receive_pass(table, seat, message.at, now);
+    send_from(table, seat, asked.at);
+    if (asked.request != REQUEST_SYNC && table->is_abandoned)
+        live_table_refuse(table, seat, "stale", translate(error.wording, "the game has moved on"));
+    else if (asked.request == REQUEST_MOVE)
+        receive_move(table, seat, asked.at, &asked.entry, now);
+    else if (asked.request == REQUEST_PASS)
+        receive_pass(table, seat, asked.at, now);
 }
 
 static void cut_short(struct live_table *table, void (*step)(struct host *, int64_t), int64_t now)

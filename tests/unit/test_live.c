@@ -354,9 +354,7 @@ START_TEST(a_table_that_is_not_joined_is_abandoned)
     rig_deliver(&rig);
     const char *join = rig_sign(&rig, 0, rig_find_move(&rig, 0, "join"));
     jinhua_host_time_out(rig.host, jinhua_host_deadline(rig.host));
-    jinhua_host_receive(rig.host, 0, join, rig.now, NULL);
-    ck_assert_str_eq(jinhua_host_save(rig.host), "");
-    rig_deliver(&rig);
+    assert_refused(&rig, 0, join, "stale", "the game has moved on");
     assert_has(jinhua_seat_view(rig.seats[0]), "abandoned");
     ck_assert_ptr_null(jinhua_seat_legal_move(rig.seats[0], 0));
     ck_assert_ptr_null(jinhua_host_record(rig.host));
