@@ -1,0 +1,5 @@
+.PHONY: demo
+demo:
+	@tools/install-packages build demo
+	@$(MAKE) all
+	@tools/demo $(BUILD)
