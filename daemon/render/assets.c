@@ -8,8 +8,8 @@
 
 /* Files, one after another, as one string. Make runs the compiler at the top of the tree. */
 #define WEB(file) ".incbin \"daemon/render/web/" file "\"\n"
-#define EMBED(name, files)    \
-    extern const char name[]; \
+#define EMBED(name, files)     \
+    extern const char(name)[]; \
     __asm__(".pushsection .rodata\n.globl " #name "\n.hidden " #name "\n" #name ":\n" files ".byte 0\n.popsection")
 
 // clang-format off

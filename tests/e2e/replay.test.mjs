@@ -118,6 +118,11 @@ test("a posted file's record is chosen by its number", async () => {
   assert.equal((await post("", { token: null })).status, 401);
 });
 
+test("a log that is nothing but faults is refused, as it is for an upload", async () => {
+  const flood = scriptedHand(Array(20_000).fill({ act: "abort" }));
+  assert.equal((await daemon.post("/v1/replay", flood)).status, 413);
+});
+
 test("the calculator scores a hand, or says what would have won", async () => {
   const score = (changes) =>
     daemon.post("/v1/score", { wild: "9s", hand: "123456m55789p23s", ...changes }, { token: null });

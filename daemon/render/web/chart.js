@@ -73,13 +73,28 @@ function chartParts(game, seat, show) {
 }
 
 /**
+ * Marks the hand that the replay is in, and brings it into sight in a long game.
+ * @param {Element} chart
+ * @param {number} hand
+ */
+function markHand(chart, hand) {
+  const column = /** @type {HTMLElement} */ (chart.children[hand - 1]);
+  if (column.classList.contains("shown")) return;
+  chart.querySelector(".shown")?.classList.remove("shown");
+  column.classList.add("shown");
+  const left = column.offsetLeft - chart.scrollLeft;
+  if (left < 0 || left + column.offsetWidth > chart.clientWidth) chart.scrollLeft += left - chart.clientWidth / 2;
+}
+
+/**
  * @param {import("./position.js").Position} position
  * @param {import("./answer.js").Show} show
  */
 export function chartCard(position, show) {
   const content = box("disclosed");
-  position.addEventListener("change", () =>
-    refill(content, [position.seat], () => chartParts(position.game, position.seat, show)),
-  );
+  position.addEventListener("change", () => {
+    refill(content, [position.seat], () => chartParts(position.game, position.seat, show));
+    markHand(content.getElementsByClassName("chart")[0], position.hand);
+  });
   return card(say("Points by hand"), content);
 }

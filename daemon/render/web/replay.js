@@ -35,7 +35,7 @@ export function replayCard(position, hasAddress, signal) {
     const [latest, ...before] = recentMoves(game, step, table, hidesOpponent ? otherSeat(seat) : undefined);
     fill(current, latest);
     patch(said, remarks(game, step, table));
-    patch(earlier, said.firstChild ? [] : before);
+    patch(earlier, said.querySelector("dl, .won") ? [] : before);
     refill(key, [table.wild], () => legend(table));
   });
   listenToKeys(position, signal);

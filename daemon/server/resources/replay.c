@@ -3,21 +3,24 @@
 #include "render/steps.h"
 #include "render/verdict.h"
 #include "server/compress.h"
+#include "server/intake.h"
 #include "server/resources.h"
 #include "store/read.h"
 
-static void reply_replay(struct request *request, const struct record *record, const struct trust *trust)
+/* About what each adds to the reply, and to its compressed copy. */
+enum { BYTES_FOR_STEP = 200, BYTES_FOR_FINDING = 300 };
+
+static void reply_replay(struct request *request, const struct record *record, const struct verdict *verdict)
 {
-    struct verdict verdict = {0};
+    if (!request_hold(request, BYTES_FOR_STEP * record->entry_count + BYTES_FOR_FINDING * verdict->finding_count))
+        return;
     struct buffer body = {0};
-    verify_record(record, trust, &verdict);
     struct json_writer json = json_begin(&body);
     json_open_object(&json, NULL);
-    json_put_verdict(&json, "verdict", record, &verdict, request->wording);
-    json_put_replay_members(&json, record, &verdict);
+    json_put_verdict(&json, "verdict", record, verdict, request->wording);
+    json_put_replay_members(&json, record, verdict);
     json_close_object(&json);
     json_finish(&json);
-    verdict_free(&verdict);
     reply_compressed(request, TYPE_JSON, &body);
 }
 
@@ -26,14 +29,29 @@ void get_replay(struct request *request)
     uint8_t digest[HASH_SIZE];
     struct record record = {0};
     struct trust trust = {0};
+    struct verdict verdict = {0};
     if (request_digest(request, digest) &&
         request_check_store(request, store_record(request->reader, digest, &record, &request->error))) {
-        /* Its host was trusted when it was stored, and the stored verdict says so. */
+        /* Its host was trusted and its signatures were checked when it was stored, as the stored verdict says. */
         trust_add(&trust, record.header.parties[PARTY_HOST].key);
-        reply_replay(request, &record, &trust);
+        record_drop_early_signatures(&record);
+        verify_record(&record, &trust, &verdict);
+        reply_replay(request, &record, &verdict);
     }
+    verdict_free(&verdict);
     trust_free(&trust);
     record_free(&record);
+}
+
+/* A posted record may have no more findings than an upload. */
+static void reply_posted(struct request *request, const struct record *record)
+{
+    struct verdict verdict = {0};
+    struct intake intake = {request, .entries = record->entry_count};
+    verify_record(record, &request->config->trust, &verdict);
+    if (intake_count_findings(&intake, verdict.finding_count))
+        reply_replay(request, record, &verdict);
+    verdict_free(&verdict);
 }
 
 struct choice {
@@ -72,7 +90,7 @@ void post_replay(struct request *request)
         else if (choice.problem.length)
             reply_problem(request, HTTP_422_UNPROCESSABLE, "%s", buffer_text(&choice.problem));
         else
-            reply_replay(request, &choice.record, &request->config->trust);
+            reply_posted(request, &choice.record);
     }
     record_free(&choice.record);
     buffer_free(&choice.problem);
