@@ -3,8 +3,8 @@
 #include "render/steps.h"
 #include "render/verdict.h"
 #include "server/compress.h"
-#include "server/intake.h"
 #include "server/resources.h"
+#include "server/survey.h"
 #include "store/read.h"
 
 /* About what each adds to the reply, and to its compressed copy. */
@@ -47,9 +47,9 @@ void get_replay(struct request *request)
 static void reply_posted(struct request *request, const struct record *record)
 {
     struct verdict verdict = {0};
-    struct intake intake = {request, .entries = record->entry_count};
+    struct survey survey = {request, .entries = record->entry_count};
     verify_record(record, &request->config->trust, &verdict);
-    if (intake_count_findings(&intake, verdict.finding_count))
+    if (survey_count_findings(&survey, verdict.finding_count))
         reply_replay(request, record, &verdict);
     verdict_free(&verdict);
 }
