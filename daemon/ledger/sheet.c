@@ -5,6 +5,7 @@
 #include <iconv.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "base/json_stream.h"
 #include "base/memory.h"
@@ -304,6 +305,9 @@ static bool decode(const char *bytes, size_t length, const char *encoding, struc
 bool sheet_read(const char *bytes, size_t length, const char *encoding, const struct sheet_column *columns,
                 struct sheet *sheet, struct error *error)
 {
+    struct span start = {bytes, length};
+    if (encoding && strncasecmp(encoding, "UTF", 3) != 0 && take_prefix(&start, BYTE_ORDER_MARK))
+        return fail(error, "it starts with UTF-8's byte order mark; leave --encoding out");
     struct buffer text = {0};
     bool was_read = decode(bytes, length, encoding ? encoding : "UTF-8", &text, error);
     if (was_read && strncmp(text.data, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "base/memory.h"
 #include "ledger/entry_json.h"
@@ -73,11 +74,29 @@ static bool read_seat(struct row_reading *in, int seat, struct result *result)
             at_cell(in, POINTS + seat));
 }
 
+/* "Cup." beside "cup" is a slip, and would put the result into an event of its own. */
+static bool check_spelling(struct row_reading *in, const char *event)
+{
+    const char *usual = in->style->event ? in->style->event : in->sheet->rows[0].cells[EVENT];
+    char *folded[] = {fold_width(event), fold_width(usual)};
+    for (size_t i = 0; i < COUNT_OF(folded); i++)
+        for (size_t end = strlen(folded[i]); end && folded[i][end - 1] == '.'; end--)
+            folded[i][end - 1] = '\0';
+    bool is_slip = strcasecmp(folded[0], folded[1]) == 0 && strcmp(event, usual) != 0;
+    free(folded[0]);
+    free(folded[1]);
+    if (is_slip)
+        error_set(&in->error, "\"%s\" and \"%s\" would be two events; spell them alike", printable(event).text,
+                  printable(usual).text);
+    return !is_slip || at_cell(in, EVENT);
+}
+
 static bool read_result(struct row_reading *in, struct result *result, struct instant_text *time)
 {
     const struct results_style *style = in->style;
     result->label.started = time->text;
-    if (!read_identifier(in, ID, &result->label.id) || !read_or_default(in, EVENT, style->event, &result->label.event))
+    if (!read_identifier(in, ID, &result->label.id) || !read_or_default(in, EVENT, style->event, &result->label.event) ||
+        !check_spelling(in, result->label.event))
         return false;
     if (!cell_time(in->row->cells[STARTED], &style->clock, time, &in->error))
         return at_cell(in, STARTED);
