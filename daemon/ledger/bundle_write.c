@@ -95,7 +95,8 @@ static bool add_table_files(struct writing *writing)
         size_t size = 0;
         file_list_add(&writing->files, table_file_names[file], writing->certificate.hashes[file]);
         if (!part_unpack(part, count_bytes, &size, writing->error) ||
-            !begin_file(writing, table_file_names[file], size) || !part_unpack(part, add_bytes, writing, writing->error))
+            !begin_file(writing, table_file_names[file], size) ||
+            !part_unpack(part, add_bytes, writing, writing->error))
             return false;
     }
     return true;
@@ -176,12 +177,14 @@ static bool add_evidence(struct writing *writing)
     struct buffer checkpoint = {0};
     struct buffer leaf = {0};
     checkpoint_sign(&checkpoint, &writing->notary, head->size, head->root);
-    bool added = part_unpack(&writing->order->certified->parts[PART_CONTENTS], collect_bytes, &contents, writing->error);
+    bool added =
+        part_unpack(&writing->order->certified->parts[PART_CONTENTS], collect_bytes, &contents, writing->error);
     for (struct span rest = {contents.data, contents.length}, line; added && take_line(&rest, &line);) {
         uint64_t index;
-        added = ((span_count(line, &index) && index < head->size) || fail(writing->error, "a stored table is damaged")) &&
-                add_receipt(writing, &writing->proofs.text, tree, index, &checkpoint, &leaf) &&
-                flush_series(writing, &writing->proofs, FILE_TARGET_SIZE) && add_record_of(writing, &leaf);
+        added =
+            ((span_count(line, &index) && index < head->size) || fail(writing->error, "a stored table is damaged")) &&
+            add_receipt(writing, &writing->proofs.text, tree, index, &checkpoint, &leaf) &&
+            flush_series(writing, &writing->proofs, FILE_TARGET_SIZE) && add_record_of(writing, &leaf);
     }
     buffer_free(&leaf);
     buffer_free(&checkpoint);

@@ -222,7 +222,8 @@ static bool read_time(const char *text, const struct clock_style *style, struct 
         return fail(error, "\"%s\" has no time zone; give one, as in --timezone Asia/Shanghai", printable(text).text);
     /* The first writing refuses a date that does not exist, before the zone is asked about it. */
     return write_time(&time, offset, out, error) &&
-           (*at || (style->offset_at(style->zone, &time.local, &offset, error) && write_time(&time, offset, out, error)));
+           (*at ||
+            (style->offset_at(style->zone, &time.local, &offset, error) && write_time(&time, offset, out, error)));
 }
 
 bool cell_time(const char *cell, const struct clock_style *style, struct instant_text *time, struct error *error)

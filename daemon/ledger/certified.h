@@ -7,7 +7,7 @@
 /* Stores number the parts as here: never reorder. All but the certificate are zstd. */
 enum table_part {
     PART_CERTIFICATE,
-    PART_FILES,                                     /* one for each table_file */
+    PART_FILES,                                    /* one for each table_file */
     PART_CONTENTS = PART_FILES + TABLE_FILE_COUNT, /* the index of each leaf that the table rests on, one a line */
     PART_COUNT,
 };

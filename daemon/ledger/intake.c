@@ -106,7 +106,8 @@ static void take_records(struct pass *pass)
 {
     pass->records_files = grow(pass->records_files, &pass->records_file_capacity, pass->records_file_count + 1,
                                sizeof *pass->records_files);
-    pass->records_files[pass->records_file_count++] = (struct records_file){pass->intake->files.count - 1, pass->lines + 1};
+    pass->records_files[pass->records_file_count++] =
+        (struct records_file){pass->intake->files.count - 1, pass->lines + 1};
     pass->unsupplied = (struct span){buffer_text(&pass->content), pass->content.length};
     pass->lines += count_lines(pass->unsupplied.text, pass->unsupplied.length);
 }

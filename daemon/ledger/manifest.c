@@ -68,7 +68,9 @@ static bool read_manifest(const struct buffer *bytes, const char *ledger, const 
 static bool compare_lists(const struct file_list *signed_list, const struct file_list *list, struct error *error)
 {
     for (size_t i = 0; i < signed_list->count || i < list->count; i++) {
-        int order = i == list->count ? -1 : i == signed_list->count ? 1 : by_name(&signed_list->files[i], &list->files[i]);
+        int order = i == list->count          ? -1
+                    : i == signed_list->count ? 1
+                                              : by_name(&signed_list->files[i], &list->files[i]);
         if (order < 0)
             return fail(error, "%s is missing", printable(signed_list->files[i].name).text);
         if (order > 0)

@@ -60,7 +60,8 @@ static bool read_or_default(struct row_reading *in, int column, const char *stan
     *text = *in->row->cells[column] ? in->row->cells[column] : standard;
     if (!*text)
         error_set(&in->error, "it has no %s; fill that column in, or give --%s", name, name);
-    return (*text && (column == REASON ? reason_check(*text, strlen(*text), &in->error) : cell_text(*text, &in->error))) ||
+    return (*text &&
+            (column == REASON ? reason_check(*text, strlen(*text), &in->error) : cell_text(*text, &in->error))) ||
            at_cell(in, column);
 }
 
@@ -95,8 +96,8 @@ static bool read_result(struct row_reading *in, struct result *result, struct in
 {
     const struct results_style *style = in->style;
     result->label.started = time->text;
-    if (!read_identifier(in, ID, &result->label.id) || !read_or_default(in, EVENT, style->event, &result->label.event) ||
-        !check_spelling(in, result->label.event))
+    if (!read_identifier(in, ID, &result->label.id) ||
+        !read_or_default(in, EVENT, style->event, &result->label.event) || !check_spelling(in, result->label.event))
         return false;
     if (!cell_time(in->row->cells[STARTED], &style->clock, time, &in->error))
         return at_cell(in, STARTED);

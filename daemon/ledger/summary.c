@@ -4,7 +4,8 @@
 
 #include "base/codec.h"
 
-/* A blob is this byte, five hashes and keys, the numbers below as codec_signed writes them, and eight strings with their NULs. */
+/* A blob is this byte, five hashes and keys, the numbers below as codec_signed writes them, and eight strings with
+ * their NULs. */
 enum { SUMMARY_VERSION = 1 };
 
 enum {

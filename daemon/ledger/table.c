@@ -264,8 +264,8 @@ static void treat_as_ruled(const struct candidate *candidate, struct table_game 
 static struct table_game treat(struct work *work, const struct candidate *candidate)
 {
     struct table_game game = game_of(candidate);
-    struct attestation *attestation = bsearch(game.label->id, work->attestations, work->attestation_count,
-                                              sizeof *attestation, attestation_has_id);
+    struct attestation *attestation =
+        bsearch(game.label->id, work->attestations, work->attestation_count, sizeof *attestation, attestation_has_id);
     if (candidate->ruling) {
         treat_as_ruled(candidate, &game);
     } else if (attestation) {

@@ -80,7 +80,8 @@ struct table {
     size_t standing_count;
     const uint8_t **keys;
 
-    /* The rest of what bears on it: games out of scope that conflict with one in it; rulings and results, oldest first. */
+    /* The rest of what bears on it: games out of scope that conflict with one in it; rulings and results, oldest first.
+     */
     const struct summary **conflicting;
     size_t conflicting_count;
     const struct ruling_evidence **rulings;

@@ -149,8 +149,9 @@ static const char *audit(const uint8_t *entered_id)
     ck_assert(certified_check(&world.certified, signer_key(world.signer), certificate->id, &error));
     leaf_write_table(next_leaf(), &(struct table_entry){{0}, entered_id ? entered_id : certificate->id, "cup"});
     struct buffer bundle = {0};
-    const struct bundle_order order = {
-        &world.certified, append_leaf(), world.signer, {&world.tiles, open_tree, read_leaf, read_record}, collect, &bundle};
+    const struct bundle_order order = {&world.certified, append_leaf(),
+                                       world.signer,     {&world.tiles, open_tree, read_leaf, read_record},
+                                       collect,          &bundle};
     ck_assert_msg(bundle_write(&order, &error), "%s", error.text);
     struct source *source = source_new();
     source_open_memory(source, bundle.data, bundle.length);
@@ -198,7 +199,8 @@ START_TEST(a_ruling_that_is_not_in_the_ledger_changes_nothing)
 {
     const struct summary *game = &world.evidence.games[0].summary;
     struct buffer text = {0};
-    leaf_write_ruling(&text, &(struct ruling){{0}, game->label, game->digest, game->host, DECISION_EXCLUDE, {0}, "a", "b"});
+    leaf_write_ruling(&text,
+                      &(struct ruling){{0}, game->label, game->digest, game->host, DECISION_EXCLUDE, {0}, "a", "b"});
     ck_assert(evidence_add_leaf(&world.evidence, GAME_COUNT, text.data, text.length, &error));
     buffer_free(&text);
     make_table();

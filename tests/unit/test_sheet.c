@@ -24,11 +24,15 @@ static const struct sheet_case {
     const char *text, *outcome, *encoding;
 } sheets[] = {
     {HEADER ROW, READ},
-    {"\xEF\xBB\xBF" "Points 2;ACCOUNT_2;Points1;Player 1 name;Account A;Started;ID\r\n-16;8;16;王芳;007;2027/3/1 20:00;r1", READ},
+    {"\xEF\xBB\xBF"
+     "Points 2;ACCOUNT_2;Points1;Player 1 name;Account A;Started;ID\r\n-16;8;16;王芳;007;2027/3/1 20:00;r1",
+     READ},
     {"Spring \"Cup\", round 1\n\n\tid\tstarted\taccount1\tname1\tpoints1\taccount2\tpoints2\t\n\t\t\t\n"
-     "\tr1\t2027-03-01 20:00:00\t007\t王芳\t+16\t8\t−16\t\n", READ},
+     "\tr1\t2027-03-01 20:00:00\t007\t王芳\t+16\t8\t−16\t\n",
+     READ},
     {"sep=,\rid,started,account1,name1,points1,account2,points2,notes\r"
-     "\" r1 \",2027年3月1日 下午8:00,\"=\"\"007\"\"\",　王芳\u00a0,１６,'8,(16),\"two\nlines, here\"\r,,,\r", READ},
+     "\" r1 \",2027年3月1日 下午8:00,\"=\"\"007\"\"\",　王芳\u00a0,１６,'8,(16),\"two\nlines, here\"\r,,,\r",
+     READ},
     {"编号,时间,账号1,姓名1,得分1,账号2,得分2\n" ROW, READ},
     {HEADER HEADER ROW, READ},
     {HEADER "r1,2027/3/1 20:00,007,\xCD\xF5\xB7\xBC,16,8,-16\n", READ, "gb18030"},
@@ -42,7 +46,8 @@ static const struct sheet_case {
     {HEADER ROW "\n" ROW, "line 4, column A (id): line 2 has the id \"r1\" too"},
     {HEADER "r1,2027/3/1 20:00,007,Wang, Fang,16,8,-16\n", "line 2, column H: \"-16\" is under no heading"},
     {HEADER "r1,2027/3/1 20:00,007,\"Wang,16,8,-16\n" ROW, "line 2, column D: a quote is misplaced or never closed"},
-    {HEADER "r0,2027/3/1,1,\"a\nb\",0,2,0\nr1,2027/3/1 20:00,007,a,16,8\n", "line 4, column G (points2): expected whole"},
+    {HEADER "r0,2027/3/1,1,\"a\nb\",0,2,0\nr1,2027/3/1 20:00,007,a,16,8\n",
+     "line 4, column G (points2): expected whole"},
     {HEADER "r1,2027/3/1 20:00,1.38001E+10,a,16,8,-16\n", "line 2, column C (account1): the spreadsheet has rounded"},
     {HEADER "r1,2027/3/1 20:00,7,#N/A,16,8,-16\n", "column D (name1): #N/A is a spreadsheet's error"},
     {HEADER "r1,2027/3/1 20:00,8,a,16,8,-16\n", "column F (account2): both players have the account \"8\""},

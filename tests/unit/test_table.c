@@ -69,9 +69,12 @@ static size_t add_game(struct sketch game)
 {
     struct record record = {0};
     struct finding findings[FINDING_CODE_COUNT];
-    struct verdict verdict = {game.findings ? STATUS_FLAGGED : STATUS_VERIFIED, .digest = {(uint8_t)next_index},
-                              .points = {game.points, -game.points},           .hands = (void *)game.hands,
-                              .hand_count = game.hand_count,                   .findings = findings};
+    struct verdict verdict = {game.findings ? STATUS_FLAGGED : STATUS_VERIFIED,
+                              .digest = {(uint8_t)next_index},
+                              .points = {game.points, -game.points},
+                              .hands = (void *)game.hands,
+                              .hand_count = game.hand_count,
+                              .findings = findings};
     for (int code = 0; code < FINDING_CODE_COUNT; code++)
         if (game.findings >> code & 1)
             findings[verdict.finding_count++].code = code;
@@ -93,8 +96,9 @@ static void add_ruling(size_t place, enum decision decision, int64_t points)
 {
     const struct summary *game = &evidence.games[place].summary;
     struct buffer text = {0};
-    leaf_write_ruling(&text, &(struct ruling){{0}, game->label, game->digest, game->host, decision, {points, -points},
-                                              "referee", "reason"});
+    leaf_write_ruling(
+        &text,
+        &(struct ruling){{0}, game->label, game->digest, game->host, decision, {points, -points}, "referee", "reason"});
     add_leaf(&text);
 }
 

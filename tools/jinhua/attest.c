@@ -108,7 +108,10 @@ static bool replays_well(struct attesting *attesting, const struct record *recor
 static bool check_transcript(struct attesting *attesting, const struct record *record, const struct result *result)
 {
     struct error *error = &attesting->call->error;
-    const char *missing = !result->label.event ? "event" : !result->referee ? "referee" : !result->reason ? "reason" : NULL;
+    const char *missing = !result->label.event ? "event"
+                          : !result->referee   ? "referee"
+                          : !result->reason    ? "reason"
+                                               : NULL;
     if (!record->header.is_transcript)
         return fail(error, "it is signed, so it needs no referee; use `jinhua upload`");
     return (!missing || fail(error, "it has no %s; give --%s", missing, missing)) && replays_well(attesting, record);
@@ -125,9 +128,10 @@ static bool take_transcript(void *context, const struct read_item *item)
         return true;
     }
     const struct header *header = &item->record->header;
-    struct result result = {.label = {*header->event ? header->event : attesting->style.event, header->id, header->started},
-                            .referee = attesting->style.referee,
-                            .reason = attesting->style.reason};
+    struct result result = {
+        .label = {*header->event ? header->event : attesting->style.event, header->id, header->started},
+        .referee = attesting->style.referee,
+        .reason = attesting->style.reason};
     if (!check_transcript(attesting, item->record, &result)) {
         error_prefix(error, "game \"%s\"", printable(header->id).text);
         refuse_input(attesting);
@@ -164,7 +168,8 @@ static void read_input(struct attesting *attesting)
     struct call *call = attesting->call;
     struct error error = {call->wording};
     struct buffer content = {0};
-    enum source_status status = source_open_file(attesting->source, attesting->path, &error) ? SOURCE_MORE : SOURCE_UNREADABLE;
+    enum source_status status =
+        source_open_file(attesting->source, attesting->path, &error) ? SOURCE_MORE : SOURCE_UNREADABLE;
     while (status == SOURCE_MORE && content.length <= SHEET_BYTES_MAX)
         status = source_read(attesting->source, &content, PIECE_SIZE, &error);
     call->error = error;
@@ -267,7 +272,8 @@ static bool enter_results(struct call *call, const struct buffer *body, struct b
         return false;
     struct client_reply reply = {0};
     const struct client_request request = {"/v1/results", body->data, body->length, .is_repeatable = true};
-    bool is_entered = client_send(client, &request, &reply, &call->error) && say_entered(call, client, &reply.body, out);
+    bool is_entered =
+        client_send(client, &request, &reply, &call->error) && say_entered(call, client, &reply.body, out);
     if (call_has(call, "json")) {
         buffer_clear(out);
         buffer_add_text(out, buffer_text(&reply.body));
@@ -317,7 +323,8 @@ const struct command attest_command = {
         PHRASE("A CSV file has the columns id, started, account1, points1, account2 and points2, and may have\n"
                "name1, name2, event, referee and reason, in any order. Transcripts are replayed first.\n"
                "If anything is wrong, nothing is entered. Needs the admin token; safe to run twice."),
-    .example = "jinhua attest --event spring-cup --timezone Asia/Shanghai --referee 李明 --reason \"Real table\" round1.csv",
+    .example =
+        "jinhua attest --event spring-cup --timezone Asia/Shanghai --referee 李明 --reason \"Real table\" round1.csv",
     .options =
         (const struct option_spec[]){
             {"event", "NAME", PHRASE("the event, for results that name none")},

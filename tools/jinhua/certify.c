@@ -30,9 +30,10 @@ static bool prepare_folder(struct saving *saving)
         return file_failed(saving->folder, error);
     char *itself = path_join(saving->folder, ".");
     char *certificate = path_join(saving->folder, BUNDLE_CERTIFICATE);
-    bool is_ready = (access(itself, W_OK) == 0 || file_failed(saving->folder, error)) &&
-                    (access(certificate, F_OK) != 0 ||
-                     fail(error, "%s has a certified table already; name another folder", printable(saving->folder).text));
+    bool is_ready =
+        (access(itself, W_OK) == 0 || file_failed(saving->folder, error)) &&
+        (access(certificate, F_OK) != 0 ||
+         fail(error, "%s has a certified table already; name another folder", printable(saving->folder).text));
     free(certificate);
     free(itself);
     return is_ready;
@@ -51,7 +52,8 @@ static int request_table(struct saving *saving)
         say_held_games(&out, call->wording, held);
         print_and_free(&out);
         fflush(stdout);
-        error_set(&call->error, "nothing was certified; rule on the held games, or add --allow-held to leave them uncounted");
+        error_set(&call->error,
+                  "nothing was certified; rule on the held games, or add --allow-held to leave them uncounted");
         status = EXIT_NOT_PASSED;
     } else if (!is_certified || !(json_get_hex(answer, "id", saving->id, HASH_SIZE, &call->error) ||
                                   client_unexpected(saving->client, &call->error))) {
@@ -68,8 +70,9 @@ static int choose_table(struct saving *saving)
     const char *id = call_value(call, "table");
     if (!id)
         return request_table(saving);
-    bool is_valid = (!call_has(call, "event") || fail(&call->error, "give either --event or --table")) &&
-                    (hex_read(id, strlen(id), saving->id, HASH_SIZE, &call->error) || fail_at(&call->error, "--%s", "table"));
+    bool is_valid =
+        (!call_has(call, "event") || fail(&call->error, "give either --event or --table")) &&
+        (hex_read(id, strlen(id), saving->id, HASH_SIZE, &call->error) || fail_at(&call->error, "--%s", "table"));
     return is_valid ? EXIT_PASSED : EXIT_CANNOT_RUN;
 }
 
@@ -137,8 +140,9 @@ static int run_certify(struct call *call)
 const struct command certify_command = {
     .name = "certify",
     .summary = PHRASE("certify an event's table, and save it to a folder"),
-    .description = PHRASE("Needs the admin token. The table enters the ledger and never changes; to correct it, certify\n"
-                          "another with --supersedes. --lang sets the language of table.html."),
+    .description =
+        PHRASE("Needs the admin token. The table enters the ledger and never changes; to correct it, certify\n"
+               "another with --supersedes. --lang sets the language of table.html."),
     .example = "jinhua certify --event spring-cup -o spring-cup-final",
     .options =
         (const struct option_spec[]){

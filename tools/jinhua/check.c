@@ -77,7 +77,8 @@ static bool check_growth(struct checking *checking, const struct checkpoint *new
                  (growth_check(proof.data, proof.length, &older, newer, &call->error) ||
                   fail_at(&call->error, "%s", printable(proof_path).text));
     if (holds)
-        say(&checking->out, call->wording, "Since it had size %llu it has only grown.\n", (unsigned long long)older.size);
+        say(&checking->out, call->wording, "Since it had size %llu it has only grown.\n",
+            (unsigned long long)older.size);
     buffer_free(&proof);
     buffer_free(&note);
     return holds;
@@ -139,7 +140,8 @@ static bool options_fit(struct call *call, enum kind kind)
 {
     if (call_has(call, "receipt") && kind != KIND_BUNDLE && kind != KIND_CERTIFICATE)
         return fail(&call->error, "--receipt goes with a bundle or a certificate");
-    return (call_has(call, "since") == call_has(call, "proof") && (kind == KIND_CHECKPOINT || !call_has(call, "since"))) ||
+    return (call_has(call, "since") == call_has(call, "proof") &&
+            (kind == KIND_CHECKPOINT || !call_has(call, "since"))) ||
            fail(&call->error, "--since and --proof go together, with a checkpoint");
 }
 
@@ -186,7 +188,8 @@ static int read_receipts(struct checking *checking)
     bool was_read = true;
     for (size_t i = 0; was_read && call_value_at(call, "receipt", i); i++)
         was_read = read_tidied(call, call_value_at(call, "receipt", i), &text);
-    bool holds = was_read && (!text.length || open_receipts(checking, &text) || fail_at(&call->error, "--%s", "receipt"));
+    bool holds =
+        was_read && (!text.length || open_receipts(checking, &text) || fail_at(&call->error, "--%s", "receipt"));
     buffer_free(&text);
     return holds ? EXIT_PASSED : was_read ? EXIT_NOT_PASSED : EXIT_CANNOT_RUN;
 }
@@ -237,7 +240,8 @@ const struct command check_command = {
     .options =
         (const struct option_spec[]){
             {"key", "VERIFIER_KEY", PHRASE("the daemon's verifier key, as /v1/key gives it"), .required = true},
-            {"receipt", "FILE", PHRASE("also show whether the table left out what this receipt proves"), .repeats = true},
+            {"receipt", "FILE", PHRASE("also show whether the table left out what this receipt proves"),
+             .repeats = true},
             {"since", "FILE", PHRASE("an earlier checkpoint, from which the ledger must only have grown")},
             {"proof", "FILE", PHRASE("the proof of that, from /v1/consistency")},
             TRUST_OPTIONS,

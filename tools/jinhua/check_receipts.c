@@ -46,16 +46,17 @@ void say_other_name(struct checking *checking, const char *ledger)
 {
     if (strcmp(ledger, checking->verifier.name) != 0)
         say(&checking->out, checking->call->wording,
-            "This key signed it as the ledger %s, not %s. That is another history, as after a restored backup.\n", ledger,
-            checking->verifier.name);
+            "This key signed it as the ledger %s, not %s. That is another history, as after a restored backup.\n",
+            ledger, checking->verifier.name);
 }
 
 void say_receipts(struct checking *checking)
 {
     for (size_t i = 0; i < checking->inquiry_count; i++) {
         const struct receipt *receipt = &checking->inquiries[i].receipt;
-        say(&checking->out, checking->call->wording, "Good receipt: this is leaf %llu of the ledger %s, of size %llu.\n",
-            (unsigned long long)receipt->index, receipt->checkpoint.name, (unsigned long long)receipt->checkpoint.size);
+        say(&checking->out, checking->call->wording,
+            "Good receipt: this is leaf %llu of the ledger %s, of size %llu.\n", (unsigned long long)receipt->index,
+            receipt->checkpoint.name, (unsigned long long)receipt->checkpoint.size);
         for (struct span rest = {receipt->text, strlen(receipt->text)}, line; take_line(&rest, &line);)
             buffer_printf(&checking->out, "    %s\n", printable_bytes(line.text, line.length).text);
         say_other_name(checking, receipt->checkpoint.name);

@@ -84,7 +84,8 @@ static bool check_files(const struct certificate *certificate, const char *folde
     for (int file = TABLE_FILE_COUNT - 1; holds && file >= TABLE_JSON; file--) {
         char *path = path_join(folder, table_file_names[file]);
         buffer_clear(content);
-        holds = file_read(path, TABLE_FILE_BYTES_MAX, content, error) && certificate_covers(certificate, file, content, error);
+        holds = file_read(path, TABLE_FILE_BYTES_MAX, content, error) &&
+                certificate_covers(certificate, file, content, error);
         free(path);
     }
     return holds;
@@ -95,8 +96,9 @@ bool check_certificate(struct checking *checking, const struct buffer *note, con
     struct call *call = checking->call;
     struct certificate certificate = {0};
     struct buffer table_json = {0};
-    bool holds = certificate_open(buffer_text(note), note->length, checking->verifier.key, &certificate, &call->error) &&
-                 check_files(&certificate, folder, &table_json, &call->error);
+    bool holds =
+        certificate_open(buffer_text(note), note->length, checking->verifier.key, &certificate, &call->error) &&
+        check_files(&certificate, folder, &table_json, &call->error);
     if (holds && bundle) {
         buffer_free(&table_json);
         holds = audit_table(checking, bundle, certificate.id);

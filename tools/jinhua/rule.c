@@ -52,7 +52,8 @@ static bool send_ruling(struct call *call, struct client *client, const uint8_t 
     json_put_decision_members(&json, ruling);
     json_close_object(&json);
     json_finish(&json);
-    bool was_sent = client_send(client, &(struct client_request){target.data, body.data, body.length}, reply, &call->error);
+    bool was_sent =
+        client_send(client, &(struct client_request){target.data, body.data, body.length}, reply, &call->error);
     buffer_free(&body);
     buffer_free(&target);
     return was_sent;
@@ -99,7 +100,8 @@ static int run_rule(struct call *call)
     if (!client)
         return call_refuse(call);
     struct client_reply reply = {0};
-    bool is_done = send_ruling(call, client, digest, &ruling, &reply) && show_answer(call, client, &ruling, &reply.body);
+    bool is_done =
+        send_ruling(call, client, digest, &ruling, &reply) && show_answer(call, client, &ruling, &reply.body);
     buffer_free(&reply.body);
     client_close(client);
     return is_done ? EXIT_PASSED : call_refuse(call);

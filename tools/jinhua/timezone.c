@@ -51,6 +51,7 @@ bool timezone_choose(const char *name, struct clock_style *style, struct error *
     bool is_known = stat(path, &status) == 0 && S_ISREG(status.st_mode) && setenv("TZ", path, 1) == 0;
     free(path);
     tzset();
-    return is_known || fail(error, "expected an offset such as +08:00, or a zone in %s such as Asia/Shanghai, found \"%s\"",
-                            ZONE_FOLDER, printable(name).text);
+    return is_known ||
+           fail(error, "expected an offset such as +08:00, or a zone in %s such as Asia/Shanghai, found \"%s\"",
+                ZONE_FOLDER, printable(name).text);
 }

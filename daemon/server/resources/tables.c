@@ -53,7 +53,8 @@ static bool check_superseded(struct request *request, const struct table_options
     struct buffer note = {0};
     struct certificate earlier = {0};
     enum store_status status = load_certificate(request, options->supersedes, &note, &earlier);
-    bool is_other = status == STORE_NOT_FOUND || (status == STORE_OK && strcmp(earlier.options.event, options->event) != 0);
+    bool is_other =
+        status == STORE_NOT_FOUND || (status == STORE_OK && strcmp(earlier.options.event, options->event) != 0);
     certificate_free(&earlier);
     buffer_free(&note);
     if (is_other)
@@ -88,10 +89,11 @@ static bool make_certified(struct request *request, struct certificate *certific
     for (size_t i = 0; i < request->config->trust.count; i++)
         trust_add(&certificate->trusted, request->config->trust.keys[i]);
     struct snapshot snapshot = {0};
-    bool made = request_snapshot(request, &certificate->options, &snapshot) && check_certifiable(request, &snapshot.table);
+    bool made =
+        request_snapshot(request, &certificate->options, &snapshot) && check_certifiable(request, &snapshot.table);
     certificate->head = snapshot.head;
-    if (made && !certify(&snapshot.table, certificate, table_render, store_signer(request->store), certified,
-                         &request->error))
+    if (made &&
+        !certify(&snapshot.table, certificate, table_render, store_signer(request->store), certified, &request->error))
         made = reply_error(request, HTTP_422_UNPROCESSABLE);
     snapshot_free(&snapshot);
     return made;
@@ -183,7 +185,8 @@ void get_table(struct request *request)
     uint8_t id[HASH_SIZE];
     struct buffer note = {0};
     struct certificate certificate = {0};
-    if (request_digest(request, id) && request_check_store(request, load_certificate(request, id, &note, &certificate))) {
+    if (request_digest(request, id) &&
+        request_check_store(request, load_certificate(request, id, &note, &certificate))) {
         struct object_reply object;
         struct json_writer *json = object_reply_begin(&object);
         put_certificate_members(json, &certificate);
