@@ -76,7 +76,8 @@ test("a request with no token gets 401 exactly where it says so", async () => {
 });
 
 test("every operation answers as described", async () => {
-  const { record, verdict } = (await vectorGames()).find((game) => game.verdict.status === "flagged" && game.record.event);
+  const games = await vectorGames();
+  const { record, verdict } = games.find((game) => game.verdict.status === "flagged" && game.record.event);
   const [{ event }, game, all] = [record, { part: verdict.digest }, readFileSync(vectorPath("games"))];
   const nothing = { part: "0".repeat(64) };
   await call(200, "POST /v1/games", { body: record, query: { lang: "zh-Hans" } });
@@ -88,7 +89,9 @@ test("every operation answers as described", async () => {
   await call(422, "POST /v1/replay", { body: "{}" });
   await call(200, "GET /v1/games", { query: { event, host: vectorHost, limit: 3 } });
   await call(400, "GET /v1/games", { query: { limit: "many" } });
-  for (const win of ["4s", "7s"]) await call(200, "POST /v1/score", { body: { wild: "9s", hand: "123456m55789p23s", win } });
+  for (const win of ["4s", "7s"]) {
+    await call(200, "POST /v1/score", { body: { wild: "9s", hand: "123456m55789p23s", win } });
+  }
 
   const signed = { referee: "裁判", reason: "seen on video" };
   for (const decision of [{ exclude: true }, { points: [2, -2] }, { accept: true }]) {
@@ -117,6 +120,8 @@ test("every operation answers as described", async () => {
   await call(200, "GET /games/{digest}", game);
   await call(404, "GET /games/{digest}", nothing);
   await call(200, "GET /assets/{name}", { part: "site.js" });
-  for (const path of ["/v1/key", "/v1/checkpoint", "/", "/healthz", "/readyz", "/metrics"]) await call(200, `GET ${path}`);
+  for (const path of ["/v1/key", "/v1/checkpoint", "/", "/healthz", "/readyz", "/metrics"]) {
+    await call(200, `GET ${path}`);
+  }
   assert.deepEqual([...succeeded].sort(), operations.map(({ name }) => name).sort());
 });

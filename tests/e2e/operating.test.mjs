@@ -97,7 +97,8 @@ test("SIGTERM finishes what was accepted", async () => {
   assert.equal(await idle.received, "");
   busy.write(body);
   const [, reply] = parseReplies(await busy.received);
-  assert.deepEqual([reply.status, reply.headers.connection, JSON.parse(reply.body).results.length], [200, "close", 300]);
+  assert.deepEqual([reply.status, reply.headers.connection], [200, "close"]);
+  assert.equal(JSON.parse(reply.body).results.length, 300);
   await stopped;
   await withDaemon(daemon.options, async (next) => {
     assert.equal((await next.get(`/v1/games/${verdict.digest}`)).status, 200);
@@ -115,8 +116,8 @@ async function certificateFor(subject) {
 }
 
 test("TLS: the tool verifies the daemon, plain text gets nothing, and SIGHUP renews the certificate", async () => {
-  const [served, first, renewed] = [await certificateFor("DNS:other.example"), {}, await certificateFor("IP:127.0.0.1")];
-  first.certificate = temporaryFile("first.pem", readFileSync(served.certificate));
+  const [served, renewed] = [await certificateFor("DNS:other.example"), await certificateFor("IP:127.0.0.1")];
+  const first = { certificate: temporaryFile("first.pem", readFileSync(served.certificate)) };
   await withDaemon({ args: ["--tls-certificate", served.certificate, "--tls-key", served.key] }, async (daemon) => {
     const upload = ({ certificate }) =>
       daemon.jinhua(["upload", "-"], { input: `${game}\n`.repeat(500), env: { SSL_CERT_FILE: certificate } });
