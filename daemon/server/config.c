@@ -93,8 +93,8 @@ static bool read_size(const struct setting *setting, const char *text, void *fie
             return true;
         }
     }
-    return fail(error, "expected a size from %lld bytes to %lld GiB, such as 32 MiB, found \"%s\"",
-                (long long)setting->least, (long long)(setting->most / GIB), printable(text).text);
+    return fail(error, "expected a size such as 32 MiB, of %lld to %lld bytes, found \"%s\"", (long long)setting->least,
+                (long long)setting->most, printable(text).text);
 }
 
 // clang-format off
@@ -157,7 +157,7 @@ static const struct setting settings[] = {
 static const struct setting *setting_find(const char *name)
 {
     for (size_t i = 0; i < COUNT_OF(settings); i++)
-        if (strcmp(settings[i].name, name) == 0)
+        if (strcasecmp(settings[i].name, name) == 0)
             return &settings[i];
     return NULL;
 }
@@ -189,7 +189,12 @@ static bool apply_line(struct file_reading *reading, const char *name, const cha
 static int on_line(void *reading, const char *section, const char *name, const char *value)
 {
     (void)section;
-    return apply_line(reading, name, value);
+    size_t length = strlen(value);
+    size_t quotes = length >= 2 && strchr("\"'", *value) && value[length - 1] == *value;
+    char *bare = copy_bytes(value + quotes, length - 2 * quotes);
+    bool is_applied = apply_line(reading, name, bare);
+    free(bare);
+    return is_applied;
 }
 
 static bool read_file(const char *path, struct config *config, struct error *error)
@@ -199,6 +204,10 @@ static bool read_file(const char *path, struct config *config, struct error *err
         buffer_free(&text);
         return false;
     }
+    /* inih would take lines that end in a lone CR as one long value. */
+    for (size_t i = 0; i < text.length; i++)
+        if (text.data[i] == '\r' && text.data[i + 1] != '\n')
+            text.data[i] = '\n';
     ini_allow_multiline = false;
     ini_stop_on_first_error = true;
     ini_use_stack = false;

@@ -17,7 +17,7 @@ static const struct lane_info {
     int niceness;                             /* so that quick answers get a core at once */
 } lane_table[LANE_COUNT] = {
     [LANE_LOOP] = {"loop"},
-    [LANE_LOOKUP] = {"lookup", 1, 2, 1, 0},
+    [LANE_LOOKUP] = {"lookup", 2, 2, 1, 0},
     [LANE_SEARCH] = {"search", 2, 2, 1, 2},
     [LANE_SMALL] = {"small", 1, 1, 1, 2},
     [LANE_MEDIUM] = {"medium", 1, 1, 4, 4},

@@ -208,4 +208,5 @@ test("an upload in Chinese is stored in English, and /v1/verify stores nothing",
 test("an upload with no record is not a success", () =>
   withDaemon({}, async (daemon) => {
     for (const body of ["", "[]", " \n"]) assert.equal((await daemon.post("/v1/games", body)).status, 422);
+    assert.match((await daemon.post("/v1/games", "")).json.detail, /no record/);
   }));

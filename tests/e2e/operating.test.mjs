@@ -36,7 +36,9 @@ test("a config file may be written as people write them, and checking it makes n
   const data = join(temporaryFolder(), "data");
   const keys = Array(9).fill(vectorHost.toUpperCase()).join(", ");
   const text = `\ufeff[jinhuad]\r\n; note\r\n  data=${data}\r\n\r\n  trust = ${keys} # ours\r\npublic = True`;
-  assert.match((await check(text)).stdout, /good\. Trusted hosts: 1\n/);
+  for (const spelling of [text, `DATA = "${data}"\rTrust = '${vectorHost}'\r`]) {
+    assert.match((await check(spelling)).stdout, /good\. Trusted hosts: 1\n/);
+  }
   assert.equal(existsSync(data), false);
 });
 
