@@ -4,21 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-
-/* One seat in one game that counts. */
-struct appearance {
-    const char *account;
-    const struct table_game *game;
-    int seat;
-};
-
-static int by_account_then_game(const void *first, const void *second)
-{
-    const struct appearance *a = first;
-    const struct appearance *b = second;
-    int order = strcmp(a->account, b->account);
-    return order ? order : (a->game > b->game) - (a->game < b->game);
-}
+#include "ledger/numbering.h"
 
 static void add_hands(int64_t stats[STAT_COUNT], const struct summary *summary, int seat)
 {
@@ -54,34 +40,58 @@ static int keys_in_order(const void *a, const void *b)
     return memcmp(*(const uint8_t *const *)a, *(const uint8_t *const *)b, KEY_SIZE);
 }
 
-static size_t drop_repeated_keys(const uint8_t **keys, size_t count)
+/* Most players keep one key, so passing over a repeat of the last leaves little to sort. */
+static void add_key(struct standing *row, const uint8_t *key)
 {
-    size_t kept = 0;
-    for (size_t i = 0; i < count; i++)
-        if (!kept || keys_in_order(&keys[kept - 1], &keys[i]) != 0)
-            keys[kept++] = keys[i];
-    return kept;
+    if (row->key_count && memcmp(row->keys[row->key_count - 1], key, KEY_SIZE) == 0)
+        return;
+    row->keys = grow(row->keys, &row->key_capacity, row->key_count + 1, sizeof *row->keys);
+    row->keys[row->key_count++] = key;
 }
 
-/* `keys` has room for one key an appearance. */
-static bool make_row(struct standing *row, const struct appearance *appearances, size_t count, const uint8_t **keys,
-                     struct error *error)
+static void sort_keys(struct standing *row)
 {
-    *row = (struct standing){.player = {appearances->account, ""}, .keys = keys};
-    bool fits = true;
-    for (const struct appearance *one = appearances; one < appearances + count; one++) {
-        fits &= add_game(row, one->game, one->seat);
-        if (one->game->summary)
-            keys[row->key_count++] = one->game->summary->keys[one->seat];
+    size_t count = row->key_count;
+    if (count)
+        qsort(row->keys, count, sizeof *row->keys, keys_in_order);
+    row->key_count = 0;
+    for (size_t i = 0; i < count; i++)
+        add_key(row, row->keys[i]);
+}
+
+struct row_index {
+    struct numbering accounts;
+    size_t capacity;
+};
+
+static struct standing *row_of(struct table *table, struct row_index *index, const char *account)
+{
+    size_t row = number_of(&index->accounts, account);
+    if (row == table->standing_count) {
+        table->standings = grow(table->standings, &index->capacity, row + 1, sizeof *table->standings);
+        table->standings[table->standing_count++] = (struct standing){.player = {account, ""}};
     }
-    /* Most players keep one key, so the first pass leaves little to sort. */
-    row->key_count = drop_repeated_keys(keys, row->key_count);
-    qsort(keys, row->key_count, sizeof *keys, keys_in_order);
-    row->key_count = drop_repeated_keys(keys, row->key_count);
-    if (fits && row->stats[STAT_POINTS] <= JSON_INTEGER_MAX && row->stats[STAT_POINTS] >= -JSON_INTEGER_MAX)
-        return true;
+    return &table->standings[row];
+}
+
+static bool overflowed(const struct standing *row, struct error *error)
+{
     return fail(error, "the points of account \"%s\" overflow: their sum is beyond 2^53",
                 printable(row->player.account).text);
+}
+
+static bool add_games(struct table *table, struct row_index *index, struct error *error)
+{
+    for (const struct table_game *game = table->games; game < table->games + table->game_count; game++) {
+        for (int seat = 0; game->points && seat < SEAT_COUNT; seat++) {
+            struct standing *row = row_of(table, index, game->players[seat].account);
+            if (game->summary)
+                add_key(row, game->summary->keys[seat]);
+            if (!add_game(row, game, seat))
+                return overflowed(row, error);
+        }
+    }
+    return true;
 }
 
 static int by_merit(const struct standing *a, const struct standing *b)
@@ -111,23 +121,15 @@ static void rank(struct standing *rows, size_t count)
 
 bool standings_make(struct table *table, struct error *error)
 {
-    struct appearance *appearances = allocate(SEAT_COUNT * table->game_count, sizeof *appearances);
-    size_t count = 0;
-    for (const struct table_game *game = table->games; game < table->games + table->game_count; game++)
-        for (int seat = 0; game->points && seat < SEAT_COUNT; seat++)
-            appearances[count++] = (struct appearance){game->players[seat].account, game, seat};
-    qsort(appearances, count, sizeof *appearances, by_account_then_game);
-    table->keys = allocate(count, sizeof *table->keys);
-    size_t capacity = 0;
-    bool fits = true;
-    for (size_t first = 0, end = 1; fits && first < count; first = end++) {
-        while (end < count && strcmp(appearances[first].account, appearances[end].account) == 0)
-            end++;
-        table->standings = grow(table->standings, &capacity, table->standing_count + 1, sizeof *table->standings);
-        fits = make_row(&table->standings[table->standing_count++], appearances + first, end - first,
-                        table->keys + first, error);
+    struct row_index index = {0};
+    bool fits = add_games(table, &index, error);
+    numbering_free(&index.accounts);
+    for (size_t i = 0; fits && i < table->standing_count; i++) {
+        struct standing *row = &table->standings[i];
+        sort_keys(row);
+        if (row->stats[STAT_POINTS] > JSON_INTEGER_MAX || row->stats[STAT_POINTS] < -JSON_INTEGER_MAX)
+            fits = overflowed(row, error);
     }
-    free(appearances);
     rank(table->standings, table->standing_count);
     return fits;
 }

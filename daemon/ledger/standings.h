@@ -1,10 +1,10 @@
-/* The second half of table_make: from games and their treatments to ranked rows. */
+/* The last step of table_make: from games and their treatments to ranked rows. */
 #ifndef JINHUA_LEDGER_STANDINGS_H
 #define JINHUA_LEDGER_STANDINGS_H
 
 #include "ledger/table.h"
 
-/* Fills in the standings and their keys. Fails if an account's points pass what JSON holds exactly. */
+/* Fills in the standings. Fails if an account's points pass what JSON holds exactly. */
 bool standings_make(struct table *table, struct error *error);
 
 #endif

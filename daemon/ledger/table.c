@@ -5,20 +5,13 @@
 
 #include "base/hex.h"
 #include "base/memory.h"
+#include "ledger/candidates.h"
 #include "ledger/standings.h"
 
 const char *const treatment_names[TREATMENT_COUNT] = {"ruled", "attested",   "replaced",
                                                       "held",  "recomputed", "verified"};
 const char *const bar_names[BAR_COUNT] = {"conflict", "other_rules", "off_roster", "untrusted_host",
                                           "findings", "excluded",    "outruled"};
-
-/* A signed game, with what the others say about it. */
-struct candidate {
-    const struct game_evidence *game;
-    const struct ruling_evidence *ruling;
-    bool in_event, in_scope, in_conflict, outruled;
-    bool bears; /* it is in scope, or conflicts with a game that is */
-};
 
 /* Every result that was attested under one id. */
 struct attestation {
@@ -38,124 +31,23 @@ struct work {
     size_t attestation_count;
 };
 
-typedef int comparison(const void *first, const void *second);
-
 static int compare_numbers(uint64_t a, uint64_t b)
 {
     return (a > b) - (a < b);
 }
 
-static const struct summary *summary_of(const void *candidate)
+static bool check_hosts(const struct table *table, struct error *error)
 {
-    return &((const struct candidate *)candidate)->game->summary;
-}
-
-static int by_digest(const void *a, const void *b)
-{
-    return memcmp(summary_of(a)->digest, summary_of(b)->digest, HASH_SIZE);
-}
-
-static int by_host(const void *a, const void *b)
-{
-    return memcmp(summary_of(a)->host, summary_of(b)->host, KEY_SIZE);
-}
-
-static int by_id_and_host(const void *a, const void *b)
-{
-    int order = strcmp(summary_of(a)->label.id, summary_of(b)->label.id);
-    return order ? order : by_host(a, b);
-}
-
-static int by_commit_and_host(const void *a, const void *b)
-{
-    int order = memcmp(summary_of(a)->commit, summary_of(b)->commit, HASH_SIZE);
-    return order ? order : by_host(a, b);
-}
-
-static bool gather_candidates(struct work *work, struct error *error)
-{
-    struct trust *hosts = &work->table->hosts;
-    work->candidates = allocate(work->evidence->game_count, sizeof *work->candidates);
-    for (size_t i = 0; i < work->evidence->game_count; i++) {
-        const struct game_evidence *game = &work->evidence->games[i];
-        bool in_event = strcmp(game->summary.label.event, work->options->event) == 0;
-        bool in_scope = options_cover(work->options, &game->summary.label, game->summary.host);
-        work->candidates[i] = (struct candidate){game, .in_event = in_event, .in_scope = in_scope, .bears = in_scope};
-        if (in_event && !trust_has(hosts, game->summary.host))
-            trust_add(hosts, game->summary.host);
-    }
-    if (hosts->count < 2 || work->options->hosts.count)
-        return true;
-    return fail(error, "the event has games from %zu hosts, among them %s and %s; say with the host option which count",
+    const struct trust *hosts = &table->hosts;
+    return hosts->count < 2 || table->options->hosts.count ||
+           fail(error, "the event has games from %zu hosts, among them %s and %s; say with the host option which count",
                 hosts->count, hex_of(hosts->keys[0], KEY_SIZE).text, hex_of(hosts->keys[1], KEY_SIZE).text);
-}
-
-/* Sorts the candidates, and visits each run of two or more that are equal. */
-static void visit_runs(struct work *work, comparison *compare, void (*visit)(struct candidate *run, size_t count))
-{
-    size_t count = work->evidence->game_count;
-    qsort(work->candidates, count, sizeof *work->candidates, compare);
-    for (size_t first = 0, end = 1; first < count; first = end++) {
-        while (end < count && compare(&work->candidates[first], &work->candidates[end]) == 0)
-            end++;
-        if (end - first > 1)
-            visit(&work->candidates[first], end - first);
-    }
-}
-
-static void mark_conflict(struct candidate *run, size_t count)
-{
-    bool bears = false;
-    for (size_t i = 0; i < count; i++)
-        bears |= run[i].in_scope;
-    for (size_t i = 0; i < count; i++) {
-        run[i].in_conflict = true;
-        run[i].bears |= bears;
-    }
-}
-
-static bool is_ruled_to_count(const struct candidate *candidate)
-{
-    return candidate->ruling && candidate->ruling->ruling.decision != DECISION_EXCLUDE;
-}
-
-/* Of an event's games with one host and id, only the one with the latest counting ruling counts. */
-static void mark_outruled(struct candidate *run, size_t count)
-{
-    uint64_t latest = 0;
-    for (size_t i = 0; i < count; i++)
-        if (is_ruled_to_count(&run[i]) && run[i].ruling->index > latest)
-            latest = run[i].ruling->index;
-    for (size_t i = 0; i < count; i++)
-        run[i].outruled = is_ruled_to_count(&run[i]) && run[i].ruling->index != latest;
 }
 
 static int rulings_by_index(const void *a, const void *b)
 {
     return compare_numbers((*(const struct ruling_evidence *const *)a)->index,
                            (*(const struct ruling_evidence *const *)b)->index);
-}
-
-static void attach_rulings(struct work *work)
-{
-    const struct evidence *evidence = work->evidence;
-    struct table *table = work->table;
-    table->rulings = allocate(evidence->ruling_count, sizeof(void *));
-    if (!evidence->ruling_count)
-        return;
-    qsort(work->candidates, evidence->game_count, sizeof *work->candidates, by_digest);
-    for (size_t i = 0; i < evidence->ruling_count; i++) {
-        const struct ruling_evidence *ruling = &evidence->rulings[i];
-        const struct candidate wanted = {&(struct game_evidence){.summary.digest = ruling->ruling.digest}};
-        struct candidate *found = bsearch(&wanted, work->candidates, evidence->game_count, sizeof wanted, by_digest);
-        if (!found || !found->in_event || !found->bears)
-            continue;
-        table->rulings[table->ruling_count++] = ruling;
-        if (!found->ruling || found->ruling->index < ruling->index)
-            found->ruling = ruling;
-    }
-    qsort(table->rulings, table->ruling_count, sizeof(void *), rulings_by_index);
-    visit_runs(work, by_id_and_host, mark_outruled);
 }
 
 static const struct result_evidence *result_at(const void *item)
@@ -360,12 +252,10 @@ bool table_make(const struct evidence *evidence, const struct table_options *opt
                 struct table *table, struct error *error)
 {
     *table = (struct table){.options = options};
-    struct work work = {evidence, options, trust, table};
-    bool has_scope = gather_candidates(&work, error);
+    struct work work = {evidence, options, trust, table, candidates_gather(evidence, table)};
+    bool has_scope = check_hosts(table, error);
     if (has_scope) {
-        visit_runs(&work, by_commit_and_host, mark_conflict);
-        visit_runs(&work, by_id_and_host, mark_conflict);
-        attach_rulings(&work);
+        qsort(table->rulings, table->ruling_count, sizeof(void *), rulings_by_index);
         gather_attestations(&work);
         table->rules = event_rules(&work);
         list_games(&work);
@@ -386,8 +276,9 @@ void table_free(struct table *table)
 {
     free(table->rules);
     free(table->games);
+    for (size_t i = 0; i < table->standing_count; i++)
+        free(table->standings[i].keys);
     free(table->standings);
-    free(table->keys);
     free(table->conflicting);
     free(table->rulings);
     free(table->results);

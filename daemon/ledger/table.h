@@ -65,8 +65,8 @@ struct standing {
     int64_t rank;
     struct player player;
     int64_t stats[STAT_COUNT];
-    const uint8_t *const *keys; /* in byte order */
-    size_t key_count;
+    const uint8_t **keys; /* in byte order */
+    size_t key_count, key_capacity;
 };
 
 /* It points into the evidence and the options. */
@@ -78,7 +78,6 @@ struct table {
     size_t treated[TREATMENT_COUNT];
     struct standing *standings;
     size_t standing_count;
-    const uint8_t **keys;
 
     /* The rest of what bears on it: games out of scope that conflict with one in it; rulings and results, oldest first.
      */

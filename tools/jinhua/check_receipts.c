@@ -83,8 +83,7 @@ static void say_coverage(struct buffer *out, const struct wording *wording, cons
         [COVERAGE_OUT_OF_SCOPE] = PHRASE("it is outside the table's scope.\n"),
         [COVERAGE_LATER] = PHRASE("it entered the ledger after the table was certified.\n"),
         [COVERAGE_OMITTED] = PHRASE("LEFT OUT. It bears on the table, and was already in the ledger.\n"),
-        [COVERAGE_STALE] = PHRASE("LEFT OUT. It was entered before the table's time, but the table was made from a "
-                                  "ledger without it.\n"),
+        [COVERAGE_STALE] = PHRASE("LEFT OUT. It was entered earlier, but the table rests on a ledger without it.\n"),
     };
     say_subject(out, wording, &inquiry->receipt.leaf);
     if (inquiry->treatment >= 0)

@@ -1,6 +1,10 @@
 #include "server/resources/refereeing.h"
 
+#include <malloc.h>
+
 #include "store/tables.h"
+
+enum { TRIM_AFTER_GAMES = 10000 };
 
 struct json_writer *object_reply_begin(struct object_reply *object)
 {
@@ -40,26 +44,30 @@ bool request_options(struct request *request, struct table_options *options)
     return was_read;
 }
 
-bool request_snapshot(struct request *request, const struct table_options *options, struct snapshot *snapshot)
+bool request_table(struct request *request, const struct table_options *options, struct live_table *live)
 {
     struct error *error = &request->error;
-    if (!request_check_store(request, store_checkpoint(request->reader, &snapshot->head, NULL, error)) ||
+    if (!request_check_store(request, store_checkpoint(request->reader, &live->head, NULL, error)) ||
         !request_check_store(
-            request, store_evidence(request->reader, options->event, snapshot->head.size, &snapshot->evidence, error)))
+            request, store_evidence(request->reader, options->event, live->head.size, &live->evidence, error)))
         return false;
-    if (table_make(&snapshot->evidence, options, &request->config->trust, &snapshot->table, error))
+    if (table_make(&live->evidence, options, &request->config->trust, &live->table, error))
         return true;
     struct buffer hosts = {0};
     struct json_writer json = json_begin(&hosts);
-    json_put_hosts(&json, NULL, &snapshot->table.hosts);
+    json_put_hosts(&json, NULL, &live->table.hosts);
     json_finish(&json);
     reply_error_with(request, HTTP_422_UNPROCESSABLE, "hosts", &hosts);
     buffer_free(&hosts);
     return false;
 }
 
-void snapshot_free(struct snapshot *snapshot)
+void live_table_free(struct live_table *live)
 {
-    table_free(&snapshot->table);
-    evidence_free(&snapshot->evidence);
+    bool was_large = live->evidence.game_count > TRIM_AFTER_GAMES;
+    table_free(&live->table);
+    evidence_free(&live->evidence);
+    /* Or each thread's arena would keep the memory of the largest event that it has served. */
+    if (was_large)
+        malloc_trim(0);
 }

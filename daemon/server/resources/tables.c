@@ -88,14 +88,14 @@ static bool make_certified(struct request *request, struct certificate *certific
     certificate->time = (struct instant){instant_now().seconds};
     for (size_t i = 0; i < request->config->trust.count; i++)
         trust_add(&certificate->trusted, request->config->trust.keys[i]);
-    struct snapshot snapshot = {0};
+    struct live_table live = {0};
     bool made =
-        request_snapshot(request, &certificate->options, &snapshot) && check_certifiable(request, &snapshot.table);
-    certificate->head = snapshot.head;
+        request_table(request, &certificate->options, &live) && check_certifiable(request, &live.table);
+    certificate->head = live.head;
     if (made &&
-        !certify(&snapshot.table, certificate, table_render, store_signer(request->store), certified, &request->error))
+        !certify(&live.table, certificate, table_render, store_signer(request->store), certified, &request->error))
         made = reply_error(request, HTTP_422_UNPROCESSABLE);
-    snapshot_free(&snapshot);
+    live_table_free(&live);
     return made;
 }
 
