@@ -48,8 +48,8 @@ bool request_table(struct request *request, const struct table_options *options,
 {
     struct error *error = &request->error;
     if (!request_check_store(request, store_checkpoint(request->reader, &live->head, NULL, error)) ||
-        !request_check_store(
-            request, store_evidence(request->reader, options->event, live->head.size, &live->evidence, error)))
+        !request_check_store(request,
+                             store_evidence(request->reader, options->event, live->head.size, &live->evidence, error)))
         return false;
     if (table_make(&live->evidence, options, &request->config->trust, &live->table, error))
         return true;

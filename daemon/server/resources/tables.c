@@ -89,8 +89,7 @@ static bool make_certified(struct request *request, struct certificate *certific
     for (size_t i = 0; i < request->config->trust.count; i++)
         trust_add(&certificate->trusted, request->config->trust.keys[i]);
     struct live_table live = {0};
-    bool made =
-        request_table(request, &certificate->options, &live) && check_certifiable(request, &live.table);
+    bool made = request_table(request, &certificate->options, &live) && check_certifiable(request, &live.table);
     certificate->head = live.head;
     if (made &&
         !certify(&live.table, certificate, table_render, store_signer(request->store), certified, &request->error))
