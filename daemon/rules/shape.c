@@ -47,11 +47,13 @@ static inline bool has_too_many_strays(const struct tiles *faces, int wilds)
     return wilds < 0 || strays;
 }
 
-static bool take_lowest(struct tiles faces, int wilds, bool pair, struct layout *layout);
+static bool take_lowest(uint64_t ones, uint64_t twos, uint64_t fours, int wilds, bool pair, struct layout *layout);
 
+/* The planes go as three arguments, since a struct of that size would go through memory. */
 static inline bool rest_fits(struct tiles faces, int wilds, bool pair, struct layout *layout)
 {
-    return !has_too_many_strays(&faces, wilds) && (!tiles_kinds(&faces) || take_lowest(faces, wilds, pair, layout));
+    return !has_too_many_strays(&faces, wilds) &&
+           (!tiles_kinds(&faces) || take_lowest(faces.plane[0], faces.plane[1], faces.plane[2], wilds, pair, layout));
 }
 
 /*
@@ -59,8 +61,9 @@ static inline bool rest_fits(struct tiles faces, int wilds, bool pair, struct la
  * tiles before wildcards, and three alike that hold no pair are a pung. A lone honour's "run" finds no neighbours,
  * and so costs what its pung would.
  */
-static bool take_lowest(struct tiles faces, int wilds, bool pair, struct layout *layout)
+static bool take_lowest(uint64_t ones, uint64_t twos, uint64_t fours, int wilds, bool pair, struct layout *layout)
 {
+    const struct tiles faces = {{ones, twos, fours}};
     struct lowest low = lowest_of(&faces);
     uint64_t run = tiles_kinds(&faces) & low.one * 7;
     uint64_t second = low.three ? low.one : run & low.one << 1;
