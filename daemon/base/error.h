@@ -12,7 +12,7 @@ struct error {
     char text[1024];
 };
 
-void error_set(struct error *error, const char *english, ...) __attribute__((format(printf, 2, 3)));
+void error_set(struct error *error, const char *english, ...) __attribute__((cold, format(printf, 2, 3)));
 void error_vset(struct error *error, const char *english, va_list arguments) __attribute__((format(printf, 2, 0)));
 
 /* Puts "where: " before the text. */

@@ -49,7 +49,4 @@ uint64_t count_lines(const char *text, size_t length);
  */
 size_t json_last_boundary(const char *text, size_t length);
 
-/* A number's exact value however it is spelt (16, 16.0, 1.6e1), if it is an integer of magnitude below 2^53. */
-bool json_integer(const char *number, size_t length, int64_t *value);
-
 #endif

@@ -215,14 +215,6 @@ bool json_check_members(const struct json_value *object, const char *const *allo
     return true;
 }
 
-bool json_integer_in(const char *number, size_t length, int64_t least, int64_t most, int64_t *value,
-                     struct error *error)
-{
-    if (json_integer(number, length, value) && *value >= least && *value <= most)
-        return true;
-    return integer_out_of_range(number, length, least, most, error);
-}
-
 bool json_as_integer(const struct json_value *value, int64_t least, int64_t most, int64_t *integer, struct error *error)
 {
     return json_expect(value, JSON_NUMBER, error) &&

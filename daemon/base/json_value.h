@@ -2,11 +2,8 @@
 #ifndef JINHUA_BASE_JSON_VALUE_H
 #define JINHUA_BASE_JSON_VALUE_H
 
-#include "base/error.h"
+#include "base/json_integer.h"
 #include "base/json_writer.h"
-
-/* The largest integer that every JSON reader holds exactly. */
-#define JSON_INTEGER_MAX INT64_C(9007199254740991)
 
 enum json_type { JSON_NULL, JSON_BOOL, JSON_NUMBER, JSON_TEXT, JSON_ARRAY, JSON_OBJECT };
 
@@ -40,10 +37,8 @@ bool json_expect(const struct json_value *value, enum json_type type, struct err
 bool json_as_integer(const struct json_value *value, int64_t least, int64_t most, int64_t *integer,
                      struct error *error);
 
-/* The same checks, for a reader that builds no tree. json_wrong_type always gives false. */
-bool json_wrong_type(enum json_type expected, enum json_type found, struct error *error);
-bool json_integer_in(const char *number, size_t length, int64_t least, int64_t most, int64_t *value,
-                     struct error *error);
+/* The same error, for a reader that builds no tree. Always gives false. */
+bool json_wrong_type(enum json_type expected, enum json_type found, struct error *error) __attribute__((cold));
 
 /* Each requires a member, and names it in the error. json_get_text applies text_check. */
 bool json_get_text(const struct json_value *object, const char *name, const char **text, struct error *error);

@@ -81,6 +81,11 @@ struct printable excerpt(const char *text, size_t length)
     return quoted;
 }
 
+bool fail_quoting(struct error *error, const char *english, const char *text, size_t length)
+{
+    return fail(error, english, excerpt(text, length).text);
+}
+
 struct printable printable(const char *text)
 {
     return printable_bytes(text, strlen(text));

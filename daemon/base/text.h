@@ -29,6 +29,9 @@ struct printable printable_bytes(const char *text, size_t length);
 /* The printable start of a refused value, in quotation marks. */
 struct printable excerpt(const char *text, size_t length);
 
+/* Sets an error whose one %s is such an excerpt, and gives false. It keeps the excerpt off a busy caller's stack. */
+bool fail_quoting(struct error *error, const char *english, const char *text, size_t length) __attribute__((cold));
+
 /* Writes an integer with no NUL after it, and returns the end. */
 char *decimal_write(char *out, int64_t value);
 

@@ -8,16 +8,16 @@
 #include "base/json_value.h"
 #include "record/record.h"
 
-/* A scalar, or the opening of an array or an object. */
+/* A scalar, or the opening of an array or an object. Small enough to be passed in registers. */
 struct token {
-    enum json_type type;
     const char *text;
-    size_t length;
+    uint32_t length;
+    enum json_type type;
 };
 
-static inline bool token_is(const struct token *token, enum json_type type, struct error *error)
+static inline bool token_is(struct token token, enum json_type type, struct error *error)
 {
-    return token->type == type || json_wrong_type(type, token->type, error);
+    return token.type == type || json_wrong_type(type, token.type, error);
 }
 
 /* Which of an object's members have come, as bits. */
@@ -33,19 +33,19 @@ static inline bool members_enter(struct members *members, int member, const char
 {
     members->current = -1;
     if (member < 0)
-        return fail(error, "unknown member %s", excerpt(name, length).text);
+        return fail_quoting(error, "unknown member %s", name, length);
     if (members->named >> member & 1)
-        return fail(error, "the member %s is repeated", excerpt(name, length).text);
+        return fail_quoting(error, "the member %s is repeated", name, length);
     members->named |= UINT64_C(1) << member;
     members->current = member;
     return true;
 }
 
 /* Notes the current member's value. False for null, which stands for an absent member. */
-static inline bool members_give(struct members *members, const struct token *token)
+static inline bool members_give(struct members *members, struct token token)
 {
-    members->given |= (uint64_t)(token->type != JSON_NULL) << members->current;
-    return token->type != JSON_NULL;
+    members->given |= (uint64_t)(token.type != JSON_NULL) << members->current;
+    return token.type != JSON_NULL;
 }
 
 struct entry_builder {
@@ -53,11 +53,12 @@ struct entry_builder {
     struct members members;
     bool in_array;
     int items;
+    int64_t seat;
 };
 
 void entry_builder_begin(struct entry_builder *builder, struct entry *entry);
 bool entry_builder_key(struct entry_builder *builder, const char *name, size_t length, struct error *error);
-bool entry_builder_value(struct entry_builder *builder, const struct token *token, struct error *error);
+bool entry_builder_value(struct entry_builder *builder, struct token token, struct error *error);
 bool entry_builder_close_array(struct entry_builder *builder, struct error *error);
 
 /* Allows an `end` with no secret, since only the header can say whether it needs one. */
@@ -83,7 +84,7 @@ struct header_builder {
 
 void header_builder_begin(struct header_builder *builder, struct header *header);
 bool header_builder_key(struct header_builder *builder, const char *name, size_t length, struct error *error);
-bool header_builder_value(struct header_builder *builder, const struct token *token, struct error *error);
+bool header_builder_value(struct header_builder *builder, struct token token, struct error *error);
 
 /* Ends an array or object within the record. */
 bool header_builder_close(struct header_builder *builder, struct error *error);

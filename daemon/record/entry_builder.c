@@ -1,7 +1,6 @@
 #include <string.h>
 
 #include "base/hex.h"
-#include "base/json_stream.h"
 #include "record/builder.h"
 
 /* The first five are numbered as the bits of an act's members. */
@@ -37,60 +36,56 @@ bool entry_builder_key(struct entry_builder *builder, const char *name, size_t l
     return members_enter(&builder->members, find_member(name, length), name, length, error);
 }
 
-static bool is_act(const struct token *token, const struct act_info *act)
+/* Compares 3 to 8 bytes as two pieces that may overlap, which is far quicker than a call or a loop. */
+static inline bool is_same(const char *a, const char *b, size_t length)
 {
-    size_t same = 0;
-    while (act->name_length == token->length && same < token->length && act->name[same] == token->text[same])
-        same++;
-    return same == act->name_length;
+    if (length < 4)
+        return memcmp(a, b, 3) == 0;
+    return memcmp(a, b, 4) == 0 && memcmp(a + length - 4, b + length - 4, 4) == 0;
 }
 
-static bool read_act(const struct token *token, enum act *act, struct error *error)
+static inline bool read_act(struct token token, enum act *act, struct error *error)
 {
-    static const enum act commonest_first[ACT_COUNT] = {
-        ACT_DISCARD, ACT_DRAW, ACT_DEAL,    ACT_CHOW, ACT_PONG, ACT_START, ACT_SETTLE,
-        ACT_WIN,     ACT_KONG, ACT_TIMEOUT, ACT_JOIN, ACT_END,  ACT_ABORT,
-    };
     if (!token_is(token, JSON_TEXT, error))
         return false;
-    for (int i = 0; i < ACT_COUNT; i++) {
-        *act = commonest_first[i];
-        if (is_act(token, &act_table[*act]))
+    /* Most entries are a draw or a discard, which comes next. */
+    for (int found = ACT_DRAW, tries = 0; tries < ACT_COUNT; tries++, found = found + 1 < ACT_COUNT ? found + 1 : 0) {
+        const struct act_info *info = &act_table[found];
+        if (info->name_length == token.length && is_same(info->name, token.text, token.length)) {
+            *act = found;
             return true;
+        }
     }
-    return fail(error, "unknown act %s", excerpt(token->text, token->length).text);
+    return fail_quoting(error, "unknown act %s", token.text, token.length);
 }
 
-static inline bool read_tile(const struct token *token, tile_t *tile, struct error *error)
+static inline bool read_tile(struct token token, tile_t *tile, struct error *error)
 {
     if (!token_is(token, JSON_TEXT, error))
         return false;
-    *tile = token->length == 2 ? tile_from_name(token->text[0], token->text[1]) : TILE_NONE;
-    return *tile != TILE_NONE || fail(error, "expected a tile (1m-9m, 1p-9p, 1s-9s, 1z-7z), found %s",
-                                      excerpt(token->text, token->length).text);
+    *tile = token.length == 2 ? tile_from_name(token.text[0], token.text[1]) : TILE_NONE;
+    return *tile != TILE_NONE ||
+           fail_quoting(error, "expected a tile (1m-9m, 1p-9p, 1s-9s, 1z-7z), found %s", token.text, token.length);
 }
 
-static inline bool read_integer(const struct token *token, int64_t least, int64_t most, int64_t *value,
-                                struct error *error)
+static inline bool read_integer(struct token token, int64_t least, int64_t most, int64_t *value, struct error *error)
 {
-    return token_is(token, JSON_NUMBER, error) &&
-           json_integer_in(token->text, token->length, least, most, value, error);
+    return token_is(token, JSON_NUMBER, error) && json_integer_in(token.text, token.length, least, most, value, error);
 }
 
-static bool read_seat(const struct token *token, uint8_t *seat, struct error *error)
+static inline bool read_seat(struct entry_builder *builder, struct token token, struct error *error)
 {
-    int64_t number = 0;
-    bool valid = read_integer(token, 0, SEAT_COUNT - 1, &number, error);
-    *seat = (uint8_t)number;
+    bool valid = read_integer(token, 0, SEAT_COUNT - 1, &builder->seat, error);
+    builder->entry->move.seat = (uint8_t)builder->seat;
     return valid;
 }
 
-static bool read_hex(const struct token *token, uint8_t *bytes, size_t size, struct error *error)
+static bool read_hex(struct token token, uint8_t *bytes, size_t size, struct error *error)
 {
-    return token_is(token, JSON_TEXT, error) && hex_read(token->text, token->length, bytes, size, error);
+    return token_is(token, JSON_TEXT, error) && hex_read(token.text, token.length, bytes, size, error);
 }
 
-static bool read_item(struct entry_builder *builder, const struct token *token, struct error *error)
+static bool read_item(struct entry_builder *builder, struct token token, struct error *error)
 {
     struct move *move = &builder->entry->move;
     int index = builder->items++;
@@ -101,7 +96,7 @@ static bool read_item(struct entry_builder *builder, const struct token *token, 
                               : fail(error, "expected two numbers, one for each seat");
 }
 
-bool entry_builder_value(struct entry_builder *builder, const struct token *token, struct error *error)
+bool entry_builder_value(struct entry_builder *builder, struct token token, struct error *error)
 {
     struct entry *entry = builder->entry;
     if (builder->in_array)
@@ -112,7 +107,7 @@ bool entry_builder_value(struct entry_builder *builder, const struct token *toke
     case ACT:
         return read_act(token, &entry->move.act, error);
     case SEAT:
-        return read_seat(token, &entry->move.seat, error);
+        return read_seat(builder, token, error);
     case TILE:
         return read_tile(token, &entry->move.tile, error);
     case TIME:

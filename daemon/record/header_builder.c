@@ -37,47 +37,46 @@ bool header_builder_key(struct header_builder *builder, const char *name, size_t
                          error);
 }
 
-static bool read_text(const struct token *token, char text[TEXT_MAX + 1], struct error *error)
+static bool read_text(struct token token, char text[TEXT_MAX + 1], struct error *error)
 {
-    if (!token_is(token, JSON_TEXT, error) || !text_check(token->text, token->length, error))
+    if (!token_is(token, JSON_TEXT, error) || !text_check(token.text, token.length, error))
         return false;
-    memcpy(text, token->text, token->length);
+    memcpy(text, token.text, token.length);
     return true;
 }
 
-static bool read_identifier(const struct token *token, char text[TEXT_MAX + 1], struct error *error)
+static bool read_identifier(struct token token, char text[TEXT_MAX + 1], struct error *error)
 {
-    return read_text(token, text, error) && (token->length || fail(error, "it must not be empty"));
+    return read_text(token, text, error) && (token.length || fail(error, "it must not be empty"));
 }
 
-static bool read_int(const struct token *token, int least, int most, int *value, struct error *error)
+static bool read_int(struct token token, int least, int most, int *value, struct error *error)
 {
     int64_t number = 0;
-    if (!token_is(token, JSON_NUMBER, error) ||
-        !json_integer_in(token->text, token->length, least, most, &number, error))
+    if (!token_is(token, JSON_NUMBER, error) || !json_integer_in(token.text, token.length, least, most, &number, error))
         return false;
     *value = (int)number;
     return true;
 }
 
-static bool read_format(const struct token *token, struct error *error)
+static bool read_format(struct token token, struct error *error)
 {
     static const char *const formats[] = {RECORD_FORMAT};
     return token_is(token, JSON_TEXT, error) &&
-           (find_name(formats, 1, token->text, token->length) == 0 ||
-            fail(error, "expected %s, found %s", "\"" RECORD_FORMAT "\"", excerpt(token->text, token->length).text));
+           (find_name(formats, 1, token.text, token.length) == 0 ||
+            fail(error, "expected %s, found %s", "\"" RECORD_FORMAT "\"", excerpt(token.text, token.length).text));
 }
 
-static bool read_started(const struct token *token, struct header *header, struct error *error)
+static bool read_started(struct token token, struct header *header, struct error *error)
 {
-    if (!token_is(token, JSON_TEXT, error) || !instant_parse(token->text, token->length, &header->started_at, error))
+    if (!token_is(token, JSON_TEXT, error) || !instant_parse(token.text, token.length, &header->started_at, error))
         return false;
-    memcpy(header->started, token->text, token->length);
+    memcpy(header->started, token.text, token.length);
     return true;
 }
 
-static bool enter(struct header_builder *builder, const struct token *token, enum json_type type,
-                  enum header_place place, struct error *error)
+static bool enter(struct header_builder *builder, struct token token, enum json_type type, enum header_place place,
+                  struct error *error)
 {
     if (!token_is(token, type, error))
         return false;
@@ -85,15 +84,14 @@ static bool enter(struct header_builder *builder, const struct token *token, enu
     return true;
 }
 
-static bool enter_party(struct header_builder *builder, const struct token *token, enum party party,
-                        struct error *error)
+static bool enter_party(struct header_builder *builder, struct token token, enum party party, struct error *error)
 {
     builder->party = party;
     builder->parties[party].current = -1;
     return enter(builder, token, JSON_OBJECT, IN_PARTY, error);
 }
 
-static bool read_record_member(struct header_builder *builder, const struct token *token, struct error *error)
+static bool read_record_member(struct header_builder *builder, struct token token, struct error *error)
 {
     struct header *header = builder->header;
     switch (builder->members.current) {
@@ -120,7 +118,7 @@ static bool read_record_member(struct header_builder *builder, const struct toke
     }
 }
 
-static bool read_party_member(struct header_builder *builder, const struct token *token, struct error *error)
+static bool read_party_member(struct header_builder *builder, struct token token, struct error *error)
 {
     struct participant *party = &builder->header->parties[builder->party];
     switch (builder->parties[builder->party].current) {
@@ -129,21 +127,20 @@ static bool read_party_member(struct header_builder *builder, const struct token
     case ACCOUNT:
         return read_identifier(token, party->account, error);
     case KEY:
-        return token_is(token, JSON_TEXT, error) && key_parse(token->text, token->length, party->key, error);
+        return token_is(token, JSON_TEXT, error) && key_parse(token.text, token.length, party->key, error);
     default:
-        return token_is(token, JSON_TEXT, error) &&
-               hex_read(token->text, token->length, party->commit, HASH_SIZE, error);
+        return token_is(token, JSON_TEXT, error) && hex_read(token.text, token.length, party->commit, HASH_SIZE, error);
     }
 }
 
-static bool read_rule(struct header_builder *builder, const struct token *token, struct error *error)
+static bool read_rule(struct header_builder *builder, struct token token, struct error *error)
 {
     int rule = builder->rules.current;
     builder->header->rules.given = builder->rules.given;
     return read_int(token, rule_table[rule].least, rule_table[rule].most, &builder->header->rules.value[rule], error);
 }
 
-bool header_builder_value(struct header_builder *builder, const struct token *token, struct error *error)
+bool header_builder_value(struct header_builder *builder, struct token token, struct error *error)
 {
     if (builder->place == IN_RECORD)
         return !members_give(&builder->members, token) || read_record_member(builder, token, error);

@@ -99,7 +99,7 @@ static void reject(struct reader *reader)
     reader->state = SKIPPING;
 }
 
-static bool begin_entry(struct reader *reader, const struct token *token)
+static bool begin_entry(struct reader *reader, struct token token)
 {
     struct record *record = &reader->record;
     if (record->entry_count == ENTRIES_MAX)
@@ -155,23 +155,23 @@ static bool check_record(struct reader *reader)
     return true;
 }
 
-static bool take_in_header(struct reader *reader, const struct token *token)
+static bool take_in_header(struct reader *reader, struct token token)
 {
     if (reader->header.place == IN_LOG)
         return begin_entry(reader, token);
-    if (token->type == JSON_TEXT && reader->stream.lone_surrogate)
+    if (token.type == JSON_TEXT && reader->stream.lone_surrogate)
         return fail(&reader->problem, "the text has half of a surrogate pair");
     return header_builder_value(&reader->header, token, &reader->problem);
 }
 
 /* A value outside any entry. The entries' own strings are all ASCII, so a lone surrogate fails there anyway. */
-static bool take_outer_value(struct reader *reader, const struct token *token)
+static bool take_outer_value(struct reader *reader, struct token token)
 {
     if (reader->state == BETWEEN_RECORDS) {
         begin_record(reader);
         if (!(reader->lone_entry ? begin_entry(reader, token) : token_is(token, JSON_OBJECT, &reader->problem)))
             reject(reader);
-        return token->type == JSON_OBJECT || token->type == JSON_ARRAY || end_record(reader);
+        return token.type == JSON_OBJECT || token.type == JSON_ARRAY || end_record(reader);
     }
     if (reader->state == IN_HEADER && !take_in_header(reader, token))
         reject(reader);
@@ -180,11 +180,11 @@ static bool take_outer_value(struct reader *reader, const struct token *token)
 
 static inline int take_value(struct reader *reader, enum json_type type, const void *text, size_t length)
 {
-    const struct token token = {type, text, length};
+    const struct token token = {text, (uint32_t)length, type};
     reader->stream.progressed = true;
     if (reader->state != IN_ENTRY)
-        return take_outer_value(reader, &token);
-    if (!entry_builder_value(&reader->entry, &token, &reader->problem))
+        return take_outer_value(reader, token);
+    if (!entry_builder_value(&reader->entry, token, &reader->problem))
         reject(reader);
     return true;
 }

@@ -9,7 +9,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "commands.h"
-#include "host_archive.h"
+#include "host_depot.h"
 #include "live/common.h"
 
 /* Enough lines to share a sync among, and few enough that the first is answered within tens of milliseconds. */
@@ -20,7 +20,7 @@ enum { BUSY_ROUNDS_MAX = 64, LONGEST_WAIT_MS = 60000 };
 struct service {
     struct host_folder folder;
     struct hall hall;
-    struct archive archive;
+    struct depot depot;
     struct error *error;
     double clock_offset;
     struct buffer input;
@@ -58,14 +58,14 @@ static bool finish_round(struct service *service)
 {
     struct hall *hall = &service->hall;
     struct buffer stored = {0};
-    queue_take(&service->archive.stored, &stored);
-    queue_take(&service->archive.replies, &hall->replies);
+    queue_take(&service->depot.stored, &stored);
+    queue_take(&service->depot.replies, &hall->replies);
     bool is_done = host_folder_commit(&service->folder, hall, service->error) && speak(service);
     for (size_t at = 0; is_done && at < stored.length; at += strlen(stored.data + at) + 1)
         hall_close_table(hall, stored.data + at);
     buffer_free(&stored);
     if (is_done && hall->finished_count) {
-        queue_add(&service->archive.records, hall->finished, hall->finished_count * sizeof *hall->finished);
+        queue_add(&service->depot.records, hall->finished, hall->finished_count * sizeof *hall->finished);
         hall->finished_count = 0;
     }
     return is_done;
@@ -111,8 +111,8 @@ static bool wait_for_input(const struct service *service)
 {
     struct pollfd sources[] = {
         {.fd = STDIN_FILENO, .events = POLLIN},
-        {.fd = service->archive.replies.descriptor, .events = POLLIN},
-        {.fd = service->archive.stored.descriptor, .events = POLLIN},
+        {.fd = service->depot.replies.descriptor, .events = POLLIN},
+        {.fd = service->depot.stored.descriptor, .events = POLLIN},
     };
     int64_t wait = service->hall.journal.length ? 0 : service->hall.wake_at - now_of(service);
     poll(sources, COUNT_OF(sources), wait < 0 ? 0 : wait < LONGEST_WAIT_MS ? (int)wait : LONGEST_WAIT_MS);
@@ -135,19 +135,19 @@ static bool serve(struct service *service)
     return false;
 }
 
-static int serve_with_archive(struct service *service, struct call *call)
+static int serve_with_depot(struct service *service, struct call *call)
 {
-    if (!archive_start(&service->archive, service->error))
+    if (!depot_start(&service->depot, service->error))
         return call_refuse(call);
     bool is_served = serve(service);
-    bool has_stopped = archive_stop(&service->archive);
+    bool has_stopped = depot_stop(&service->depot);
     /* One round says which records are stored, and the next journals that their tables are closed. */
     for (int round = 0; round < 2; round++)
         is_served = is_served && finish_round(service);
     int status = is_served ? EXIT_PASSED : call_refuse(call);
     if (!has_stopped)
         _exit(status);
-    archive_free(&service->archive);
+    depot_free(&service->depot);
     return status;
 }
 
@@ -156,7 +156,7 @@ static bool prepare(struct service *service, struct call *call)
     const char *name = call_has(call, "name") ? call_value(call, "name") : "jinhua host";
     if (!text_check(name, strlen(name), &call->error))
         return fail_at(&call->error, "--%s", "name");
-    if (call_has(call, "server") && !(service->archive.client = client_open(call)))
+    if (call_has(call, "server") && !(service->depot.client = client_open(call)))
         return false;
     if (!host_folder_open(&service->folder, call))
         return false;
@@ -169,14 +169,14 @@ static int run(struct call *call)
     signal(SIGPIPE, SIG_IGN);
     struct service service = {
         .folder = {.lock = -1, .journal = -1},
-        .archive = {&service.folder, call->wording},
+        .depot = {&service.folder, call->wording},
         .error = &call->error,
         .clock_offset = (double)instant_milliseconds(instant_now()) - monotonic_seconds() * 1000,
         .has_input = true,
     };
-    int status = prepare(&service, call) ? serve_with_archive(&service, call) : call_refuse(call);
-    if (service.archive.client)
-        client_close(service.archive.client);
+    int status = prepare(&service, call) ? serve_with_depot(&service, call) : call_refuse(call);
+    if (service.depot.client)
+        client_close(service.depot.client);
     buffer_free(&service.input);
     hall_free(&service.hall);
     host_folder_close(&service.folder);

@@ -7,7 +7,7 @@
 
 #include "base/file.h"
 #include "base/memory.h"
-#include "host_archive.h"
+#include "host_depot.h"
 #include "record/source.h"
 
 enum { BATCH_GAMES = 64, BATCH_BYTES = 4 << 20, ZSTD_LEVEL = 3, FIRST_PAUSE_MS = 1000, LONGEST_PAUSE_MS = 60000 };
@@ -26,22 +26,22 @@ static enum progress worse(enum progress a, enum progress b)
     return a > b ? a : b;
 }
 
-static enum progress report(struct archive *archive, const char *id, const char *reason, enum progress progress)
+static enum progress report(struct depot *depot, const char *id, const char *reason, enum progress progress)
 {
-    archive_report_failure(archive, "upload_failed", id, reason);
+    depot_report_failure(depot, "upload_failed", id, reason);
     return progress;
 }
 
-static enum progress add_file(struct archive *archive, struct batch *batch, const char *name)
+static enum progress add_file(struct depot *depot, struct batch *batch, const char *name)
 {
-    struct error error = {.wording = archive->wording};
+    struct error error = {.wording = depot->wording};
     struct record record = {0};
-    char *path = path_join(archive->folder->outbox_path, name);
+    char *path = path_join(depot->folder->outbox_path, name);
     size_t length = batch->text.length;
     if (!record_file_read(path, &batch->text, &record, &error)) {
         buffer_resize(&batch->text, length);
         free(path);
-        return report(archive, NULL, error.text, SOME_LEFT);
+        return report(depot, NULL, error.text, SOME_LEFT);
     }
     batch->paths[batch->count] = path;
     batch->ids[batch->count++] = copy_text(record.header.id);
@@ -49,35 +49,34 @@ static enum progress add_file(struct archive *archive, struct batch *batch, cons
     return ALL_SENT;
 }
 
-static enum progress take_result(struct archive *archive, const char *path, const char *id,
-                                 const struct json_value *result)
+static enum progress take_result(struct depot *depot, const char *path, const char *id, const struct json_value *result)
 {
     const struct json_value *verdict = json_member(result, "verdict");
     const char *stored = json_member_text(result, "stored");
     if (!stored || (strcmp(stored, "new") != 0 && strcmp(stored, "duplicate") != 0)) {
         const char *cause = json_member_text(verdict ? verdict : result, verdict ? "status" : "reason");
-        struct error error = {.wording = archive->wording};
+        struct error error = {.wording = depot->wording};
         error_set(&error, "the daemon did not store the game: %s", printable(cause ? cause : "?").text);
-        return report(archive, id, error.text, SOME_LEFT);
+        return report(depot, id, error.text, SOME_LEFT);
     }
     struct buffer text = {0};
     struct json_writer line = reply_begin(&text, "uploaded", id);
     json_put_text(&line, "digest", json_member_text(verdict, "digest"));
     json_put_text(&line, "status", json_member_text(verdict, "status"));
     json_put_text(&line, "receipt", json_member_text(result, "receipt"));
-    archive_reply(archive, &line, &text);
+    depot_reply(depot, &line, &text);
     unlink(path);
     return ALL_SENT;
 }
 
 /* The daemon's answer if it has a result for each game, which a 422 has too. */
-static struct json_value *post(struct archive *archive, const struct batch *batch, struct error *error)
+static struct json_value *post(struct depot *depot, const struct batch *batch, struct error *error)
 {
     struct buffer body = {0};
     compress_zstd(&body, batch->text.data, batch->text.length, ZSTD_LEVEL);
     struct client_request request = {"/v1/games", body.data, body.length, .is_repeatable = true};
     struct client_reply reply = {0};
-    bool is_accepted = client_send(archive->client, &request, &reply, error);
+    bool is_accepted = client_send(depot->client, &request, &reply, error);
     struct json_value *answer = json_parse(buffer_text(&reply.body), reply.body.length, &(struct error){0});
     buffer_free(&body);
     buffer_free(&reply.body);
@@ -85,19 +84,19 @@ static struct json_value *post(struct archive *archive, const struct batch *batc
     if (results && results->count == batch->count)
         return answer;
     if (is_accepted)
-        error_set(error, "%s did not answer as a daemon does", printable(client_url(archive->client)).text);
+        error_set(error, "%s did not answer as a daemon does", printable(client_url(depot->client)).text);
     json_free(answer);
     return NULL;
 }
 
-static enum progress send_batch(struct archive *archive, struct batch *batch)
+static enum progress send_batch(struct depot *depot, struct batch *batch)
 {
-    struct error error = {.wording = archive->wording};
-    struct json_value *answer = post(archive, batch, &error);
-    enum progress progress = answer ? ALL_SENT : report(archive, NULL, error.text, DAEMON_AWAY);
+    struct error error = {.wording = depot->wording};
+    struct json_value *answer = post(depot, batch, &error);
+    enum progress progress = answer ? ALL_SENT : report(depot, NULL, error.text, DAEMON_AWAY);
     for (size_t i = 0; i < batch->count; i++) {
         if (answer)
-            progress = worse(progress, take_result(archive, batch->paths[i], batch->ids[i],
+            progress = worse(progress, take_result(depot, batch->paths[i], batch->ids[i],
                                                    &json_member(answer, "results")->items[i]));
         free(batch->paths[i]);
         free(batch->ids[i]);
@@ -108,25 +107,25 @@ static enum progress send_batch(struct archive *archive, struct batch *batch)
     return progress;
 }
 
-static enum progress send_all(struct archive *archive)
+static enum progress send_all(struct depot *depot)
 {
-    DIR *outbox = opendir(archive->folder->outbox_path);
+    DIR *outbox = opendir(depot->folder->outbox_path);
     if (!outbox) {
-        struct error error = {.wording = archive->wording};
-        file_failed(archive->folder->outbox_path, &error);
-        return report(archive, NULL, error.text, SOME_LEFT);
+        struct error error = {.wording = depot->wording};
+        file_failed(depot->folder->outbox_path, &error);
+        return report(depot, NULL, error.text, SOME_LEFT);
     }
     struct batch batch = {0};
     enum progress progress = ALL_SENT;
     for (const struct dirent *file; progress != DAEMON_AWAY && (file = readdir(outbox));) {
         if (fnmatch("*.json", file->d_name, 0) == 0)
-            progress = worse(progress, add_file(archive, &batch, file->d_name));
+            progress = worse(progress, add_file(depot, &batch, file->d_name));
         if (batch.count == BATCH_GAMES || batch.text.length > BATCH_BYTES)
-            progress = worse(progress, send_batch(archive, &batch));
+            progress = worse(progress, send_batch(depot, &batch));
     }
     closedir(outbox);
     if (batch.count)
-        progress = worse(progress, send_batch(archive, &batch));
+        progress = worse(progress, send_batch(depot, &batch));
     buffer_free(&batch.text);
     return progress;
 }
@@ -148,12 +147,12 @@ static bool wait_for_work(struct queue *outbox, int pause)
 
 void *upload_outbox(void *context)
 {
-    struct archive *archive = context;
+    struct depot *depot = context;
     int pause = 0;
     do {
         int longer = pause == 0 ? FIRST_PAUSE_MS : 2 * pause;
-        pause = send_all(archive) == ALL_SENT ? 0 : longer < LONGEST_PAUSE_MS ? longer : LONGEST_PAUSE_MS;
-    } while (wait_for_work(&archive->outbox, pause));
-    send_all(archive);
+        pause = send_all(depot) == ALL_SENT ? 0 : longer < LONGEST_PAUSE_MS ? longer : LONGEST_PAUSE_MS;
+    } while (wait_for_work(&depot->outbox, pause));
+    send_all(depot);
     return NULL;
 }
