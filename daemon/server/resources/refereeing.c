@@ -44,29 +44,29 @@ bool request_options(struct request *request, struct table_options *options)
     return was_read;
 }
 
-bool request_table(struct request *request, const struct table_options *options, struct live_table *live)
+bool request_table(struct request *request, const struct table_options *options, struct current_table *current)
 {
     struct error *error = &request->error;
-    if (!request_check_store(request, store_checkpoint(request->reader, &live->head, NULL, error)) ||
-        !request_check_store(request,
-                             store_evidence(request->reader, options->event, live->head.size, &live->evidence, error)))
+    if (!request_check_store(request, store_checkpoint(request->reader, &current->head, NULL, error)) ||
+        !request_check_store(
+            request, store_evidence(request->reader, options->event, current->head.size, &current->evidence, error)))
         return false;
-    if (table_make(&live->evidence, options, &request->config->trust, &live->table, error))
+    if (table_make(&current->evidence, options, &request->config->trust, &current->table, error))
         return true;
     struct buffer hosts = {0};
     struct json_writer json = json_begin(&hosts);
-    json_put_hosts(&json, NULL, &live->table.hosts);
+    json_put_hosts(&json, NULL, &current->table.hosts);
     json_finish(&json);
     reply_error_with(request, HTTP_422_UNPROCESSABLE, "hosts", &hosts);
     buffer_free(&hosts);
     return false;
 }
 
-void live_table_free(struct live_table *live)
+void current_table_free(struct current_table *current)
 {
-    bool was_large = live->evidence.game_count > TRIM_AFTER_GAMES;
-    table_free(&live->table);
-    evidence_free(&live->evidence);
+    bool was_large = current->evidence.game_count > TRIM_AFTER_GAMES;
+    table_free(&current->table);
+    evidence_free(&current->evidence);
     /* Or each thread's arena would keep the memory of the largest event that it has served. */
     if (was_large)
         malloc_trim(0);

@@ -21,7 +21,7 @@ void object_reply_end(struct request *request, struct object_reply *object, enum
 void json_put_receipt(struct json_writer *json, const struct store_write *write, size_t index);
 
 /* An event's table as of one moment. Zero is an empty one. */
-struct live_table {
+struct current_table {
     struct checkpoint head;
     struct evidence evidence;
     struct table table;
@@ -29,7 +29,7 @@ struct live_table {
 
 /* As the request_ functions do, these have replied if they give false. The caller frees either way. */
 bool request_options(struct request *request, struct table_options *options);
-bool request_table(struct request *request, const struct table_options *options, struct live_table *live);
-void live_table_free(struct live_table *live);
+bool request_table(struct request *request, const struct table_options *options, struct current_table *current);
+void current_table_free(struct current_table *current);
 
 #endif

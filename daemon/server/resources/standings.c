@@ -54,18 +54,18 @@ static void reply_standings(struct request *request, const struct table_options 
 {
     const char *games = query_value(&request->query, "games");
     bool only_held = games && strcmp(games, "held") == 0;
-    struct live_table live = {0};
+    struct current_table current = {0};
     if (games && !only_held && strcmp(games, "all") != 0) {
         reply_problem(request, HTTP_400_BAD_REQUEST, "games must be all or held");
-    } else if (request_table(request, options, &live)) {
+    } else if (request_table(request, options, &current)) {
         struct outlet outlet = {.drain = send_piece, .context = request};
         reply_stream_begin(request, TYPE_JSON);
-        table_write_json(&outlet, &live.table, only_held);
+        table_write_json(&outlet, &current.table, only_held);
         send_piece(&outlet);
         reply_stream_end(request, true);
         buffer_free(&outlet.text);
     }
-    live_table_free(&live);
+    current_table_free(&current);
 }
 
 void get_standings(struct request *request)

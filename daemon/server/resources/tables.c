@@ -88,13 +88,13 @@ static bool make_certified(struct request *request, struct certificate *certific
     certificate->time = (struct instant){instant_now().seconds};
     for (size_t i = 0; i < request->config->trust.count; i++)
         trust_add(&certificate->trusted, request->config->trust.keys[i]);
-    struct live_table live = {0};
-    bool made = request_table(request, &certificate->options, &live) && check_certifiable(request, &live.table);
-    certificate->head = live.head;
+    struct current_table current = {0};
+    bool made = request_table(request, &certificate->options, &current) && check_certifiable(request, &current.table);
+    certificate->head = current.head;
     if (made &&
-        !certify(&live.table, certificate, table_render, store_signer(request->store), certified, &request->error))
+        !certify(&current.table, certificate, table_render, store_signer(request->store), certified, &request->error))
         made = reply_error(request, HTTP_422_UNPROCESSABLE);
-    live_table_free(&live);
+    current_table_free(&current);
     return made;
 }
 
