@@ -19,7 +19,8 @@ const testKeys = new Map(
 function headerText({ id, event, started, note = "", hands, host, players }) {
   const party = ({ key, commit, name }) => `${key} ${commit} ${name}`;
   const seats = players.map((player) => `player ${party(player)}\naccount ${player.account}\n`).join("");
-  return `jinhua/1\nid ${id}\nevent ${event}\nstarted ${started}\nnote ${note}\nhands ${hands}\nrules \nhost ${party(host)}\n${seats}log\n`;
+  const game = `id ${id}\nevent ${event}\nstarted ${started}\nnote ${note}\nhands ${hands}\nrules \n`;
+  return `jinhua/1\n${game}host ${party(host)}\n${seats}log\n`;
 }
 
 function entryLine({ t = 0, act, seat, tile, tiles, salt, points = [], secret }) {
@@ -43,7 +44,9 @@ export function resigned(original, changes) {
 
 /** Records of an event, signed by the vectors' host. */
 export async function eventGames(event, count, ...args) {
-  return jsonLines((await jinhua(["simulate", "--event", event, "--games", String(count), "--hands", "2", ...args])).stdout);
+  return jsonLines(
+    (await jinhua(["simulate", "--event", event, "--games", String(count), "--hands", "2", ...args])).stdout,
+  );
 }
 
 /** Stores the records, and gives each one's {verdict, receipt}. */
@@ -56,7 +59,10 @@ export async function upload(daemon, records) {
 export const signedOff = { referee: "李明", reason: "Heard both players" };
 
 export async function rule(daemon, game, decision) {
-  const { status, json, text } = await daemon.post(`/v1/games/${game.verdict.digest}/rulings`, { ...signedOff, ...decision });
+  const { status, json, text } = await daemon.post(`/v1/games/${game.verdict.digest}/rulings`, {
+    ...signedOff,
+    ...decision,
+  });
   assert.equal(status, 201, text);
   return json;
 }

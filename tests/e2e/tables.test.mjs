@@ -6,8 +6,29 @@ import { after, before, test } from "node:test";
 
 import Ajv from "ajv/dist/2020.js";
 
-import { attest, certify, eventGames, resigned, result, rule, sha256, signedOff, upload, verifierKey } from "./events.mjs";
-import { jinhua, newHost, root, run, startDaemon, temporaryFile, temporaryFolder, vectorHost, withDaemon } from "./harness.mjs";
+import {
+  attest,
+  certify,
+  eventGames,
+  resigned,
+  result,
+  rule,
+  sha256,
+  signedOff,
+  upload,
+  verifierKey,
+} from "./events.mjs";
+import {
+  jinhua,
+  newHost,
+  root,
+  run,
+  startDaemon,
+  temporaryFile,
+  temporaryFolder,
+  vectorHost,
+  withDaemon,
+} from "./harness.mjs";
 
 const ajv = new Ajv({ strict: false });
 for (const name of ["record", "verdict", "table"].map((kind) => `${kind}.schema.json`))
@@ -54,7 +75,9 @@ function tally(verdicts) {
 }
 
 test("standings agree with the verdicts, and faults decide the treatments", async () => {
-  const games = (await daemon.post("/v1/games", await eventGames("league", 80, "--faults", "0.5"))).json.results.filter((game) => game.receipt);
+  const games = (await daemon.post("/v1/games", await eventGames("league", 80, "--faults", "0.5"))).json.results.filter(
+    (game) => game.receipt,
+  );
   const tolerated = ({ code }) => ["wrong_points", "wrong_total", "timed_out_win", "aborted"].includes(code);
   const expected = games.map(({ verdict: { findings } }) => {
     if (!findings.every(tolerated)) return "held findings";
@@ -64,9 +87,15 @@ test("standings agree with the verdicts, and faults decide the treatments", asyn
   const table = await standings({ event: "league", accept: "aborted" });
   assert.deepEqual(treatments(table), expected);
   const rows = tally(games.map((game) => game.verdict).filter(({ findings }) => findings.every(tolerated)));
-  assert.deepEqual(table.standings, rows.map((row, i) => ({ ...table.standings[i], ...row })));
+  assert.deepEqual(
+    table.standings,
+    rows.map((row, i) => ({ ...table.standings[i], ...row })),
+  );
   const held = await standings({ event: "league", accept: "aborted", games: "held" });
-  assert.deepEqual(held.games, table.games.filter((game) => game.treatment === "held"));
+  assert.deepEqual(
+    held.games,
+    table.games.filter((game) => game.treatment === "held"),
+  );
 });
 
 test("a conflict is held, refuses certifying, and is settled by the latest ruling", async () => {
@@ -75,23 +104,44 @@ test("a conflict is held, refuses certifying, and is settled by the latest rulin
   assert.deepEqual(treatments(await standings({ event: "twins" })), ["held conflict", "held conflict"]);
   const refused = await daemon.post("/v1/tables", { event: "twins" });
   assert.equal(refused.status, 409);
-  assert.deepEqual(refused.json.held.map((game) => game.digest), twins.map((game) => game.verdict.digest));
+  assert.deepEqual(
+    refused.json.held.map((game) => game.digest),
+    twins.map((game) => game.verdict.digest),
+  );
   const folder = join(temporaryFolder(), "never");
   const tool = await daemon.jinhua(["certify", "--event", "twins", "-o", folder]);
   assert.deepEqual([tool.status, existsSync(folder)], [1, false]);
   assert.match(tool.stdout, new RegExp(`${twins[1].verdict.digest} +in conflict with another record`));
 
   await rule(daemon, twins[0], { accept: true });
-  const ruled = await daemon.jinhua(["rule", twins[1].verdict.digest, "--points", "-5,7", "--referee", "A", "--reason", "B"]);
+  const ruled = await daemon.jinhua([
+    "rule",
+    twins[1].verdict.digest,
+    "--points",
+    "-5,7",
+    "--referee",
+    "A",
+    "--reason",
+    "B",
+  ]);
   assert.match(ruled.stdout, /counts with the points -5 and 7/);
   const table = await standings({ event: "twins" });
   assert.deepEqual(treatments(table), ["ruled outruled", "ruled"]);
-  assert.deepEqual(table.standings.map((row) => [row.points, row.games, row.hands]), [[7, 1, 0], [-5, 1, 0]]);
+  assert.deepEqual(
+    table.standings.map((row) => [row.points, row.games, row.hands]),
+    [
+      [7, 1, 0],
+      [-5, 1, 0],
+    ],
+  );
 
   await rule(daemon, twins[1], { exclude: true });
   assert.deepEqual(treatments(await standings({ event: "twins" })), ["ruled", "ruled excluded"]);
   const { json } = await daemon.get(`/v1/games/${twins[1].verdict.digest}`);
-  assert.deepEqual(json.rulings.map((ruling) => ruling.decision), ["points", "exclude"]);
+  assert.deepEqual(
+    json.rulings.map((ruling) => ruling.decision),
+    ["points", "exclude"],
+  );
   const { bundle } = await certify(daemon, "twins", "--to", "2027-01-15T00:00:00Z");
   assert.equal((await jinhua(["check", "--key", await verifierKey(daemon), bundle])).status, 0);
 });
@@ -100,12 +150,22 @@ test("the latest result replaces a game, and a tie shares its rank", async () =>
   const [record] = await eventGames("hall", 1);
   await upload(daemon, [record]);
   await attest(daemon, result("hall", record.id, ["a", "z"], 1));
-  const rest = [result("hall", record.id, ["a", "z"], 9), result("hall", "2", ["c", "z"], 4), result("hall", "3", ["b", "z"], 4)];
+  const rest = [
+    result("hall", record.id, ["a", "z"], 9),
+    result("hall", "2", ["c", "z"], 4),
+    result("hall", "3", ["b", "z"], 4),
+  ];
   await attest(daemon, ...rest);
-  assert.deepEqual((await attest(daemon, ...rest)).map((one) => one.stored), ["duplicate", "duplicate", "duplicate"]);
+  assert.deepEqual(
+    (await attest(daemon, ...rest)).map((one) => one.stored),
+    ["duplicate", "duplicate", "duplicate"],
+  );
   const table = await standings({ event: "hall" });
   assert.deepEqual(treatments(table), ["replaced", "attested", "attested", "attested"]);
-  assert.deepEqual(table.standings.map((row) => `${row.rank} ${row.account} ${row.points}`), ["1 a 9", "2 b 4", "2 c 4", "4 z -17"]);
+  assert.deepEqual(
+    table.standings.map((row) => `${row.rank} ${row.account} ${row.points}`),
+    ["1 a 9", "2 b 4", "2 c 4", "4 z -17"],
+  );
   assert.equal(table.results.length, 4);
 });
 
@@ -159,7 +219,10 @@ test("a certified table is the standings of that moment, for ever", async () => 
   const records = await eventGames("final", 4);
   const games = await upload(daemon, records);
   const { players } = records[0];
-  const roster = temporaryFile("roster.csv", `Account;Key\r\n${players.map((one) => `${one.account};${one.key}\r\n`).join("")}`);
+  const roster = temporaryFile(
+    "roster.csv",
+    `Account;Key\r\n${players.map((one) => `${one.account};${one.key}\r\n`).join("")}`,
+  );
   const options = ["--roster", roster, "--rules", "standard", "--from", records[0].started];
   const live = await daemon.jinhua(["standings", "--event", "final", "--json", ...options]);
   assert.ok(ajv.validate("table.schema.json", JSON.parse(live.stdout)), ajv.errorsText());
@@ -177,14 +240,24 @@ test("a certified table is the standings of that moment, for ever", async () => 
     assert.deepEqual((await daemon.get(`/v1/tables/${id}/${name.replace(".tar.zst", "")}`)).bytes, saved(name), name);
   assert.deepEqual((await daemon.get(`/v1/tables/${id}`)).json.superseded_by, [second.id]);
   const { json } = await daemon.get("/v1/tables?event=final");
-  assert.deepEqual(json.tables.map((table) => [table.id, table.supersedes]), [[second.id, id], [id, null]]);
-  assert.match((await daemon.jinhua(["certify", "--event", "final", "-o", folder])).stderr, /has a certified table already/);
+  assert.deepEqual(
+    json.tables.map((table) => [table.id, table.supersedes]),
+    [
+      [second.id, id],
+      [id, null],
+    ],
+  );
+  assert.match(
+    (await daemon.jinhua(["certify", "--event", "final", "-o", folder])).stderr,
+    /has a certified table already/,
+  );
   const again = temporaryFolder();
   await daemon.jinhua(["certify", "--table", id, "-o", again]);
   assert.deepEqual(readFileSync(join(again, "bundle.tar.zst")), saved("bundle.tar.zst"));
 });
 
-const attestWith = (event, ...args) => daemon.jinhua(["attest", "--event", event, "--referee", "A", "--reason", "B", ...args]);
+const attestWith = (event, ...args) =>
+  daemon.jinhua(["attest", "--event", event, "--referee", "A", "--reason", "B", ...args]);
 
 test("a sheet is entered whole or not at all, and its standings line up", async () => {
   const header = "编号,时间,账号1,姓名1,得分1,账号2,姓名2,得分2\r\n1,2027/3/1 20:00,007,王芳,16,7,Ana,-16\r\n";
@@ -194,7 +267,10 @@ test("a sheet is entered whole or not at all, and its standings line up", async 
   assert.match(refused.stderr, /line 3, column E \(得分1\): expected whole points[^]*nothing was entered/);
   assert.deepEqual((await standings({ event: "sheet" })).games, []);
 
-  const good = temporaryFile("good.csv", (await run("iconv", ["-f", "UTF-8", "-t", "GB18030"], { input: header })).bytes);
+  const good = temporaryFile(
+    "good.csv",
+    (await run("iconv", ["-f", "UTF-8", "-t", "GB18030"], { input: header })).bytes,
+  );
   assert.match((await attestWith("sheet", good, "--encoding", "gb18030")).stderr, /no time zone/);
   assert.equal((await attestWith("sheet", good, "--timezone", "Asia/Shangai")).status, 2);
   assert.equal((await attestWith("sheet", good, "--encoding", "gb18030", "--timezone", "Asia/Shanghai")).status, 0);
@@ -208,7 +284,8 @@ test("a time in the hour that the clocks skip or repeat is refused", async () =>
   const read = (time) => attestWith("zones", sheet(time), "--timezone", "Europe/Berlin", "--dry-run");
   assert.match((await read("2026/10/25 3:30")).stdout, /2026-10-25T03:30:00\+01:00/);
   assert.match((await read("2026/10/25 1:30")).stdout, /2026-10-25T01:30:00\+02:00/);
-  for (const time of ["2026/10/25 2:30", "2026/3/29 2:30"]) assert.match((await read(time)).stderr, /clocks of Europe\/Berlin change/);
+  for (const time of ["2026/10/25 2:30", "2026/3/29 2:30"])
+    assert.match((await read(time)).stderr, /clocks of Europe\/Berlin change/);
 });
 
 test("transcripts are replayed before they are entered", async () => {
@@ -223,5 +300,8 @@ test("transcripts are replayed before they are entered", async () => {
   assert.match((await attestWith("old", file([transcripts[0], transcripts[0]]))).stderr, /two results have the id/);
   assert.deepEqual((await standings({ event: "old" })).games, []);
   assert.equal((await attestWith("old", file(transcripts), "--accept", "wrong_total")).status, 0);
-  assert.deepEqual((await standings({ event: "old" })).games.map((game) => game.points), due);
+  assert.deepEqual(
+    (await standings({ event: "old" })).games.map((game) => game.points),
+    due,
+  );
 });

@@ -21,7 +21,8 @@ async function gather(daemon) {
   const many = Array.from({ length: 300 }, (_, i) => result("杯", `r${i}`, ["a", "b"], i));
   const entered = [...games, await rule(daemon, games[0], { exclude: true }), ...(await attest(daemon, ...many))];
   cases.push(...entered.map(({ receipt }) => ({ receipt })));
-  for (const { verdict } of games) cases.push({ receipt: (await daemon.get(`/v1/games/${verdict.digest}/receipt`)).text });
+  for (const { verdict } of games)
+    cases.push({ receipt: (await daemon.get(`/v1/games/${verdict.digest}/receipt`)).text });
   const { bundle } = await certify(daemon, "杯");
   const member = async (name) => (await run("tar", ["-xOf", bundle, name])).stdout;
   const proofs = (await member("proofs")).split(/^(?=c2sp\.org\/tlog-proof)/m);
