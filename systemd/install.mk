@@ -1,7 +1,8 @@
 # `make install` and `make uninstall`, with PREFIX and DESTDIR. Neither replaces nor removes settings or a store.
 BINDIR ?= $(PREFIX)/bin
 DATADIR ?= $(PREFIX)/share
-SYSCONFDIR ?= $(if $(filter /usr /usr/local,$(PREFIX)),,$(PREFIX))/etc
+IS_SYSTEM_WIDE = $(filter /usr /usr/local,$(PREFIX))
+SYSCONFDIR ?= $(if $(IS_SYSTEM_WIDE),,$(PREFIX))/etc
 
 UNITS := $(wildcard systemd/*.service systemd/*.socket systemd/*.timer)
 DOCUMENTS := $(wildcard README.md */*.md tools/*/*.md */*.png schema/*.json systemd/*.conf)
@@ -28,6 +29,7 @@ install: all manual install-library
 		'$(INSTALLED_UNITS)'/jinhuad.service '$(INSTALLED_UNITS)'/jinhuad-backup.service '$(INSTALLED_FOLDERS)'
 	test -e '$(INSTALLED_SETTINGS)' || install -D -m 644 systemd/jinhuad.conf '$(INSTALLED_SETTINGS)'
 	@for file in $(DOCUMENTS); do install -D -m 644 $$file '$(INSTALLED_DOCUMENTS)'/$$file || exit; done
+	$(if $(DESTDIR),,$(if $(IS_SYSTEM_WIDE),-/sbin/ldconfig))
 
 uninstall:
 	rm -f '$(DESTDIR)$(BINDIR)/jinhua' '$(DESTDIR)$(BINDIR)/jinhuad' '$(INSTALLED_USERS)' '$(INSTALLED_FOLDERS)'

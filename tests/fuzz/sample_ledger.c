@@ -69,6 +69,7 @@ static void enter_game(struct evidence *evidence, struct error *error)
 
 static void enter_referees_words(struct evidence *evidence, struct error *error)
 {
+    INVARIANT(evidence->games);
     const struct summary *game = &evidence->games[0].summary;
     struct ruling ruling = {entered, game->label, game->digest, game->host, DECISION_POINTS, {8, -8}, "裁判", "Agreed"};
     struct result result = {entered, game->label, {{"007", "王芳"}, {"008", "=1+1"}}, {4, -4}, "裁判", "On paper"};

@@ -19,9 +19,8 @@ test("it shows cheats and a checked table, takes another port if its own is in u
   t.after(() => occupant.close());
   const options = withTemporaryFolder();
   const output = await must("./demo", ["."], options);
-  for (const mark of [/^new +verified/m, /was paid \d+, but/, /^Good bundle/m, /:(?!8420\/)\d+\/games\/[0-9a-f]{64}$/m]) {
-    assert.match(output, mark);
-  }
+  for (const mark of [/^new +verified/m, /was paid \d+, but/, /^Good bundle/m]) assert.match(output, mark);
+  assert.match(output, /:(?!8420\/)\d+\/games\/[0-9a-f]{64}$/m);
   assert.deepEqual(readdirSync(options.env.TMPDIR), []);
 });
 

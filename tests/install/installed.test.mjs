@@ -4,8 +4,8 @@ import { appendFileSync, existsSync, readFileSync, statSync, writeFileSync } fro
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { root, run, vectorHost } from "../e2e/harness.mjs";
-import { listeningUrl, mainJob, must, ordinaryUser, usersFolder, watch } from "./support.mjs";
+import { root, run } from "../e2e/harness.mjs";
+import { listeningUrl, mainJob, must, ordinaryUser, serving, usersFolder, watch } from "./support.mjs";
 
 const home = usersFolder();
 const user = { ...ordinaryUser, cwd: home, env: { HOME: home, MAKEFLAGS: "", MAKELEVEL: "0" } };
@@ -13,7 +13,7 @@ const shell = (script) => must("sh", ["-ec", script], user);
 const prefix = join(home, "prefix");
 
 // The repository is made from the files as they stand, so that changes are tested before they are committed.
-const files = await run("tar", ["-c", "--exclude=./build", "--exclude=node_modules", "--exclude=.git", "."], { cwd: root });
+const files = await run("tar", ["-cC", root, "--exclude=./build", "--exclude=node_modules", "--exclude=.git", "."]);
 await must("sh", ["-ec", "mkdir origin; tar -x -C origin"], { ...user, input: files.bytes });
 await shell(`
   cd origin; git init -q; git add -A; git -c user.name=test -c user.email=test@example.invalid commit -qm test; cd ..
@@ -31,7 +31,7 @@ await shell(`
 
 async function serveAndPlay(bin) {
   const options = { ...ordinaryUser, cwd: usersFolder() };
-  const daemon = watch(join(bin, "jinhuad"), ["--data", "data", "--listen", "127.0.0.1:0", "--trust", vectorHost], options);
+  const daemon = watch(join(bin, "jinhuad"), serving, options);
   try {
     await mainJob(bin, await listeningUrl(daemon), options);
   } finally {
@@ -52,7 +52,9 @@ test("installing again keeps the settings, and uninstalling leaves only them", a
 
 test("the programs and the library are hardened", async () => {
   for (const file of ["bin/jinhua", "bin/jinhuad", "lib/libjinhua.so"]) {
-    const facts = await must("readelf", ["-W", "--file-header", "--segments", "--dynamic", "--dyn-syms", join(prefix, file)]);
+    const facts = await must("readelf", ["-W", "--file-header", "--segments", "--dynamic", "--dyn-syms", file], {
+      cwd: prefix,
+    });
     for (const mark of [/Type: +DYN/, /GNU_RELRO/, /BIND_NOW/, /GNU_STACK.* RW /, /__stack_chk_fail/, /printf_chk/]) {
       assert.match(facts, mark, file);
     }
@@ -67,7 +69,8 @@ test("systemd finds nothing wrong with the installed units", async () => {
     env: { MANPATH: join(prefix, "share/man") },
   });
   assert.deepEqual([status, stdout + stderr], [0, ""]);
-  assert.ok(readFileSync(units[0], "utf8").includes(`=${prefix}/bin/jinhuad --config ${prefix}/etc/jinhua/jinhuad.conf\n`));
+  const start = `ExecStart=${prefix}/bin/jinhuad --config ${prefix}/etc/jinhua/jinhuad.conf\n`;
+  assert.ok(readFileSync(units[0], "utf8").includes(start));
 });
 
 test("the package names its libraries, and root owns its files", async () => {
@@ -84,8 +87,8 @@ test("dpkg makes the user and the folders, an upgrade keeps the settings, and a 
   await shell("mkdir -p system/var/lib/dpkg");
   await dpkg("--install jinhua.deb");
   assert.match(readFileSync(join(system, "etc/passwd"), "utf8"), /^jinhua:.*:\/var\/lib\/jinhua:.*nologin$/m);
-  const modes = ["etc/jinhua", "var/lib/jinhua", "var/backups/jinhua"].map((path) => statSync(join(system, path)).mode & 0o777);
-  assert.deepEqual(modes, [0o750, 0o700, 0o700]);
+  const modeOf = (path) => statSync(join(system, path)).mode & 0o777;
+  assert.deepEqual(["etc/jinhua", "var/lib/jinhua", "var/backups/jinhua"].map(modeOf), [0o750, 0o700, 0o700]);
 
   const [settings, store] = [join(system, "etc/jinhua/jinhuad.conf"), join(system, "var/lib/jinhua/store.db")];
   appendFileSync(settings, "public = yes\n");

@@ -12,7 +12,9 @@ const aptGet = 'echo "apt-get $*"';
 async function installOn(commands, group = "demo") {
   const bin = temporaryFolder();
   for (const name of ["xargs", "env", "echo", "true"]) symlinkSync(`/bin/${name}`, join(bin, name));
-  for (const [name, line] of Object.entries(commands)) writeFileSync(join(bin, name), `#!/bin/sh\n${line}\n`, { mode: 0o755 });
+  for (const [name, line] of Object.entries(commands)) {
+    writeFileSync(join(bin, name), `#!/bin/sh\n${line}\n`, { mode: 0o755 });
+  }
   const { status, stdout, stderr } = await run(join(root, "tools/install-packages"), [group], { env: { PATH: bin } });
   return [status, stdout + stderr];
 }
@@ -28,7 +30,8 @@ test("root installs only what is missing, says so first, and goes on after a fai
 });
 
 test("an ordinary user goes through sudo", async () => {
-  const [status, output] = await installOn({ id: "echo 1000", sudo: 'SUDO=yes "$@"', "apt-get": `[ $SUDO ] && ${aptGet}` });
+  const machine = { id: "echo 1000", sudo: 'SUDO=yes "$@"', "apt-get": `[ $SUDO ] && ${aptGet}` };
+  const [status, output] = await installOn(machine);
   assert.equal(status, 0);
   assert.match(output, /^Installing with sudo apt-get: curl zstd\n[^]*install .* curl zstd\n$/);
 });

@@ -5,7 +5,7 @@ import { chownSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
-import { launch, run, until } from "../e2e/harness.mjs";
+import { launch, run, until, vectorHost } from "../e2e/harness.mjs";
 
 const nobody = 65534;
 
@@ -31,7 +31,9 @@ export async function must(program, args, options) {
 export function watch(program, args, options) {
   const child = launch(program, args, options);
   child.output = "";
-  for (const stream of [child.stdout, child.stderr]) stream.setEncoding("utf8").on("data", (text) => (child.output += text));
+  for (const stream of [child.stdout, child.stderr]) {
+    stream.setEncoding("utf8").on("data", (text) => (child.output += text));
+  }
   child.ended = once(child, "close").then(([status]) => status);
   return child;
 }
@@ -45,6 +47,9 @@ async function checkPages(url, digest) {
     assert.ok(response.ok && (await response.text()), path);
   }
 }
+
+/** The daemon's arguments for the main job. */
+export const serving = ["--data", "data", "--listen", "127.0.0.1:0", "--trust", vectorHost];
 
 /** Uploads games to the daemon at `url`, looks at a flagged one, then certifies the table and checks it. */
 export async function mainJob(bin, url, options) {

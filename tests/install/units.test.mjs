@@ -1,15 +1,12 @@
 // The daemon as systemd runs it: activation, readiness, the watchdog and the sandbox.
 import assert from "node:assert/strict";
-import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
-import { createServer } from "node:net";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { build, root, temporaryFolder, until, vectorHost } from "../e2e/harness.mjs";
-import { listeningUrl, mainJob, must, ordinaryUser, usersFolder, watch } from "./support.mjs";
-
-const serving = ["--data", "data", "--listen", "127.0.0.1:0", "--trust", vectorHost];
+import { build, root, temporaryFolder, until } from "../e2e/harness.mjs";
+import { freePort } from "../postgres/server.mjs";
+import { listeningUrl, mainJob, must, ordinaryUser, serving, usersFolder, watch } from "./support.mjs";
 
 test("both services have an exposure of 1.5 or lower", async () => {
   for (const unit of ["jinhuad.service", "jinhuad-backup.service"]) {
@@ -17,14 +14,6 @@ test("both services have an exposure of 1.5 or lower", async () => {
     assert.ok(Number(report.match(/exposure level for \S+ ([\d.]+)/)[1]) <= 1.5, report);
   }
 });
-
-async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address();
-  await once(server.close(), "close");
-  return port;
-}
 
 test("the first connection to an activated socket starts the daemon, and is answered", async (t) => {
   const [cwd, address] = [temporaryFolder(), `127.0.0.1:${await freePort()}`];
@@ -50,7 +39,8 @@ test("it says when it is ready, alive and stopping", async (t) => {
   const manager = watch("perl", ["-MIO::Socket::UNIX", "-e", printDatagrams, socket]);
   t.after(() => manager.kill());
   await until(() => existsSync(socket));
-  const daemon = watch(join(build, "jinhuad"), serving, { cwd, env: { NOTIFY_SOCKET: socket, WATCHDOG_USEC: "600000" } });
+  const env = { NOTIFY_SOCKET: socket, WATCHDOG_USEC: "600000" };
+  const daemon = watch(join(build, "jinhuad"), serving, { cwd, env });
   t.after(() => daemon.kill());
   await until(() => manager.output.includes("READY=1"));
   assert.equal((await fetch(`${await listeningUrl(daemon)}/readyz`)).status, 200);
@@ -73,7 +63,8 @@ async function expand(names) {
 /** The calls in a trace that the unit's SystemCallFilter lines do not allow. */
 async function refusedCalls(unit, trace) {
   const allowed = new Set();
-  for (const [, denies, names] of readFileSync(join(root, "systemd", unit), "utf8").matchAll(/^SystemCallFilter=(~?)(.*)$/gm)) {
+  const settings = readFileSync(join(root, "systemd", unit), "utf8");
+  for (const [, denies, names] of settings.matchAll(/^SystemCallFilter=(~?)(.*)$/gm)) {
     for (const call of await expand(names.split(" "))) allowed[denies ? "delete" : "add"](call);
   }
   const made = new Set(readFileSync(trace, "utf8").match(/(?<=^\d+ +)\w+(?=\()/gm));
