@@ -29,7 +29,7 @@ $(addprefix fuzz-,$(FUZZ_NAMES)): fuzz-%:
 	@mkdir -p build/fuzz/corpus/$*
 	@JINHUA_CORPUS=build/fuzz/corpus/$* CK_VERBOSITY=minimal build/fuzz/unit/fuzz_$*
 	build/fuzz/fuzzers/$* -max_total_time=$(FUZZ_SECONDS) -timeout=20 -len_control=20 -malloc_limit_mb=256 -verbosity=0 \
-		-print_final_stats=1 -artifact_prefix=tests/fuzz/found/$*- build/fuzz/corpus/$*
+		-print_funcs=0 -print_final_stats=1 -artifact_prefix=tests/fuzz/found/$*- build/fuzz/corpus/$*
 
 FULL_TESTS += fuzz-smoke
 fuzz-smoke:
