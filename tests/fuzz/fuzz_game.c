@@ -221,7 +221,9 @@ void fuzz_one(const char *data, size_t size)
 void fuzz_seeds(void)
 {
     for (unsigned game = 0; game < GAME_COUNT; game++) {
-        const uint8_t input[] = {game, game % COUNT_OF(edits), game % 23, 0, 7 * game};
-        add_seed(input, sizeof input);
+        uint8_t input[1 + 8 * EDIT_SIZE] = {game};
+        for (size_t i = 1; i < sizeof input; i++)
+            input[i] = game * i + i / EDIT_SIZE;
+        add_seed(input, 1 + (1 + game % 8) * EDIT_SIZE);
     }
 }

@@ -18,6 +18,7 @@ await must("sh", ["-ec", "mkdir origin; tar -x -C origin"], { ...user, input: fi
 await shell(`
   cd origin; git init -q; git add -A; git -c user.name=test -c user.email=test@example.invalid commit -qm test; cd ..
   git clone -q "file://$PWD/origin" clone
+  make -C clone demo > demo.txt
   make -C clone install PREFIX="$PWD/prefix"
   make -C clone install DESTDIR="$PWD/staged area"
   echo '# edited' >> 'staged area/etc/jinhua/jinhuad.conf'
@@ -40,6 +41,7 @@ async function serveAndPlay(bin) {
   assert.equal(await daemon.ended, 0);
 }
 
+test("make demo works in a fresh clone", async () => assert.match(await shell("cat demo.txt"), /^Good bundle/m));
 test("the main job runs from make install", () => serveAndPlay(join(prefix, "bin")));
 test("the main job runs from the package", () => serveAndPlay(join(home, "unpacked/usr/bin")));
 
