@@ -5,7 +5,7 @@ import { launchChromium, withPage } from "../browser/chromium.mjs";
 import { jinhua, newHost, withDaemon } from "../e2e/harness.mjs";
 
 const OPENINGS = 5;
-const STEPS = 500;
+const STEPS = 200;
 
 const percentile = (values, share) => [...values].sort((a, b) => a - b)[Math.floor(values.length * share)];
 
