@@ -47,7 +47,7 @@ export async function withPage(browser, url, { refusals = [], ...options }, use)
 
 /** The names of the tiles under a selector, as a screen reader gets them. */
 export const tilesIn = (page, selector) =>
-  page.locator(`${selector} img.tile`).evaluateAll((tiles) => tiles.map((tile) => tile.alt));
+  page.locator(`${selector} .tile[role=img]`).evaluateAll((tiles) => tiles.map((tile) => tile.ariaLabel));
 
 /** Each row of a table as its cells' texts. */
 export const rowsIn = (page, selector) =>

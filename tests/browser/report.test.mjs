@@ -68,7 +68,7 @@ test("names stay text, however long or like markup they are", async () => {
   const record = { ...underpaid, players: names.map((name, seat) => ({ name, account: `<b>${seat}` })) };
   await withPage(browser, await reportOn(record), PHONE, async (page) => {
     assert.equal(await page.locator("h1").innerText(), names.join(" against "));
-    assert.equal(await page.locator("img:not(.tile)").count(), 0);
+    assert.equal(await page.locator("img").count(), 0);
     await assertFitsWidth(page);
   });
 });

@@ -10,7 +10,7 @@ import { partyName, say, terms } from "./words.js";
 /** @import { Game } from "./game.js" */
 /** @import { Marks, Move, Seat, Table } from "./types.js" */
 
-const MOVES_SHOWN = 7;
+const MOVES_SHOWN = 5;
 
 /** @param {number} milliseconds */
 function clockText(milliseconds) {

@@ -19,16 +19,23 @@ export const KINDS = tileList("123456789m123456789p123456789s1234567z");
 /** @param {string[]} kinds */
 export const inKindOrder = (kinds) => [...kinds].sort((a, b) => KINDS.indexOf(a) - KINDS.indexOf(b));
 
-/** @type {Map<string, HTMLImageElement>} one of each look; keeping it keeps its picture loaded */
-const specimens = new Map();
+/** @type {Set<string>} the classes that have their picture in the style sheet */
+const looks = new Set();
 
-/** @type {(kind: string, mark: string, alt: string) => Node} */
-function tileImage(kind, mark, alt) {
-  const specimen =
-    specimens.get(kind + mark) ??
-    el("img", { class: `tile ${mark}`, src: tilePicture(kind, mark), alt, draggable: "false" });
-  specimens.set(kind + mark, specimen);
-  return specimen.cloneNode();
+/**
+ * A background costs the browser far less than an image element, and a step makes dozens of tiles.
+ * @param {string} kind
+ * @param {string} mark
+ * @param {string} label
+ */
+function tileImage(kind, mark, label) {
+  const look = `look-${kind}${mark}`;
+  if (!looks.has(look)) {
+    const [sheet] = document.styleSheets;
+    sheet.insertRule(`.${look} { background-image: url("${tilePicture(kind, mark)}"); }`, sheet.cssRules.length);
+    looks.add(look);
+  }
+  return el("span", { class: `tile ${look}`, role: "img", "aria-label": label });
 }
 
 export const tileBack = () => tileImage("", "back", say("hidden tile"));
