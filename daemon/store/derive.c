@@ -4,7 +4,6 @@
 
 #include "base/memory.h"
 #include "store/conflicts.h"
-#include "store/schema.h"
 
 static void take_game(void *context, struct sql_values row)
 {
@@ -55,11 +54,10 @@ void derive_look_up(struct sql *sql, struct item *item)
     else if (item->kind == ITEM_RESULT)
         look_up_result(sql, item);
     else
-        sql_send(sql,
-                 "SELECT games.game, " IS_IN_CONFLICT("games.game") ", leaves.leaf, body FROM games"
-                                                                    " JOIN leaves ON leaves.leaf = " LATEST_VERDICT(
-                                                                        "games.game") " WHERE digest = ?1",
-                 subject, take_game, item);
+        sql_send(
+            sql,
+            "SELECT game, is_in_conflict, leaf, body FROM games_now JOIN leaves ON leaf = verdict WHERE digest = ?1",
+            subject, take_game, item);
 }
 
 bool item_lacks_game(const struct item *item)

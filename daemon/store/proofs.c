@@ -41,9 +41,7 @@ enum store_status store_receipt(struct store_reader *reader, const uint8_t diges
     struct checkpoint latest = signing_begin(&reader->store->signing, reader->sql, SQL_READ, &tree);
     struct buffer text = {0};
     struct leaf_lookup found = {{reader->sql}, .text = &text};
-    sql_send(reader->sql,
-             "SELECT leaves.leaf, kind, body FROM games"
-             " JOIN leaves ON leaves.leaf = " LATEST_VERDICT("games.game") " WHERE digest = ?1",
+    sql_send(reader->sql, "SELECT leaf, kind, body FROM games_now JOIN leaves ON leaf = verdict WHERE digest = ?1",
              SQL_VALUES(sql_blob(digest, HASH_SIZE)), take_leaf, &found);
     if (tree_require_extends(&tree, &latest) && found.lookup.is_found)
         tree_prove(&tree, &text, found.index, receipt);

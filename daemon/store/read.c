@@ -55,10 +55,8 @@ enum store_status store_game(struct store_reader *reader, const uint8_t digest[H
 
     struct game_lookup found = {lookup_begin(reader->sql), game};
     sql_send(reader->sql,
-             "SELECT games.game, received, " IS_IN_CONFLICT("games.game") ", " IS_RULED(
-                 "games.game") ","
-                               " leaves.leaf, kind, body, json FROM games JOIN leaves ON leaves.leaf = " LATEST_VERDICT(
-                                   "games.game") " JOIN verdicts ON verdicts.leaf = leaves.leaf WHERE digest = ?1",
+             "SELECT game, received, is_in_conflict, is_ruled, leaf, kind, body, json"
+             " FROM games_now JOIN leaves ON leaf = verdict JOIN verdicts USING (leaf) WHERE digest = ?1",
              SQL_VALUES(sql_blob(digest, HASH_SIZE)), take_game, &found);
     if (sql_wait(reader->sql) && found.is_in_conflict)
         conflicts_list(reader->sql, found.leaf, &game->conflicts);

@@ -31,6 +31,12 @@ static const char *const first_migration[] = {
     "CREATE TABLE terms (term INTEGER, game INTEGER, PRIMARY KEY (term, game)) WITHOUT ROWID",
     ("CREATE TABLE events (name TEXT PRIMARY KEY, games INTEGER NOT NULL, flagged INTEGER NOT NULL,"
      " earliest INTEGER NOT NULL, latest INTEGER NOT NULL) WITHOUT ROWID"),
+
+    /* Each game with the leaf of its latest verdict. */
+    ("CREATE VIEW games_now AS SELECT game, digest, received,"
+     " coalesce((SELECT max(leaf) FROM corrections WHERE corrections.game = games.game), game) AS verdict,"
+     " coalesce((SELECT 1 FROM conflicts WHERE conflicts.game = games.game LIMIT 1), 0) AS is_in_conflict,"
+     " coalesce((SELECT 1 FROM rulings WHERE rulings.game = games.game LIMIT 1), 0) AS is_ruled FROM games"),
     NULL,
 };
 

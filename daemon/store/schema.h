@@ -44,16 +44,6 @@ struct schema_table {
 /* A version's tables but for `ledger`. The list ends with {0}. */
 const struct schema_table *schema_tables(int64_t version);
 
-/* The leaf of a game's latest verdict: now, and among the first `size` leaves. */
-#define LATEST_VERDICT(game) LATEST_VERDICT_WHERE(game, "")
-#define LATEST_VERDICT_BEFORE(game, size) LATEST_VERDICT_WHERE(game, " AND corrections.leaf < " size)
-#define LATEST_VERDICT_WHERE(game, condition) \
-    "coalesce((SELECT max(corrections.leaf) FROM corrections WHERE corrections.game = " game condition "), " game ")"
-
-/* Each is 0 or 1. */
-#define IS_IN_CONFLICT(game) "coalesce((SELECT 1 FROM conflicts WHERE conflicts.game = " game " LIMIT 1), 0)"
-#define IS_RULED(game) "coalesce((SELECT 1 FROM rulings WHERE rulings.game = " game " LIMIT 1), 0)"
-
 /* Times of receipt are stored in milliseconds. */
 static inline struct instant instant_from_milliseconds(int64_t milliseconds)
 {

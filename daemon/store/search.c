@@ -94,11 +94,10 @@ static void take_candidate(void *context, struct sql_values row)
 
 static void ask_for_candidate(struct page *page, int64_t game)
 {
-    sql_send(
-        page->lookup.sql,
-        "SELECT games.game, body, received, findings, " IS_IN_CONFLICT("?1") ", " IS_RULED(
-            "?1") " FROM games JOIN leaves ON leaves.leaf = " LATEST_VERDICT("?1") " JOIN verdicts ON verdicts.leaf = leaves.leaf WHERE games.game = ?1",
-        SQL_VALUES(sql_integer(game)), take_candidate, page);
+    sql_send(page->lookup.sql,
+             "SELECT game, body, received, findings, is_in_conflict, is_ruled"
+             " FROM games_now JOIN leaves ON leaf = verdict JOIN verdicts USING (leaf) WHERE game = ?1",
+             SQL_VALUES(sql_integer(game)), take_candidate, page);
 }
 
 enum store_status store_search(struct store_reader *reader, const struct game_search *search,

@@ -112,6 +112,7 @@ static bool start(struct store *store, struct error *error)
     store->lock = folder_lock(&options, error);
     if (store->lock < 0 || !open_database(store, error))
         return false;
+    sql_expect_quick_answers(store->writer);
     store->admin_token = folder_load_token(store->folder, error);
     return store->admin_token && begin_signing(store, error);
 }
@@ -166,6 +167,7 @@ struct store_reader *store_reader_open(struct store *store)
     struct error impossible = {0}; /* the writer has the same URL */
     struct store_reader *reader = allocate(1, sizeof *reader);
     *reader = (struct store_reader){store, must_exist(folder_connect(&options, SQL_READ, &impossible))};
+    sql_expect_quick_answers(reader->sql);
     return reader;
 }
 

@@ -5,19 +5,22 @@
 #include "store/lookup.h"
 #include "store/terms.h"
 
+/* Joins each row of `chosen` to the latest verdict that its game had at the size ?2. */
+#define JOIN_VERDICT_THEN                                                                   \
+    " JOIN leaves ON leaves.leaf = coalesce((SELECT max(corrections.leaf) FROM corrections" \
+    " WHERE corrections.game = chosen.game AND corrections.leaf < ?2), chosen.game)"
+
 /* Each gives `leaf`, `kind` and `body`, for the event's term ?1 and the ledger's size ?2. */
 static const char *const evidence_queries[] = {
     /* The event's games. */
-    ("SELECT leaves.leaf, kind, body FROM terms JOIN leaves ON leaves.leaf = " LATEST_VERDICT_BEFORE(
-        "terms.game", "?2") " WHERE term = ?1 AND terms.game < ?2"),
+    ("SELECT leaf, kind, body FROM terms AS chosen" JOIN_VERDICT_THEN " WHERE term = ?1 AND game < ?2"),
 
     /* The games of other events that share a claim with one of them. */
-    ("SELECT leaves.leaf, kind, body FROM (SELECT DISTINCT other.game FROM"
+    ("SELECT leaf, kind, body FROM (SELECT DISTINCT other.game FROM"
      " (SELECT DISTINCT claim FROM terms CROSS JOIN conflicts"
      "  WHERE term = ?1 AND terms.game < ?2 AND conflicts.game = terms.game) AS shared CROSS JOIN conflicts AS other"
      " WHERE other.claim = shared.claim AND other.game < ?2"
-     " AND NOT EXISTS (SELECT 1 FROM terms WHERE term = ?1 AND terms.game = other.game)) AS rivals"
-     " JOIN leaves ON leaves.leaf = " LATEST_VERDICT_BEFORE("rivals.game", "?2")),
+     " AND NOT EXISTS (SELECT 1 FROM terms WHERE term = ?1 AND terms.game = other.game)) AS chosen" JOIN_VERDICT_THEN),
 
     /* The rulings on its games. */
     ("SELECT leaves.leaf, kind, body FROM terms CROSS JOIN rulings CROSS JOIN leaves"

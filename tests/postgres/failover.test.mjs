@@ -98,35 +98,52 @@ test("after the database restarts, the very next requests succeed", async () =>
     }
   }));
 
-/** Stands between a daemon and the database. Once armed, it cuts the line instead of reporting a writer's commit. */
-async function startRelay() {
-  const relay = { isArmed: false };
+/**
+ * Stands between a daemon and the database. With `fault` set to "cut", it cuts the line instead of reporting the next
+ * write's commit; with "stall", it passes on no answer from that write on.
+ */
+async function startRelay(url) {
+  const relay = {};
   const server = createServer((client) => {
     const database = connect(postgres.port, "127.0.0.1");
-    let hasWritten = false;
+    let fault;
     client.pipe(database);
     database.on("data", (bytes) => {
-      hasWritten ||= relay.isArmed && bytes.includes("INSERT 0 1\0");
-      if (!hasWritten || !bytes.includes("COMMIT\0")) return client.write(bytes);
-      relay.isArmed = false;
-      client.destroy();
+      if (relay.fault && bytes.includes("INSERT 0 1\0")) [fault, relay.fault] = [relay.fault, undefined];
+      if (fault === "cut" && bytes.includes("COMMIT\0")) client.destroy();
+      else if (fault !== "stall") client.write(bytes);
     });
     for (const [socket, other] of [[client, database], [database, client]])
       socket.unref().on("error", () => {}).on("close", () => other.destroy());
   });
   await once(server.listen(0, "127.0.0.1").unref(), "listening");
-  return Object.assign(relay, { port: server.address().port });
+  return Object.assign(relay, { url: url.replace(`:${postgres.port}/`, `:${server.address().port}/`) });
 }
 
 test("a commit whose outcome is unknown is not acknowledged, and its retry is a duplicate", async () => {
-  const [url, relay] = [await newDatabase(), await startRelay()];
-  await withDaemon(on(url.replace(`:${postgres.port}/`, `:${relay.port}/`)), async (daemon) => {
-    relay.isArmed = true;
+  const url = await newDatabase();
+  const relay = await startRelay(url);
+  await withDaemon(on(relay.url), async (daemon) => {
+    relay.fault = "cut";
     assert.equal((await daemon.post("/v1/games", lines[0])).status, 503);
     assert.equal(await psql(url, "SELECT count(*) FROM leaves"), "1");
     const [{ stored, receipt }] = (await daemon.post("/v1/games", lines[0])).json.results;
     assert.deepEqual([stored, headOf(receipt).size], ["duplicate", 1]);
   });
+});
+
+test("a daemon that stalls while it appends loses the lock to the others", async () => {
+  const url = await newDatabase();
+  const relay = await startRelay(url);
+  await withDaemon(on(relay.url), (stalled) =>
+    withDaemon(on(url, copySecrets(stalled.data)), async (other) => {
+      relay.fault = "stall";
+      const lost = stalled.post("/v1/games", lines[0]);
+      await until(() => !relay.fault);
+      assert.equal((await other.post("/v1/games", lines[0])).json.results[0].stored, "new");
+      assert.equal((await lost).status, 503);
+    }),
+  );
 });
 
 test("a daemon that finds the ledger shorter than it signed stops signing, and serves verdicts still", async () => {

@@ -16,7 +16,7 @@ function programPath(name) {
 const idOf = (flag) => Number(execFileSync("id", [flag, "nobody"]));
 const user = process.getuid() === 0 ? { uid: idOf("-u"), gid: idOf("-g") } : {};
 
-async function freePort() {
+export async function freePort() {
   const server = createServer().listen(0, "127.0.0.1");
   await once(server, "listening");
   const { port } = server.address();

@@ -34,6 +34,7 @@ struct sql {
     const struct sql_driver *driver;
     char *address;
     enum sql_access access;
+    bool expects_quick_answers;
     enum store_status status;
     struct error error;
     struct sql_prepared *prepared;

@@ -29,6 +29,8 @@ static const char session_settings[] =
     /* Every statement is written to walk an index, and a plan made while the tables were empty must do so too. */
     "SET enable_seqscan = off; SET enable_bitmapscan = off; SET enable_hashjoin = off; SET enable_mergejoin = off;"
     "SET enable_sort = off; SET join_collapse_limit = 1; SET jit = off; SET plan_cache_mode = force_generic_plan;"
+    /* A daemon whose machine dies must not keep the write lock. */
+    "SET tcp_keepalives_idle = 4; SET tcp_keepalives_interval = 2; SET tcp_keepalives_count = 3;"
     "SET lock_timeout = '15s';"
     /* Records do not compress, and lz4 finds that out sooner. */
     "SELECT set_config(name, 'lz4', false) FROM pg_settings"
@@ -138,7 +140,7 @@ static bool await_result(struct postgres *postgres)
         if (!PQisBusy(postgres->connection))
             break;
         struct pollfd socket = {PQsocket(postgres->connection), unsent ? POLLIN | POLLOUT : POLLIN};
-        int ready = poll(&socket, 1, SILENCE_SECONDS * 1000);
+        int ready = poll(&socket, 1, postgres->sql.expects_quick_answers ? SILENCE_SECONDS * 1000 : -1);
         if (ready == 0 || (ready < 0 && errno != EINTR)) {
             report(postgres, STORE_UNAVAILABLE, "the server does not answer");
             return false;

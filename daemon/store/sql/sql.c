@@ -106,6 +106,11 @@ bool sql_wait(struct sql *sql)
     return sql->status == STORE_OK;
 }
 
+void sql_expect_quick_answers(struct sql *sql)
+{
+    sql->expects_quick_answers = true;
+}
+
 void sql_begin(struct sql *sql, enum sql_access access)
 {
     sql->status = STORE_OK;

@@ -75,6 +75,9 @@ struct sql *sql_sqlite(const char *path, enum sql_access access);
 struct sql *sql_postgres(const char *url, enum sql_access access, struct error *error);
 void sql_close(struct sql *sql);
 
+/* From now on, a server that stays silent for long counts as gone. Without this, a statement may take any time. */
+void sql_expect_quick_answers(struct sql *sql);
+
 void sql_begin(struct sql *sql, enum sql_access access);
 
 /* Commits, or rolls back after a failure. A failure of the commit itself leaves its outcome unknown. */

@@ -5,7 +5,6 @@
 #include "ledger/summary.h"
 #include "record/pack.h"
 #include "render/verdict.h"
-#include "store/schema.h"
 
 /* A later release may reword a message or add a member without changing any verdict. */
 static bool states_same_facts(const struct json_value *stored, const struct json_value *fresh)
@@ -112,10 +111,8 @@ bool replay_stored_games(struct sql *sql, struct stored_replay *replay, int64_t 
     int64_t first = replay->next_game;
     sql_send(
         sql,
-        "SELECT games.game, body, packed, findings, json FROM games"
-        " LEFT JOIN records ON records.game = games.game"
-        " LEFT JOIN leaves ON leaves.leaf = " LATEST_VERDICT(
-            "games.game") " LEFT JOIN verdicts ON verdicts.leaf = leaves.leaf WHERE games.game >= ?1 ORDER BY games.game LIMIT ?2",
+        "SELECT game, body, packed, findings, json FROM games_now LEFT JOIN records USING (game)"
+        " LEFT JOIN leaves ON leaf = verdict LEFT JOIN verdicts USING (leaf) WHERE game >= ?1 ORDER BY game LIMIT ?2",
         SQL_VALUES(sql_integer(first), sql_integer(count)), take_game, replay);
     return sql_wait(sql) && replay->next_game > first;
 }
