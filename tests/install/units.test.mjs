@@ -1,12 +1,11 @@
 // The daemon as systemd runs it: activation, readiness, the watchdog and the sandbox.
 import assert from "node:assert/strict";
-import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
-import { createServer } from "node:net";
 import { join } from "node:path";
 import { test } from "node:test";
 
 import { build, root, temporaryFolder, until } from "../e2e/harness.mjs";
+import { freePort } from "../postgres/server.mjs";
 import { listeningUrl, mainJob, must, ordinaryUser, serving, usersFolder, watch } from "./support.mjs";
 
 test("both services have an exposure of 1.5 or lower", async () => {
@@ -15,14 +14,6 @@ test("both services have an exposure of 1.5 or lower", async () => {
     assert.ok(Number(report.match(/exposure level for \S+ ([\d.]+)/)[1]) <= 1.5, report);
   }
 });
-
-async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address();
-  await once(server.close(), "close");
-  return port;
-}
 
 test("the first connection to an activated socket starts the daemon, and is answered", async (t) => {
   const [cwd, address] = [temporaryFolder(), `127.0.0.1:${await freePort()}`];
