@@ -1,7 +1,7 @@
 # make          builds the daemon, the tool and the library into build/; installs nothing
 # make demo     installs missing packages, builds, and plays the whole job through on loopback
 # make test     installs missing packages, builds, and runs the tests
-# The *.mk files beside their subjects add the other targets; README.md lists them.
+# The *.mk files beside their subjects add the other targets; tests/README.md and systemd/README.md describe them.
 
 VERSION := 0.1.0
 SOVERSION := 0
@@ -31,7 +31,7 @@ COMPILE = $(CC) $(SOURCE_FLAGS) $(WARNINGS) $(HARDENING) -fPIC -fvisibility=hidd
 LINK = $(CC) -pthread $(CFLAGS) $(SANITIZE_$(VARIANT)) -Wl,-z,relro,-z,now,-z,noexecstack,--as-needed $(LDFLAGS)
 
 LIBRARY_LIBS := -lyajl -lzstd -lz -lcrypto -larchive -lcsv
-TOOL_LIBS := -levent_openssl -levent_pthreads -levent_extra -levent_core -lssl $(LIBRARY_LIBS) -lm
+TOOL_LIBS := -levent_openssl -levent_extra -levent_core -lssl $(LIBRARY_LIBS) -lm
 DAEMON_LIBS := -lsqlite3 -lpq -linih $(TOOL_LIBS)
 
 objects = $(patsubst %.c,$(OBJ)/%.o,$(sort $(foreach folder,$1,$(wildcard $(folder)/*.c $(folder)/*/*.c))))
@@ -39,8 +39,8 @@ LIBRARY_OBJECTS := $(call objects,$(addprefix daemon/,rules base record verify l
 DAEMON_OBJECTS := $(call objects,$(addprefix daemon/,cli store server admin))
 TOOL_OBJECTS := $(call objects,tools/jinhua)
 
-.PHONY: all clean build-packages
-all: $(if $(wildcard daemon/main.c),$(BUILD)/jinhuad) $(BUILD)/jinhua $(BUILD)/libjinhua.a $(BUILD)/libjinhua.so
+.PHONY: all clean
+all: $(BUILD)/jinhuad $(BUILD)/jinhua $(BUILD)/libjinhua.a $(BUILD)/libjinhua.so
 
 $(OBJ)/%.o: %.c Makefile
 	@mkdir -p $(@D)
@@ -76,9 +76,6 @@ $(BUILD)/libjinhua.so: $(LIBRARY_OBJECTS)
 	@echo "  LD  $@"
 	@$(LINK) -shared -Wl,-soname,libjinhua.so.$(SOVERSION),--gc-sections $^ $(LIBRARY_LIBS) -o $@
 	@ln -sf libjinhua.so $@.$(SOVERSION)
-
-build-packages:
-	@tools/install-packages build
 
 clean:
 	rm -rf build

@@ -147,7 +147,7 @@ static bool choose_language(struct call *call, int argc, char **argv)
 static const struct command *find_command(const struct program *program, const char *name)
 {
     for (size_t i = 0; i < program->command_count; i++)
-        if (program->commands[i] && strcmp(program->commands[i]->name, name) == 0)
+        if (strcmp(program->commands[i]->name, name) == 0)
             return program->commands[i];
     return NULL;
 }

@@ -66,8 +66,6 @@ static void say_commands(struct buffer *out, const struct program *program, cons
     say(out, wording, "\nCommands:\n");
     struct columns table = {.alignment = "lll"};
     for (size_t i = 0; i < program->command_count; i++) {
-        if (!program->commands[i])
-            continue;
         columns_add(&table, "");
         columns_add(&table, program->commands[i]->name);
         columns_add(&table, translate(wording, program->commands[i]->summary));
