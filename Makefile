@@ -17,6 +17,9 @@ endif
 MAKEFLAGS += --no-print-directory --no-builtin-rules
 
 CFLAGS ?= -O2 -g
+# Optimising across files makes verifying a tenth faster. The objects also hold plain code, so tests link quickly.
+LTO ?= $(if $(VARIANT)$(findstring clang,$(shell $(CC) --version)),,-flto=auto -ffat-lto-objects)
+LTO := $(LTO)
 HARDENING := -fstack-protector-strong -fstack-clash-protection $(if $(VARIANT),,-U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2)
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wformat-security \
 	-Wno-missing-field-initializers $(if $(CI),-Werror)
@@ -26,12 +29,15 @@ SANITIZE_fuzz := $(SANITIZE_asan) -fsanitize=fuzzer-no-link
 SOURCE_FLAGS = -std=c11 -D_GNU_SOURCE -DOPENSSL_API_COMPAT=10101 -DJINHUA_VERSION='"$(VERSION)"' -Idaemon -I$(OBJ) \
 	-isystem $(POSTGRES_HEADERS) $(CPPFLAGS)
 POSTGRES_HEADERS := $(or $(shell pkg-config --variable=includedir libpq 2>/dev/null),/usr/include/postgresql)
-COMPILE = $(CC) $(SOURCE_FLAGS) $(WARNINGS) $(HARDENING) -fPIC -fvisibility=hidden -pthread $(CFLAGS) \
+COMPILE = $(CC) $(SOURCE_FLAGS) $(WARNINGS) $(HARDENING) -fPIC -fvisibility=hidden -pthread $(CFLAGS) $(LTO) \
 	$(SANITIZE_$(VARIANT))
-LINK = $(CC) -pthread $(CFLAGS) $(SANITIZE_$(VARIANT)) -Wl,-z,relro,-z,now,-z,noexecstack,--as-needed $(LDFLAGS)
+LINK = $(CC) -pthread $(CFLAGS) $(SANITIZE_$(VARIANT)) -Wl,-z,relro,-z,now,-z,noexecstack,--as-needed $(LDFLAGS) -fno-lto
 
 LIBRARY_LIBS := -lyajl -lzstd -lz -lcrypto -larchive -lcsv
 TOOL_LIBS := -levent_openssl -levent_extra -levent_core -lssl $(LIBRARY_LIBS) -lm
+# The shared libarchive loads nine libraries that tar does not need, which takes longer than verifying a game.
+# TOOL_ARCHIVE=-larchive links it all the same.
+TOOL_ARCHIVE ?= $(or $(realpath $(shell $(CC) -print-file-name=libarchive.a)),-larchive)
 DAEMON_LIBS := -lsqlite3 -lpq -linih $(TOOL_LIBS)
 
 objects = $(patsubst %.c,$(OBJ)/%.o,$(sort $(foreach folder,$1,$(wildcard $(folder)/*.c $(folder)/*/*.c))))
@@ -60,21 +66,21 @@ $(OBJ)/inner.a: $(LIBRARY_OBJECTS) $(DAEMON_OBJECTS)
 
 $(BUILD)/jinhuad: $(OBJ)/daemon/main.o $(DAEMON_OBJECTS) $(OBJ)/inner.a
 	@echo "  LD  $@"
-	@$(LINK) $^ $(DAEMON_LIBS) -o $@
+	@$(LINK) $(LTO) $^ $(DAEMON_LIBS) -o $@
 
 $(BUILD)/jinhua: $(TOOL_OBJECTS) $(OBJ)/inner.a
 	@echo "  LD  $@"
-	@$(LINK) $^ $(TOOL_LIBS) -o $@
+	@$(LINK) $(LTO) $^ $(TOOL_LIBS:-larchive=$(TOOL_ARCHIVE)) -o $@
 
 # One object whose inner names are local, so that they cannot clash with a game server's own.
 $(BUILD)/libjinhua.a: $(LIBRARY_OBJECTS)
 	@echo "  AR  $@"
-	@$(LD) -r $^ -o $(OBJ)/libjinhua.o && objcopy --localize-hidden $(OBJ)/libjinhua.o
+	@$(LD) -r $^ -o $(OBJ)/libjinhua.o && objcopy --localize-hidden -R '.gnu.*lto_*' $(OBJ)/libjinhua.o
 	@rm -f $@ && $(AR) rcs $@ $(OBJ)/libjinhua.o
 
 $(BUILD)/libjinhua.so: $(LIBRARY_OBJECTS)
 	@echo "  LD  $@"
-	@$(LINK) -shared -Wl,-soname,libjinhua.so.$(SOVERSION),--gc-sections $^ $(LIBRARY_LIBS) -o $@
+	@$(LINK) $(LTO) -shared -Wl,-soname,libjinhua.so.$(SOVERSION),--gc-sections $^ $(LIBRARY_LIBS) -o $@
 	@ln -sf libjinhua.so $@.$(SOVERSION)
 
 clean:

@@ -19,14 +19,6 @@ struct json_writer json_begin(struct buffer *out)
     return json;
 }
 
-struct json_writer json_begin_indented(struct buffer *out)
-{
-    struct json_writer json = json_begin(out);
-    yajl_gen_config(json.generator, yajl_gen_beautify, 1);
-    yajl_gen_config(json.generator, yajl_gen_indent_string, "  ");
-    return json;
-}
-
 void json_finish(struct json_writer *json)
 {
     yajl_gen_free(json->generator);

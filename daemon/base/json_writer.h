@@ -11,9 +11,8 @@ struct json_writer {
     struct yajl_gen_t *generator;
 };
 
-/* Each writes one value, to the end of `out`, and is closed with json_finish. */
+/* Writes one value, to the end of `out`, and is closed with json_finish. */
 struct json_writer json_begin(struct buffer *out);
-struct json_writer json_begin_indented(struct buffer *out);
 void json_finish(struct json_writer *json);
 
 void json_open_object(struct json_writer *json, const char *name);

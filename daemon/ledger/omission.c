@@ -45,11 +45,6 @@ static struct subject subject_of(const struct leaf *leaf)
     }
 }
 
-const struct label *leaf_label(const struct leaf *leaf)
-{
-    return subject_of(leaf).label;
-}
-
 static bool field_is(const struct scan *scan, enum field field, const uint8_t bytes[HASH_SIZE])
 {
     return strcmp(buffer_text(&scan->row[field]), hex_of(bytes, HASH_SIZE).text) == 0;

@@ -25,7 +25,4 @@ struct inquiry {
 bool inquire(const struct certificate *certificate, const struct buffer *table_json, struct inquiry *inquiries,
              size_t count, struct error *error);
 
-/* The game that a leaf is about, or NULL for a table's leaf. */
-const struct label *leaf_label(const struct leaf *leaf);
-
 #endif

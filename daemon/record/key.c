@@ -17,6 +17,13 @@ struct signer {
     uint8_t key[KEY_SIZE];
 };
 
+void crypto_for_signatures_only(void)
+{
+    OPENSSL_init_crypto(OPENSSL_INIT_NO_ADD_ALL_CIPHERS | OPENSSL_INIT_NO_ADD_ALL_DIGESTS |
+                            OPENSSL_INIT_NO_LOAD_CRYPTO_STRINGS | OPENSSL_INIT_NO_ATEXIT,
+                        NULL);
+}
+
 bool key_is_weak(const uint8_t key[KEY_SIZE])
 {
     /* The y coordinates of small order below p - 1, lowest byte first. */
@@ -94,7 +101,7 @@ void signer_free(struct signer *signer)
     free(signer);
 }
 
-struct signer *signer_from_pem(const char *pem, size_t length, struct error *error)
+static struct signer *signer_from_pem(const char *pem, size_t length, struct error *error)
 {
     BIO *text = must_exist(BIO_new_mem_buf(pem, length > INT32_MAX ? 0 : (int)length));
     /* With a passphrase given, OpenSSL never asks for one on the terminal. */

@@ -8,6 +8,12 @@
 
 enum { KEY_SIZE = 32, SIGNATURE_SIZE = 64 };
 
+/*
+ * For a process that only checks signatures, before it does: OpenSSL then skips setting up ciphers and digests by
+ * name, which takes longer than verifying a game. TLS does not work afterwards.
+ */
+void crypto_for_signatures_only(void);
+
 /* A key of small order signs every message at once, and one with y >= p has two spellings. */
 bool key_is_weak(const uint8_t key[KEY_SIZE]);
 
@@ -24,8 +30,7 @@ struct signer *signer_from_seed(const uint8_t seed[KEY_SIZE]);
 struct signer *signer_generate(void);
 void signer_free(struct signer *signer);
 
-/* PKCS#8 PEM. signer_load and signer_from_pem give NULL on failure; signer_save makes a new file of mode 0600. */
-struct signer *signer_from_pem(const char *pem, size_t length, struct error *error);
+/* PKCS#8 PEM. signer_load gives NULL on failure; signer_save makes a new file of mode 0600. */
 struct signer *signer_load(const char *path, struct error *error);
 bool signer_save(const struct signer *signer, const char *path, struct error *error);
 

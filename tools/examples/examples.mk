@@ -14,7 +14,9 @@ install-library: $(BUILD)/libjinhua.a $(BUILD)/libjinhua.so
 	sed -i -e 's|@PREFIX@|$(PREFIX)|; s|@LIBDIR@|$(LIBDIR)|; s|@INCLUDEDIR@|$(INCLUDEDIR)|' \
 		-e 's|@VERSION@|$(VERSION)|; s|@LIBS@|$(LIBRARY_LIBS)|' '$(DESTDIR)$(LIBDIR)/pkgconfig/jinhua.pc'
 
-example: all
+example:
+	@tools/install-packages build example
+	@$(MAKE) all
 	@NODE_OPTIONS='--experimental-global-webcrypto --no-warnings' node tools/examples/run.mjs $(BUILD)
 
 # Builds the C example as an integrator would: against an installed library, through pkg-config.

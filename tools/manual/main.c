@@ -48,8 +48,7 @@ static void print_words(const struct program *program, const struct command *com
     printf("    '%s %s') echo '", program->name, command ? command->name : "");
     const struct command *run = command ? command : program->standard;
     for (size_t i = 0; !command && i < program->command_count; i++)
-        if (program->commands[i])
-            printf(" %s", program->commands[i]->name);
+        printf(" %s", program->commands[i]->name);
     print_options(run ? run->options : NULL);
     print_options(common_options);
     printf("' ;;\n");
@@ -61,8 +60,6 @@ static bool describe(const char *folder, const struct manual *manual, struct err
     print_words(program, NULL);
     bool is_saved = save_page(folder, manual, program->standard, error);
     for (size_t i = 0; is_saved && i < program->command_count; i++) {
-        if (!program->commands[i])
-            continue;
         print_words(program, program->commands[i]);
         is_saved = save_page(folder, manual, program->commands[i], error);
     }

@@ -83,7 +83,7 @@ static void add_commands(struct buffer *out, const struct manual *manual)
     buffer_add_text(out, ".SH COMMANDS\n");
     for (size_t i = 0; i < manual->program->command_count; i++) {
         const struct command *command = manual->program->commands[i];
-        if (!command || command == manual->program->standard)
+        if (command == manual->program->standard)
             continue;
         add_between(out, ".TP\n\\fB", page_name(manual, command).text, "\\fR");
         buffer_printf(out, "(%d)\n", manual->section);
