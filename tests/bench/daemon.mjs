@@ -2,7 +2,7 @@
 import { withDaemon } from "../e2e/harness.mjs";
 import { schemaUrl, startPostgres } from "../postgres/server.mjs";
 import {
-  bytesIn, filesIn, games, heading, leastOf, load, median, peakMib, report, requestFile, split, timed, upload,
+  bytesIn, filesIn, games, heading, leastOf, load, median, peakMib, report, requestFile, shell, split, timed, upload,
 } from "./kit.mjs";
 
 const GAMES = 10000;
@@ -34,12 +34,14 @@ async function uploads(file, singles) {
     batches: () => fresh(async (daemon) => (await timed(`jinhua upload ${file}`, daemon.env)).seconds),
     postgres: async () => fresh(oneEach, await onPostgres()),
   });
+  const serial = await shell(`serial ${file} serial-data "${await schemaUrl(server.url, "serial")}"`);
   await server.stop();
   report("yardstick: `verify` on two cores", GAMES / least.verify, "games/s");
   report(`durable uploads of one game each, ${CONNECTIONS} connections`, GAMES / least.singles, "games/s");
   report("... against `verify`", (100 * least.verify) / least.singles, "%", { least: 70 });
   report("... 99th percentile", median(p99s), "ms", { most: 50 });
   report("... on PostgreSQL, against SQLite", (100 * least.singles) / least.postgres, "%", { least: 60 });
+  report("... the serial time on PostgreSQL, in commits of 32 games", Number(serial), "ms a game");
   report("`jinhua upload` against `verify`", (100 * least.verify) / least.batches, "%", { least: 60 });
 }
 

@@ -37,17 +37,7 @@ async function timeSteps(count) {
 /** The median opening, each in a new profile with nothing cached, and the 95th percentile of a step. */
 export async function measure() {
   const host = await newHost();
-  const { bytes } = await jinhua([
-    "simulate",
-    "--games",
-    "1",
-    "--hands",
-    "256",
-    "--seed",
-    "1",
-    "--host-key",
-    host.file,
-  ]);
+  const { bytes } = await jinhua(["simulate", "--games", "1", "--hands", "256", "--host-key", host.file]);
   const browser = await launchChromium();
   return withDaemon({ trust: [host.key] }, async (daemon) => {
     const { digest } = (await daemon.post("/v1/games", bytes)).json.results[0].verdict;
