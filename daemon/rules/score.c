@@ -129,7 +129,20 @@ static void weigh_own_faces(struct search *search, struct plan *plan)
 }
 
 /* Also notes in the plan whether pungs alone will do. */
-static bool fits(const struct search *search, struct plan *plan)
+static inline bool fits_standard(const struct search *search, struct plan *plan, struct tiles faces, int wilds)
+{
+    struct layout layout;
+    layout.count = 0;
+    bool pair = plan_needs_pair(plan);
+    if (!fits_sets(faces, wilds, pair, &layout))
+        return false;
+    layout.count = 0;
+    plan->only_pungs = !search->has_chow && fits_pungs(faces, wilds, pair, &layout);
+    return true;
+}
+
+/* Inlined, so that a shape which plainly does not fit costs its caller only a few instructions. */
+__attribute__((always_inline)) static inline bool fits(const struct search *search, struct plan *plan)
 {
     int wilds = 0;
     struct tiles faces = plan_faces(plan, search->win->wild, &wilds);
@@ -140,19 +153,12 @@ static bool fits(const struct search *search, struct plan *plan)
         return fits_unrelated(&faces, wilds, &wild_faces);
     if (plan->shape == SHAPE_LOOSE)
         return !((tiles_kinds(&faces) | plan->meld_faces) & ~suit_bits[SUIT_HONOURS]);
-    struct layout layout;
-    layout.count = 0;
-    bool pair = plan_needs_pair(plan);
-    bool few_kinds = __builtin_popcountll(tiles_kinds(&faces)) <= MELDS_MAX + 1 - search->win->meld_count;
-    plan->only_pungs = !search->has_chow && few_kinds && fits_pungs(faces, wilds, pair, &layout);
-    return plan->only_pungs || fits_sets(faces, wilds, pair, &layout);
+    return fits_standard(search, plan, faces, wilds);
 }
 
-/* Weighs the plan with its wildcards free, and at home. False if it does not fit. */
-static bool try_plan(struct search *search, struct plan *plan)
+/* Weighs a plan that fits with its wildcards free, and the same with them at home. */
+static void weigh_free_and_home(struct search *search, struct plan *plan)
 {
-    if (!fits(search, plan))
-        return false;
     weigh_own_faces(search, plan);
     if (plan->wilds && (plan->knock_face == TILE_NONE || plan->knock_face == search->win->wild)) {
         plan->wilds_home = true;
@@ -160,6 +166,15 @@ static bool try_plan(struct search *search, struct plan *plan)
             weigh_own_faces(search, plan);
         plan->wilds_home = false;
     }
+}
+
+/* False if the plan does not fit. */
+__attribute__((always_inline)) static inline bool try_plan(struct search *search, struct plan *plan)
+{
+    plan->wilds_home = false;
+    if (!fits(search, plan))
+        return false;
+    weigh_free_and_home(search, plan);
     return true;
 }
 
@@ -182,15 +197,12 @@ static void try_knock(struct search *search, struct plan plan, tile_t face)
 }
 
 /* Setting groups aside only narrows a shape, so it is tried only where the whole fits. */
-static void try_grouped_shape(struct search *search, struct plan *plan, enum shape shape)
+static void try_setting_aside(struct search *search, const struct plan *plan)
 {
     const struct win *win = search->win;
-    plan->shape = shape;
-    if (!try_plan(search, plan) || !plan->wilds)
-        return;
     if (plan->wilds >= 2)
         try_own_group(search, *plan, 2);
-    if (plan->wilds == 3 && shape == SHAPE_STANDARD)
+    if (plan->wilds == 3 && plan->shape == SHAPE_STANDARD)
         try_own_group(search, *plan, 3);
     if (!search->may_knock || win->tile == win->wild)
         return;
@@ -201,12 +213,16 @@ static void try_grouped_shape(struct search *search, struct plan *plan, enum sha
 
 static void try_shapes(struct search *search, struct plan *plan)
 {
-    try_grouped_shape(search, plan, SHAPE_STANDARD);
+    plan->shape = SHAPE_STANDARD;
+    if (try_plan(search, plan) && plan->wilds)
+        try_setting_aside(search, plan);
     plan->shape = SHAPE_LOOSE;
     try_plan(search, plan);
     if (search->win->meld_count)
         return;
-    try_grouped_shape(search, plan, SHAPE_PAIRS);
+    plan->shape = SHAPE_PAIRS;
+    if (try_plan(search, plan) && plan->wilds)
+        try_setting_aside(search, plan);
     plan->shape = SHAPE_UNRELATED;
     try_plan(search, plan);
 }

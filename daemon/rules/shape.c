@@ -42,9 +42,12 @@ static inline bool has_too_many_strays(const struct tiles *faces, int wilds)
     uint64_t kinds = tiles_kinds(faces);
     uint64_t runs = kinds & kinds >> 1 & kinds >> 2;
     uint64_t strays = kinds & ~(faces->plane[1] | faces->plane[2] | runs | runs << 1 | runs << 2);
+    /* For -2 to 3 wildcards: the faces, from the lowest stray up, that each can serve. */
+    static const uint8_t reach[][3] = {{0, 0, 0}, {0, 0, 0}, {0, 0, 0}, {7, 0, 0}, {7, 7, 0}, {7, 7, 7}};
+#pragma GCC unroll 3
     for (int i = 0; i < 3; i++)
-        strays &= ~((strays & -strays) * (i < wilds ? 7 : 0));
-    return wilds < 0 || strays;
+        strays &= ~((strays & -strays) * reach[wilds + 2][i]);
+    return (wilds < 0) | (strays != 0);
 }
 
 static bool take_lowest(uint64_t ones, uint64_t twos, uint64_t fours, int wilds, bool pair, struct layout *layout);
@@ -81,15 +84,23 @@ bool fits_sets(struct tiles faces, int wilds, bool pair, struct layout *layout)
     return rest_fits(faces, wilds, pair, layout);
 }
 
-bool fits_pungs(struct tiles faces, int wilds, bool pair, struct layout *layout)
+static bool take_pungs(struct tiles faces, int wilds, bool pair, struct layout *layout)
 {
     struct lowest low = lowest_of(&faces);
     if (wilds < 0 || !low.one)
         return wilds >= 0;
-    if (fits_pungs(without(faces, low.one, low.two, low.three), wilds - !low.two - !low.three, pair, layout))
+    if (take_pungs(without(faces, low.one, low.two, low.three), wilds - !low.two - !low.three, pair, layout))
         return note(layout, GROUP_PUNG, low.one);
-    return pair && fits_pungs(without(faces, low.one, low.two, 0), wilds - !low.two, false, layout) &&
+    return pair && take_pungs(without(faces, low.one, low.two, 0), wilds - !low.two, false, layout) &&
            note(layout, GROUP_PAIR, low.one);
+}
+
+bool fits_pungs(struct tiles faces, int wilds, bool pair, struct layout *layout)
+{
+    /* Three single faces would need five wildcards, so most hands are refused at once. */
+    uint64_t singles = faces.plane[0] & ~(faces.plane[1] | faces.plane[2]);
+    singles &= singles - 1;
+    return !(singles & (singles - 1)) && take_pungs(faces, wilds, pair, layout);
 }
 
 bool fits_unrelated(const struct tiles *faces, int wilds, uint64_t *wild_faces)
