@@ -18,7 +18,7 @@ MAKEFLAGS += --no-print-directory --no-builtin-rules
 
 CFLAGS ?= -O2 -g
 # Optimising across files makes verifying a tenth faster. The objects also hold plain code, so tests link quickly.
-LTO ?= $(if $(VARIANT)$(findstring clang,$(shell $(CC) --version)),,-flto=auto -ffat-lto-objects)
+LTO ?= $(if $(VARIANT)$(findstring clang,$(shell $(CC) --version 2>/dev/null)),,-flto=auto -ffat-lto-objects)
 LTO := $(LTO)
 HARDENING := -fstack-protector-strong -fstack-clash-protection $(if $(VARIANT),,-U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2)
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wformat-security \
@@ -37,7 +37,7 @@ LIBRARY_LIBS := -lyajl -lzstd -lz -lcrypto -larchive -lcsv
 TOOL_LIBS := -levent_openssl -levent_extra -levent_core -lssl $(LIBRARY_LIBS) -lm
 # The shared libarchive loads nine libraries that tar does not need, which takes longer than verifying a game.
 # TOOL_ARCHIVE=-larchive links it all the same.
-TOOL_ARCHIVE ?= $(or $(realpath $(shell $(CC) -print-file-name=libarchive.a)),-larchive)
+TOOL_ARCHIVE ?= $(or $(realpath $(shell $(CC) -print-file-name=libarchive.a 2>/dev/null)),-larchive)
 DAEMON_LIBS := -lsqlite3 -lpq -linih $(TOOL_LIBS)
 
 objects = $(patsubst %.c,$(OBJ)/%.o,$(sort $(foreach folder,$1,$(wildcard $(folder)/*.c $(folder)/*/*.c))))

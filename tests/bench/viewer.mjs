@@ -34,7 +34,7 @@ async function timeSteps(count) {
   return times;
 }
 
-/** The median opening, each in a new profile with nothing cached, and the 95th percentile of a step. */
+/** The median opening, each in a new profile with nothing cached, and the median and 95th percentile of a step. */
 export async function measure() {
   const host = await newHost();
   const { bytes } = await jinhua(["simulate", "--games", "1", "--hands", "256", "--host-key", host.file]);
@@ -49,7 +49,7 @@ export async function measure() {
       await page.evaluate(timeOpening);
       return page.evaluate(timeSteps, STEPS);
     });
-    return { openMs: percentile(openings, 0.5), stepMs: percentile(steps, 0.95) };
+    return { openMs: percentile(openings, 0.5), stepMs: percentile(steps, 0.5), slowStepMs: percentile(steps, 0.95) };
   }).finally(() => browser.close());
 }
 

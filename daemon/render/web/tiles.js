@@ -19,8 +19,21 @@ export const KINDS = tileList("123456789m123456789p123456789s1234567z");
 /** @param {string[]} kinds */
 export const inKindOrder = (kinds) => [...kinds].sort((a, b) => KINDS.indexOf(a) - KINDS.indexOf(b));
 
-/** @type {Set<string>} the classes that have their picture in the style sheet */
-const looks = new Set();
+/** @type {(kind: string, mark: string) => string} */
+const look = (kind, mark) => `look-${kind}${mark}`;
+
+let hasLooks = false;
+
+/** All at once, since each new rule makes the browser style the whole page again. */
+function addLooks() {
+  const [sheet] = document.styleSheets;
+  const pairs = KINDS.flatMap((kind) => ["", "wild"].map((mark) => [kind, mark]));
+  for (const [kind, mark] of [...pairs, ["5z", "white"], ["", "back"]]) {
+    const rule = `.${look(kind, mark)} { background-image: url("${tilePicture(kind, mark)}"); }`;
+    sheet.insertRule(rule, sheet.cssRules.length);
+  }
+  hasLooks = true;
+}
 
 /**
  * A background costs the browser far less than an image element, and a step makes dozens of tiles.
@@ -29,13 +42,8 @@ const looks = new Set();
  * @param {string} label
  */
 function tileImage(kind, mark, label) {
-  const look = `look-${kind}${mark}`;
-  if (!looks.has(look)) {
-    const [sheet] = document.styleSheets;
-    sheet.insertRule(`.${look} { background-image: url("${tilePicture(kind, mark)}"); }`, sheet.cssRules.length);
-    looks.add(look);
-  }
-  return el("span", { class: `tile ${look}`, role: "img", "aria-label": label });
+  if (!hasLooks) addLooks();
+  return el("span", { class: `tile ${look(kind, mark)}`, role: "img", "aria-label": label });
 }
 
 export const tileBack = () => tileImage("", "back", say("hidden tile"));
