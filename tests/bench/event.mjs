@@ -6,13 +6,15 @@ import {
 
 async function standings(daemon) {
   const ask = requestFile(["/v1/standings?event=big"], daemon.token);
+  // A streamed reply ends its connection, so each needs a new one.
+  const repeat = (times) => shell(`for time in $(seq ${times}); do load ${daemon.port} 1 ${ask} || exit; done`);
   const least = await leastOf(3, { ms: async () => (await load(daemon, 1, ask)).medianMs });
   report("standings over HTTP", least.ms, "ms", { most: 1000 });
   const tool = await timed("jinhua standings --event big", daemon.env);
   report("`jinhua standings`", 1000 * tool.seconds, "ms", { most: 1000 });
   const bodies = filesIn(await split(await games("meanwhile", 2000)));
   const alone = await load(daemon, 1, requestFile(bodies.slice(1000)));
-  const [beside] = await Promise.all([load(daemon, 1, requestFile(bodies.slice(0, 1000))), load(daemon, 1, ask, 3)]);
+  const [beside] = await Promise.all([load(daemon, 1, requestFile(bodies.slice(0, 1000))), repeat(8)]);
   report("an upload's median time during standings, against without", beside.medianMs / alone.medianMs, "x");
   report("... and its 99th percentile", beside.p99Ms, "ms", { most: 50 });
 }

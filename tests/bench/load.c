@@ -64,9 +64,15 @@ static void send_next(struct load *load, int connection)
 static bool is_whole(const struct buffer *reply)
 {
     static const char name[] = "Content-Length:";
+    static const char last_chunk[] = "\r\n0\r\n\r\n";
     const char *body = strstr(reply->data, "\r\n\r\n");
-    const char *length = body ? strcasestr(reply->data, name) : NULL;
-    return length && reply->length >= (size_t)(body + 4 - reply->data) + strtoul(length + strlen(name), NULL, 10);
+    if (!body)
+        return false;
+    size_t head = (size_t)(body + 4 - reply->data);
+    const char *length = memmem(reply->data, head, name, strlen(name));
+    if (!length)
+        return strcmp(reply->data + reply->length - strlen(last_chunk), last_chunk) == 0;
+    return reply->length >= head + strtoul(length + strlen(name), NULL, 10);
 }
 
 static void receive(struct load *load, int connection)

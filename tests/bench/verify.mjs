@@ -1,17 +1,21 @@
 // `jinhua verify` and the scorer, beside the libraries' floor and pgn-extract.
+import { jsonLines } from "../e2e/harness.mjs";
 import { countEntries, games, heading, leastOf, median, report, round, shell, split, timed } from "./kit.mjs";
 
-const ROUNDS = 5;
+/** Many short rounds, so that each measure meets a moment when the machine is undisturbed. */
+const ROUNDS = 15;
 const PLIES = 2069700;
 /** Measured side by side, Mortal's validate_logs ran at a third of pgn-extract's rate. */
 const MORTAL_SHARE = 1 / 3;
 
 const cpu = (command) => async () => (await timed(command)).cpu;
 const seconds = (command) => async () => (await timed(command)).seconds;
+const sum = (values) => values.reduce((total, value) => total + value);
+const quickest = (rounds) => rounds.sort((a, b) => sum(a) - sum(b))[0];
 
 async function oneCore() {
-  const signed = await games("signed", 3000);
-  const unsigned = await games("unsigned", 3000, "--transcript");
+  const signed = await games("signed", 1000);
+  const unsigned = await games("unsigned", 2000, "--transcript");
   await shell(`zstd -dc ${unsigned} | gzip > unsigned.gz`);
   await shell("for copy in $(seq 100); do cat /usr/share/pgn-extract/eco.pgn; done > chess.pgn");
   const [entries, unsignedEntries] = [await countEntries(signed), await countEntries(unsigned)];
@@ -22,8 +26,8 @@ async function oneCore() {
     unsigned: cpu("jinhua verify --jobs 1 --any-host unsigned.gz"),
     floor: async () => floors.push(JSON.parse(await shell(`floor ${signed}`))),
   });
-  const shares = ["parse", "hash", "signatures"].map((part) => Math.min(...floors.map((floor) => floor[part])));
-  const floor = shares.reduce((sum, share) => sum + share);
+  const shares = quickest(floors.map(({ parse, hash, signatures }) => [parse, hash, signatures]));
+  const floor = sum(shares);
   const mortal = (PLIES / least.chess) * MORTAL_SHARE;
   const [parse, hash, signatures] = shares.map((share) => round((share / entries) * 1e9));
   report("yardstick: `pgn-extract -r -s`", PLIES / least.chess / 1e6, "M plies/s");
@@ -53,9 +57,9 @@ async function small() {
   const times = await shell(`for run in $(seq 200); do echo $EPOCHREALTIME; jinhua verify ${one} >/dev/null; done`);
   const starts = times.trim().split("\n");
   report("one game, whole process", 1000 * median(starts.slice(1).map((at, i) => at - starts[i])), "ms", { most: 5 });
-  const scores = JSON.parse(await shell("scorer"));
+  const scores = quickest(jsonLines(await shell(`for round in $(seq ${ROUNDS}); do scorer; done`)));
   const what = `best score of a winning hand (0 to 3 wildcards: ${scores.map(round).join(", ")})`;
-  report(what, scores.reduce((sum, ns) => sum + ns) / scores.length, "ns", { most: 150 });
+  report(what, sum(scores) / scores.length, "ns", { most: 150 });
 }
 
 export async function measure() {
