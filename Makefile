@@ -26,23 +26,23 @@ WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvl
 SANITIZE_asan := -O1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer -DJINHUA_DEBUG
 SANITIZE_tsan := -O1 -fsanitize=thread
 SANITIZE_fuzz := $(SANITIZE_asan) -fsanitize=fuzzer-no-link
-SOURCE_FLAGS = -std=c11 -D_GNU_SOURCE -DOPENSSL_API_COMPAT=10101 -DJINHUA_VERSION='"$(VERSION)"' -Idaemon -I$(OBJ) \
-	-isystem $(POSTGRES_HEADERS) $(CPPFLAGS)
+SOURCE_FLAGS = -std=c11 -D_GNU_SOURCE -DOPENSSL_API_COMPAT=10101 -DJINHUA_VERSION='"$(VERSION)"' \
+	-DOBJECT_FOLDER='"$(OBJ)"' -Idaemon -Itools/jinhua -isystem $(POSTGRES_HEADERS) $(CPPFLAGS)
 POSTGRES_HEADERS := $(or $(shell pkg-config --variable=includedir libpq 2>/dev/null),/usr/include/postgresql)
 COMPILE = $(CC) $(SOURCE_FLAGS) $(WARNINGS) $(HARDENING) -fPIC -fvisibility=hidden -pthread $(CFLAGS) $(LTO) \
 	$(SANITIZE_$(VARIANT))
 LINK = $(CC) -pthread $(CFLAGS) $(SANITIZE_$(VARIANT)) -Wl,-z,relro,-z,now,-z,noexecstack,--as-needed $(LDFLAGS) -fno-lto
 
-LIBRARY_LIBS := -lyajl -lzstd -lz -lcrypto -larchive -lcsv
-TOOL_LIBS := -levent_openssl -levent_extra -levent_core -lssl $(LIBRARY_LIBS) -lm
-# The shared libarchive loads nine libraries that tar does not need, which takes longer than verifying a game.
-# TOOL_ARCHIVE=-larchive links it all the same.
-TOOL_ARCHIVE ?= $(or $(realpath $(shell $(CC) -print-file-name=libarchive.a 2>/dev/null)),-larchive)
-DAEMON_LIBS := -lsqlite3 -lpq -linih $(TOOL_LIBS)
+LIBRARY_LIBS := -lyajl -lzstd -lz -lcrypto
+SHARED_LIBS := -larchive -lcsv $(LIBRARY_LIBS) -lm
+TOOL_LIBS := -levent_openssl -levent_extra -levent_core -lssl $(SHARED_LIBS)
+DAEMON_LIBS := -lsqlite3 -lpq -linih -levent_openssl -levent_extra -levent_core -lssl $(SHARED_LIBS)
+ALL_LIBS = $(DAEMON_LIBS) $(TOOL_LIBS)
 
 objects = $(patsubst %.c,$(OBJ)/%.o,$(sort $(foreach folder,$1,$(wildcard $(folder)/*.c $(folder)/*/*.c))))
-LIBRARY_OBJECTS := $(call objects,$(addprefix daemon/,rules base record verify live ledger render library))
-DAEMON_OBJECTS := $(call objects,$(addprefix daemon/,cli store server admin))
+LIBRARY_OBJECTS := $(call objects,$(addprefix daemon/,rules base json record verify words render live library))
+SHARED_OBJECTS := $(call objects,$(addprefix daemon/,simulate ledger standings certificate web cli))
+DAEMON_OBJECTS := $(call objects,$(addprefix daemon/,store server admin))
 TOOL_OBJECTS := $(call objects,tools/jinhua)
 
 .PHONY: all clean
@@ -53,24 +53,27 @@ $(OBJ)/%.o: %.c Makefile
 	@echo "  CC  $<"
 	@$(COMPILE) -MMD -MP -c $< -o $@
 
-$(OBJ)/daemon/render/language.o: $(OBJ)/catalogue.inc
-$(OBJ)/catalogue.inc: $(sort $(wildcard daemon/render/catalogue/*.def))
+# A folder of .po files becomes one catalogue, which base/embed.h builds into the programs.
+.SECONDEXPANSION:
+$(OBJ)/%.mo: $$(wildcard %/*.po) %
 	@mkdir -p $(@D)
-	@cat $^ > $@
+	@msgcat --use-first $(filter %.po,$^) | msgfmt --check-format --no-hash -o $@ -
+catalogues = $(OBJ)/$1/zh-Hans.mo $(OBJ)/$1/zh-Hant.mo
 
-$(OBJ)/daemon/render/assets.o: $(wildcard daemon/render/web/* daemon/render/web/*/*)
+$(OBJ)/daemon/words/language.o: $(call catalogues,daemon/words)
+$(OBJ)/daemon/web/assets.o: $(wildcard daemon/web/*/*)
 
-# Everything under daemon/ but main(), with its inner names, for the programs and the tests.
-$(OBJ)/inner.a: $(LIBRARY_OBJECTS) $(DAEMON_OBJECTS)
+# Everything but the two main()s, with its inner names, for the programs and the tests.
+$(OBJ)/inner.a: $(LIBRARY_OBJECTS) $(SHARED_OBJECTS) $(DAEMON_OBJECTS) $(filter-out %/main.o,$(TOOL_OBJECTS))
 	@rm -f $@ && $(AR) rcs $@ $^
 
-$(BUILD)/jinhuad: $(OBJ)/daemon/main.o $(DAEMON_OBJECTS) $(OBJ)/inner.a
+$(BUILD)/jinhuad: $(OBJ)/daemon/main.o $(OBJ)/inner.a
 	@echo "  LD  $@"
 	@$(LINK) $(LTO) $^ $(DAEMON_LIBS) -o $@
 
-$(BUILD)/jinhua: $(TOOL_OBJECTS) $(OBJ)/inner.a
+$(BUILD)/jinhua: $(OBJ)/tools/jinhua/main.o $(OBJ)/inner.a
 	@echo "  LD  $@"
-	@$(LINK) $(LTO) $^ $(TOOL_LIBS:-larchive=$(TOOL_ARCHIVE)) -o $@
+	@$(LINK) $(LTO) $^ $(TOOL_LIBS) -o $@
 
 # One object whose inner names are local, so that they cannot clash with a game server's own.
 $(BUILD)/libjinhua.a: $(LIBRARY_OBJECTS)

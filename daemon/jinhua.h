@@ -52,7 +52,7 @@ char *jinhua_verify(const void *bytes, size_t length, const char *trusted, const
  * Answers {"wild": "9s", "hand": "123456m55789p23s", "win": "4s", "by": "self_draw"}, which may also have "melds",
  * "flags" and "rules", with {"wins": true, "doubles", "points", "patterns", "reading"} or {"wins": false, "waits"}.
  */
-char *jinhua_score(const char *question, const char *lang, jinhua_error *error);
+char *jinhua_score(const char *asked, const char *lang, jinhua_error *error);
 
 /* ---- Keys ---- */
 

@@ -5,7 +5,7 @@ TIDY_TARGETS = $(addprefix tidy/,$(filter %.c,$(wildcard $(FILES))))
 .PHONY: lint lint-c lint-js format
 lint: lint-c lint-js
 
-lint-c: $(OBJ)/catalogue.inc
+lint-c:
 	@clang-format --dry-run --Werror $(FILES)
 	@$(MAKE) -k $(TIDY_TARGETS)
 

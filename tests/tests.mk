@@ -4,7 +4,7 @@ UNIT_SUPPORT := $(patsubst %.c,$(OBJ)/%.o,$(filter-out tests/unit/test_%,$(wildc
 
 $(BUILD)/unit/%: $(OBJ)/tests/unit/%.o $(UNIT_SUPPORT) $(OBJ)/inner.a
 	@mkdir -p $(@D)
-	@$(LINK) $^ $(DAEMON_LIBS) $(shell pkg-config --libs check 2>/dev/null) -o $@
+	@$(LINK) $^ $(ALL_LIBS) $(shell pkg-config --libs check 2>/dev/null) -o $@
 .SECONDARY:
 
 # `make test_score` runs one of them.

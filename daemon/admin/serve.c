@@ -2,15 +2,15 @@
 
 #include "admin/commands.h"
 #include "server/server.h"
-#include "server/snapshot.h"
+#include "server/settings.h"
 
 static int check_config(struct call *call)
 {
-    struct snapshot *snapshot = snapshot_load(call, &call->error);
-    if (!snapshot)
+    struct settings *settings = settings_load(call, &call->error);
+    if (!settings)
         return call_refuse(call);
-    printf("The settings are good. Trusted hosts: %zu\n", snapshot->config.trust.count);
-    snapshot_release(snapshot);
+    printf("The settings are good. Trusted hosts: %zu\n", settings->config.trust.count);
+    settings_release(settings);
     return EXIT_PASSED;
 }
 

@@ -1,6 +1,6 @@
 /*
- * Messages are written in English where they are used, and looked up by that text. The translations are in
- * render/catalogue; a NULL wording is English.
+ * Messages are written in English where they are used, and looked up by that text. The translations are the
+ * .po files under words/; a NULL wording is English.
  */
 #ifndef JINHUA_BASE_WORDING_H
 #define JINHUA_BASE_WORDING_H
@@ -10,15 +10,10 @@
 
 enum language { LANGUAGE_ENGLISH, LANGUAGE_SIMPLIFIED, LANGUAGE_TRADITIONAL, LANGUAGE_COUNT };
 
-struct phrase {
-    const char *text[LANGUAGE_COUNT];
-};
-
 struct wording {
     enum language language;
-    const char *tag; /* BCP 47 */
-    const struct phrase *phrases;
-    size_t phrase_count;
+    const char *tag;       /* BCP 47 */
+    const char *catalogue; /* as msgfmt compiles it; NULL for English */
 };
 
 const char *translate(const struct wording *wording, const char *english) __attribute__((format_arg(2)));

@@ -9,7 +9,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "cli/help.h"
-#include "render/language.h"
+#include "words/language.h"
 
 enum { OPTIONS_MAX = 64, FIRST_LONG_CODE = 256 };
 

@@ -155,7 +155,7 @@ bool merkle_root(struct merkle *tree, uint8_t root[HASH_SIZE], struct error *err
 
 /*
  * Both kinds of proof walk down from the root towards one leaf, and list the subtrees that they pass by. A proof of
- * growth walks towards the old tree's last leaf, and stops at the first subtree that ends with it.
+ * consistency walks towards the old tree's last leaf, and stops at the first subtree that ends with it.
  */
 struct subtree {
     uint64_t first, size;
@@ -167,11 +167,11 @@ struct path {
     struct subtree end;
 };
 
-static void path_find(struct path *path, uint64_t size, uint64_t leaf, bool for_growth)
+static void path_find(struct path *path, uint64_t size, uint64_t leaf, bool for_consistency)
 {
     struct subtree here = {0, size};
     path->count = 0;
-    while (here.size > 1 && !(for_growth && here.first + here.size == leaf + 1)) {
+    while (here.size > 1 && !(for_consistency && here.first + here.size == leaf + 1)) {
         struct subtree left = {here.first, left_size(here.size)};
         struct subtree right = {here.first + left.size, here.size - left.size};
         path->passed[path->count++] = leaf < right.first ? right : left;
@@ -196,7 +196,7 @@ bool merkle_prove_leaf(struct merkle *tree, uint64_t index, struct merkle_proof 
     return prove_path(tree, &path, proof, error);
 }
 
-bool merkle_prove_growth(struct merkle *tree, uint64_t old_size, struct merkle_proof *proof, struct error *error)
+bool merkle_prove_consistency(struct merkle *tree, uint64_t old_size, struct merkle_proof *proof, struct error *error)
 {
     proof->count = 0;
     if (!old_size)
@@ -236,8 +236,8 @@ bool merkle_check_leaf(const struct merkle_proof *proof, uint64_t index, const u
     return memcmp(reached, root, HASH_SIZE) == 0;
 }
 
-bool merkle_check_growth(const struct merkle_proof *proof, uint64_t old_size, const uint8_t old_root[HASH_SIZE],
-                         uint64_t size, const uint8_t root[HASH_SIZE])
+bool merkle_check_consistency(const struct merkle_proof *proof, uint64_t old_size, const uint8_t old_root[HASH_SIZE],
+                              uint64_t size, const uint8_t root[HASH_SIZE])
 {
     uint8_t reached[HASH_SIZE];
     if (!old_size) {

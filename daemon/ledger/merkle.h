@@ -43,13 +43,13 @@ bool merkle_root(struct merkle *tree, uint8_t root[HASH_SIZE], struct error *err
 
 /* They need index < size, and old_size <= size. */
 bool merkle_prove_leaf(struct merkle *tree, uint64_t index, struct merkle_proof *proof, struct error *error);
-bool merkle_prove_growth(struct merkle *tree, uint64_t old_size, struct merkle_proof *proof, struct error *error);
+bool merkle_prove_consistency(struct merkle *tree, uint64_t old_size, struct merkle_proof *proof, struct error *error);
 
 void merkle_leaf_hash(const void *leaf, size_t length, uint8_t hash[HASH_SIZE]);
 
 bool merkle_check_leaf(const struct merkle_proof *proof, uint64_t index, const uint8_t leaf_hash[HASH_SIZE],
                        uint64_t size, const uint8_t root[HASH_SIZE]);
-bool merkle_check_growth(const struct merkle_proof *proof, uint64_t old_size, const uint8_t old_root[HASH_SIZE],
-                         uint64_t size, const uint8_t root[HASH_SIZE]);
+bool merkle_check_consistency(const struct merkle_proof *proof, uint64_t old_size, const uint8_t old_root[HASH_SIZE],
+                              uint64_t size, const uint8_t root[HASH_SIZE]);
 
 #endif

@@ -7,11 +7,11 @@
 
 #include "base/memory.h"
 #include "live/common.h"
-#include "render/language.h"
-#include "render/question.h"
+#include "render/score_request.h"
 #include "render/verdict.h"
+#include "words/language.h"
 
-enum { QUESTION_MAX = 64 << 10 };
+enum { SCORE_REQUEST_MAX = 64 << 10 };
 
 bool pass_error(const struct error *error, jinhua_error *out)
 {
@@ -98,12 +98,12 @@ char *jinhua_verify(const void *bytes, size_t length, const char *trusted, const
     return NULL;
 }
 
-char *jinhua_score(const char *question, const char *lang, jinhua_error *error)
+char *jinhua_score(const char *asked, const char *lang, jinhua_error *error)
 {
     struct error cause = {.wording = wording_find(lang)};
-    struct json_value *ask = parse_caller_json(question, QUESTION_MAX, &cause);
-    struct question asked;
-    bool is_read = ask && question_from_json(ask, &asked, &cause);
+    struct json_value *ask = parse_caller_json(asked, SCORE_REQUEST_MAX, &cause);
+    struct score_request request;
+    bool is_read = ask && score_request_from_json(ask, &request, &cause);
     json_free(ask);
     if (!is_read) {
         pass_error(&cause, error);
@@ -111,7 +111,7 @@ char *jinhua_score(const char *question, const char *lang, jinhua_error *error)
     }
     struct buffer out = {0};
     struct json_writer json = json_begin(&out);
-    json_put_answer(&json, NULL, &asked, true);
+    json_put_answer(&json, NULL, &request, true);
     json_finish(&json);
     return buffer_take(&out);
 }

@@ -3,9 +3,9 @@
 #define JINHUA_LIBRARY_PUBLIC_H
 
 #include "base/hex.h"
-#include "base/json_value.h"
 #include "jinhua.h"
 #include "record/key.h"
+#include "json/value.h"
 
 struct jinhua_key {
     struct signer *signer;

@@ -4,15 +4,15 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "library/live_table.h"
 #include "library/public.h"
+#include "live/session.h"
 #include "record/writer.h"
-#include "render/language.h"
+#include "words/language.h"
 
 struct jinhua_host {
     char name[TEXT_MAX + 1];
     struct venue venue;
-    struct live_table table;
+    struct session session;
     struct buffer saved, messages[SEAT_COUNT], record;
 };
 
@@ -28,7 +28,7 @@ static jinhua_host *host_new(const jinhua_host_settings *settings, struct error 
     jinhua_host *host = allocate(1, sizeof *host);
     snprintf(host->name, sizeof host->name, "%s", settings->name);
     host->venue = (struct venue){settings->key->signer, host->name, error->wording};
-    host->table.venue = &host->venue;
+    host->session.venue = &host->venue;
     return host;
 }
 
@@ -44,16 +44,16 @@ jinhua_host *jinhua_host_open(const jinhua_host_settings *settings, const char *
     struct error cause = {0};
     jinhua_host *host = host_new(settings, &cause);
     struct json_value *value = host ? parse_caller_json(terms, SEAT_MESSAGE_MAX, &cause) : NULL;
-    bool is_open = value && live_table_open(&host->table, value, now, &cause);
+    bool is_open = value && session_open(&host->session, value, now, &cause);
     json_free(value);
     return is_open ? host : give_up(host, &cause, error);
 }
 
-static bool restore_lines(struct live_table *table, const char *line, const char *end, struct error *error)
+static bool restore_lines(struct session *session, const char *line, const char *end, struct error *error)
 {
     for (const char *feed; line < end && (feed = memchr(line, '\n', (size_t)(end - line))); line = feed + 1)
-        if (!live_table_restore(table, line, (size_t)(feed - line), error))
-            return fail_at(error, "line %zu", table->saved_lines);
+        if (!session_restore(session, line, (size_t)(feed - line), error))
+            return fail_at(error, "line %zu", session->saved_lines);
     return true;
 }
 
@@ -62,10 +62,10 @@ jinhua_host *jinhua_host_resume(const jinhua_host_settings *settings, const char
 {
     struct error cause = {0};
     jinhua_host *host = host_new(settings, &cause);
-    if (!host || !restore_lines(&host->table, saved, saved + length, &cause) ||
-        !live_table_resume(&host->table, now, &cause))
+    if (!host || !restore_lines(&host->session, saved, saved + length, &cause) ||
+        !session_resume(&host->session, now, &cause))
         return give_up(host, &cause, error);
-    host->table.saved_lines = 0;
+    host->session.saved_lines = 0;
     return host;
 }
 
@@ -81,13 +81,13 @@ bool jinhua_host_receive(jinhua_host *host, int seat, const char *message, int64
         error_set(&cause, "a seat is 0 or 1, not %d", seat);
         return pass_error(&cause, error);
     }
-    struct outbox *outbox = &host->table.outboxes[seat];
+    struct outbox *outbox = &host->session.outboxes[seat];
     outbox->refusal_code = NULL;
     struct json_value *value = parse_caller_json(message, SEAT_MESSAGE_MAX, &cause);
     if (value)
-        live_table_receive(&host->table, seat, value, now);
+        session_receive(&host->session, seat, value, now);
     else
-        live_table_refuse(&host->table, seat, finding_table[FINDING_MALFORMED].name, cause.text);
+        session_refuse(&host->session, seat, finding_table[FINDING_MALFORMED].name, cause.text);
     json_free(value);
     if (!outbox->refusal_code)
         return true;
@@ -97,42 +97,42 @@ bool jinhua_host_receive(jinhua_host *host, int seat, const char *message, int64
 
 int64_t jinhua_host_deadline(const jinhua_host *host)
 {
-    return host->table.deadline;
+    return host->session.deadline;
 }
 
 void jinhua_host_time_out(jinhua_host *host, int64_t now)
 {
-    live_table_time_out(&host->table, now);
+    session_time_out(&host->session, now);
 }
 
 void jinhua_host_abort(jinhua_host *host, int64_t now)
 {
-    live_table_abort(&host->table, now);
+    session_abort(&host->session, now);
 }
 
 const char *jinhua_host_save(jinhua_host *host)
 {
     buffer_clear(&host->saved);
-    live_table_save(&host->table, "", &host->saved);
+    session_save(&host->session, "", &host->saved);
     return buffer_text(&host->saved);
 }
 
 const char *jinhua_host_message(jinhua_host *host, int seat, int64_t now)
 {
-    if (!is_seat(seat) || !host->table.outboxes[seat].is_due || !live_table_is_saved(&host->table))
+    if (!is_seat(seat) || !host->session.outboxes[seat].is_due || !session_is_saved(&host->session))
         return NULL;
     buffer_clear(&host->messages[seat]);
     struct json_writer json = json_begin(&host->messages[seat]);
-    live_table_put_message(&host->table, seat, now, &json, NULL);
+    session_put_message(&host->session, seat, now, &json, NULL);
     json_finish(&json);
     return host->messages[seat].data;
 }
 
 const char *jinhua_host_record(jinhua_host *host)
 {
-    if (host->table.host.frame.ended && !host->record.data) {
+    if (host->session.host.frame.ended && !host->record.data) {
         struct record record = {0};
-        live_table_record(&host->table, &record);
+        session_record(&host->session, &record);
         record_write_line(&host->record, &record);
         record_free(&record);
     }
@@ -143,7 +143,7 @@ void jinhua_host_free(jinhua_host *host)
 {
     if (!host)
         return;
-    live_table_free(&host->table);
+    session_free(&host->session);
     buffer_free(&host->saved);
     for (int seat = 0; seat < SEAT_COUNT; seat++)
         buffer_free(&host->messages[seat]);

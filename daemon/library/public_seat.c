@@ -3,14 +3,14 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "library/convert.h"
 #include "library/public.h"
 #include "live/common.h"
+#include "live/convert.h"
 #include "live/seat.h"
 #include "record/reader.h"
 #include "record/writer.h"
-#include "render/language.h"
 #include "rules/game.h"
+#include "words/language.h"
 
 /* The longest game, with every signature and its record after it, is about 20 MB. */
 enum { HOST_MESSAGE_MAX = 32 << 20, MOVE_TEXT_MAX = 4096, CHOICES_MAX = LEGAL_MOVES_MAX + 1 };

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "base/json_value.h"
 #include "record/chain.h"
+#include "json/value.h"
 
 bool headers_match(const struct header *a, const struct header *b)
 {

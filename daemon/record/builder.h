@@ -5,8 +5,8 @@
 #ifndef JINHUA_RECORD_BUILDER_H
 #define JINHUA_RECORD_BUILDER_H
 
-#include "base/json_value.h"
 #include "record/record.h"
+#include "json/value.h"
 
 /* A scalar, or the opening of an array or an object. Small enough to be passed in registers. */
 struct token {

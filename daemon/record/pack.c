@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "base/codec.h"
-#include "base/json_value.h"
 #include "base/memory.h"
 #include "record/frame.h"
+#include "json/value.h"
 
 /* The first byte. Stores keep these bytes for ever: a new layout takes a new number, and this one stays readable. */
 enum { PACK_VERSION = 1 };

@@ -4,10 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/json_stream.h"
 #include "base/memory.h"
 #include "record/builder.h"
 #include "record/frame.h"
+#include "json/stream.h"
 
 /* yajl keeps a byte for each open array, without limit. */
 enum { DEPTH_MAX = 1 << 20 };

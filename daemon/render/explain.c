@@ -4,10 +4,10 @@
 
 #include "render/columns.h"
 #include "render/finding.h"
-#include "render/moment.h"
 #include "render/overview.h"
-#include "render/terms.h"
 #include "render/win.h"
+#include "verify/step.h"
+#include "words/vocabulary.h"
 
 enum { MOVE_WIDTH = 36, HAND_WIDTH = 36, LABEL_WIDTH = 18 };
 
@@ -19,7 +19,7 @@ struct timeline {
     const struct wording *wording;
     const struct header *header;
     const struct verdict *verdict;
-    struct moment moment;
+    struct step step;
 };
 
 /* Each takes the seat's name or the points, then the move's tile, then its tiles. The pages use the same words. */
@@ -106,7 +106,7 @@ static void add_row(struct buffer *out, struct buffer cells[1 + SEAT_COUNT])
 
 static void add_hand_heading(const struct timeline *timeline)
 {
-    const struct game *game = &timeline->moment.replay.game;
+    const struct game *game = &timeline->step.replay.game;
     struct buffer cells[1 + SEAT_COUNT] = {0};
     say(&cells[0], timeline->wording, "Hand %d", game->hand.number);
     for (int seat = 0; seat < SEAT_COUNT; seat++)
@@ -118,25 +118,25 @@ static void add_hand_heading(const struct timeline *timeline)
 /* A seat's column shows its hand whenever the entry changed it. */
 static void add_entry(const struct timeline *timeline)
 {
-    const struct moment *moment = &timeline->moment;
-    const struct move *move = &moment->entry->move;
-    long long seconds = moment->entry->time / 1000;
+    const struct step *step = &timeline->step;
+    const struct move *move = &step->entry->move;
+    long long seconds = step->entry->time / 1000;
     struct buffer cells[1 + SEAT_COUNT] = {0};
-    bool is_carried_out = moment_is_judged(moment) && !moment->replay.finding_count;
+    bool is_carried_out = step_is_judged(step) && !step->replay.finding_count;
     if (move->act == ACT_DEAL && is_carried_out)
         say(&cells[0], timeline->wording, "%s is dealt %d tiles",
             party_title(timeline->wording, timeline->header, move->seat).text, move->tile_count);
     else
         add_move(timeline, &cells[0], move);
     for (int seat = 0; seat < SEAT_COUNT; seat++) {
-        const struct seat *now = &moment->replay.game.seats[seat];
-        if (memcmp(&moment->before.seats[seat].held, &now->held, sizeof now->held) != 0)
+        const struct seat *now = &step->replay.game.seats[seat];
+        if (memcmp(&step->before.seats[seat].held, &now->held, sizeof now->held) != 0)
             add_hand(&cells[1 + seat], timeline->wording, now);
     }
-    if (moment->entry->time)
-        buffer_printf(timeline->out, "%6zu %4lld:%02lld  ", moment->index, seconds / 60, seconds % 60);
+    if (step->entry->time)
+        buffer_printf(timeline->out, "%6zu %4lld:%02lld  ", step->index, seconds / 60, seconds % 60);
     else
-        buffer_printf(timeline->out, "%6zu %7s  ", moment->index, "");
+        buffer_printf(timeline->out, "%6zu %7s  ", step->index, "");
     add_row(timeline->out, cells);
 }
 
@@ -162,9 +162,9 @@ static void add_both_hands(const struct timeline *timeline, const struct game *g
 static void add_legal_moves(const struct timeline *timeline)
 {
     const struct wording *wording = timeline->wording;
-    struct move moves[MOMENT_MOVES_MAX];
-    tile_t discards[MOMENT_MOVES_MAX];
-    int count = moment_legal_moves(&timeline->moment, moves);
+    struct move moves[STEP_MOVES_MAX];
+    tile_t discards[STEP_MOVES_MAX];
+    int count = step_legal_moves(&timeline->step, moves);
     int discard_count = 0;
     const char *label = translate(wording, "Legal then");
     for (int i = 0; i < count; i++) {
@@ -189,7 +189,7 @@ static void add_legal_moves(const struct timeline *timeline)
 static void add_waits(const struct timeline *timeline)
 {
     tile_t waits[KIND_COUNT];
-    int count = moment_waits(&timeline->moment, waits);
+    int count = step_waits(&timeline->step, waits);
     if (count < 0)
         return;
     add_label(timeline, translate(timeline->wording, "Would have won"));
@@ -199,20 +199,20 @@ static void add_waits(const struct timeline *timeline)
 
 static void add_findings(const struct timeline *timeline)
 {
-    const struct moment *moment = &timeline->moment;
+    const struct step *step = &timeline->step;
     struct buffer *out = timeline->out;
-    for (int i = 0; i < moment->replay.finding_count; i++) {
-        const struct finding *finding = &moment->replay.findings[i];
+    for (int i = 0; i < step->replay.finding_count; i++) {
+        const struct finding *finding = &step->replay.findings[i];
         buffer_printf(out, MARGIN "! %s: ", finding_table[finding->code].name);
-        say_finding(out, timeline->wording, moment->replay.record, timeline->verdict, finding);
+        say_finding(out, timeline->wording, step->replay.record, timeline->verdict, finding);
         buffer_add_text(out, "\n");
         add_label(timeline, translate(timeline->wording, "The rule"));
         buffer_printf(out, "%s\n", translate(timeline->wording, finding_table[finding->code].rule));
     }
-    if (moment->before.phase != PHASE_BETWEEN_HANDS)
-        add_both_hands(timeline, &moment->before);
+    if (step->before.phase != PHASE_BETWEEN_HANDS)
+        add_both_hands(timeline, &step->before);
     add_label(timeline, translate(timeline->wording, "Claimed"));
-    add_move(timeline, out, &moment->entry->move);
+    add_move(timeline, out, &step->entry->move);
     buffer_add_text(out, "\n");
     add_waits(timeline);
     add_legal_moves(timeline);
@@ -230,36 +230,36 @@ static void add_passed_win(const struct timeline *timeline, const struct passed_
 
 static void add_hand_result(const struct timeline *timeline)
 {
-    const struct game *game = &timeline->moment.replay.game;
+    const struct game *game = &timeline->step.replay.game;
     if (game->hand.outcome == OUTCOME_UNFINISHED)
         return;
-    if (!timeline->moment.replay.finding_count)
+    if (!timeline->step.replay.finding_count)
         add_both_hands(timeline, game);
     add_label(timeline, translate(timeline->wording, "Due"));
     say_points(timeline->out, timeline->wording, timeline->header, game->hand.points);
     buffer_add_text(timeline->out, "\n");
 }
 
-static void add_moment(const struct timeline *timeline)
+static void add_step(const struct timeline *timeline)
 {
-    const struct moment *moment = &timeline->moment;
-    const struct game *game = &moment->replay.game;
+    const struct step *step = &timeline->step;
+    const struct game *game = &step->replay.game;
     struct passed_win passed;
-    if (moment->entry->move.act == ACT_START)
+    if (step->entry->move.act == ACT_START)
         add_hand_heading(timeline);
-    else if (moment->index == 0 || moment->entry->move.act == ACT_END)
+    else if (step->index == 0 || step->entry->move.act == ACT_END)
         buffer_add_text(timeline->out, "\n");
     add_entry(timeline);
-    if (moment_passed_win(moment, &passed))
+    if (step_passed_win(step, &passed))
         add_passed_win(timeline, &passed);
-    if (moment->replay.finding_count)
+    if (step->replay.finding_count)
         add_findings(timeline);
-    if (moment_is_win(moment))
+    if (step_is_win(step))
         say_win(timeline->out, timeline->wording, MARGIN "  ", &game->hand.win, &game->rules);
-    if (moment->before.phase != PHASE_UNJUDGED && game->phase == PHASE_UNJUDGED)
+    if (step->before.phase != PHASE_UNJUDGED && game->phase == PHASE_UNJUDGED)
         buffer_printf(timeline->out, MARGIN "* %s\n",
                       translate(timeline->wording, "The rest of this hand is not judged."));
-    if (moment->entry->move.act == ACT_SETTLE)
+    if (step->entry->move.act == ACT_SETTLE)
         add_hand_result(timeline);
 }
 
@@ -267,10 +267,10 @@ void say_timeline(struct buffer *out, const struct wording *wording, const struc
                   const struct verdict *verdict, int hand)
 {
     struct timeline timeline = {out, wording, &record->header, verdict};
-    struct moment *moment = &timeline.moment;
+    struct step *step = &timeline.step;
     if (verdict->status == STATUS_UNAUTHENTIC)
         return;
-    for (moment_begin(moment, record); moment_next(moment);)
-        if (!hand || (moment->replay.game.hand.number == hand && moment->entry->move.act != ACT_END))
-            add_moment(&timeline);
+    for (step_begin(step, record); step_next(step);)
+        if (!hand || (step->replay.game.hand.number == hand && step->entry->move.act != ACT_END))
+            add_step(&timeline);
 }

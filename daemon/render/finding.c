@@ -1,6 +1,6 @@
 #include "render/finding.h"
 
-#include "render/terms.h"
+#include "words/vocabulary.h"
 
 /* All that a message can speak of. */
 struct fault {

@@ -1,9 +1,9 @@
 #include "render/overview.h"
 
 #include "render/columns.h"
-#include "render/moment.h"
-#include "render/terms.h"
 #include "render/verdict.h"
+#include "verify/step.h"
+#include "words/vocabulary.h"
 
 struct signed_text with_sign(int64_t points)
 {
@@ -53,10 +53,10 @@ static void say_balance(struct buffer *out, const struct wording *wording, const
     struct balance balance = balance_of(verdict);
     struct columns table = {.alignment = "llrrrrr"};
     int64_t passed_wins[SEAT_COUNT] = {0};
-    struct moment moment;
+    struct step step;
     struct passed_win passed;
-    for (moment_begin(&moment, record); moment_next(&moment);)
-        if (moment_passed_win(&moment, &passed))
+    for (step_begin(&step, record); step_next(&step);)
+        if (step_passed_win(&step, &passed))
             passed_wins[passed.seat]++;
 
     for (size_t i = 0; table.alignment[i]; i++)

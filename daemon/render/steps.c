@@ -4,9 +4,9 @@
 
 #include "record/chain.h"
 #include "record/writer.h"
-#include "render/moment.h"
 #include "render/win.h"
 #include "rules/notation.h"
+#include "verify/step.h"
 
 static void put_notation(struct json_writer *json, const char *name, const tile_t *tiles, int count)
 {
@@ -55,13 +55,13 @@ static bool same_melds(const struct seat *a, const struct seat *b)
     return a->meld_count == b->meld_count && !memcmp(a->melds, b->melds, (size_t)a->meld_count * sizeof *a->melds);
 }
 
-static void put_seat_changes(struct json_writer *json, const struct moment *moment, int seat, bool all)
+static void put_seat_changes(struct json_writer *json, const struct step *step, int seat, bool all)
 {
     static const struct {
         const char *held, *apart, *melds, *discards;
     } names[SEAT_COUNT] = {{"held0", "apart0", "melds0", "discards0"}, {"held1", "apart1", "melds1", "discards1"}};
-    struct seat_picture was = picture_of(&moment->before, seat);
-    struct seat_picture now = picture_of(&moment->replay.game, seat);
+    struct seat_picture was = picture_of(&step->before, seat);
+    struct seat_picture now = picture_of(&step->replay.game, seat);
     if (all || memcmp(&was.held, &now.held, sizeof now.held) != 0)
         json_put_text(json, names[seat].held, notation_of_tiles(&now.held).text);
     if (all || was.apart != now.apart)
@@ -84,11 +84,11 @@ static void put_hand_facts(struct json_writer *json, const struct hand_result *h
 }
 
 /* Only what changed, so that a long game stays small; but all of it where a hand starts, so that a page can jump. */
-static void put_table_changes(struct json_writer *json, const struct moment *moment)
+static void put_table_changes(struct json_writer *json, const struct step *step)
 {
-    const struct game *was = &moment->before;
-    const struct game *now = &moment->replay.game;
-    bool all = moment->index == 0 || moment->entry->move.act == ACT_START;
+    const struct game *was = &step->before;
+    const struct game *now = &step->replay.game;
+    bool all = step->index == 0 || step->entry->move.act == ACT_START;
     json_open_object(json, "table");
     if (all)
         put_hand_facts(json, &now->hand);
@@ -102,20 +102,20 @@ static void put_table_changes(struct json_writer *json, const struct moment *mom
         json_put_pair(json, "points", now->points);
     /* A voiding move leaves the tiles exactly as they stood. */
     for (int seat = 0; seat < SEAT_COUNT && (all || now->phase != PHASE_UNJUDGED); seat++)
-        put_seat_changes(json, moment, seat, all);
+        put_seat_changes(json, step, seat, all);
     json_close_object(json);
 }
 
-static void put_fault(struct json_writer *json, const struct moment *moment)
+static void put_fault(struct json_writer *json, const struct step *step)
 {
-    struct move moves[MOMENT_MOVES_MAX];
+    struct move moves[STEP_MOVES_MAX];
     tile_t waits[KIND_COUNT];
     json_open_object(json, "fault");
     json_open_array(json, "legal");
-    for (int i = 0, count = moment_legal_moves(moment, moves); i < count; i++)
+    for (int i = 0, count = step_legal_moves(step, moves); i < count; i++)
         json_put_move(json, NULL, &moves[i]);
     json_close_array(json);
-    int wait_count = moment_waits(moment, waits);
+    int wait_count = step_waits(step, waits);
     if (wait_count >= 0)
         put_notation(json, "waits", waits, wait_count);
     json_close_object(json);
@@ -141,25 +141,25 @@ static void put_win(struct json_writer *json, const struct game *game)
     json_close_object(json);
 }
 
-static void put_step(struct json_writer *json, const struct moment *moment)
+static void put_step(struct json_writer *json, const struct step *step)
 {
     tile_t tiles[HAND_MAX];
     struct passed_win passed;
     json_open_object(json, NULL);
-    json_put_move(json, "move", &moment->entry->move);
-    json_put_integer(json, "t", moment->entry->time);
-    put_table_changes(json, moment);
-    if (!moment_is_judged(moment))
+    json_put_move(json, "move", &step->entry->move);
+    json_put_integer(json, "t", step->entry->time);
+    put_table_changes(json, step);
+    if (!step_is_judged(step))
         json_put_bool(json, "unjudged", true);
-    int count = moment_wall_tiles(moment, tiles);
+    int count = step_wall_tiles(step, tiles);
     if (count)
         put_notation(json, "from_wall", tiles, count);
-    if (moment->replay.finding_count)
-        put_fault(json, moment);
-    if (moment_passed_win(moment, &passed))
+    if (step->replay.finding_count)
+        put_fault(json, step);
+    if (step_passed_win(step, &passed))
         put_passed_win(json, &passed);
-    if (moment_is_win(moment))
-        put_win(json, &moment->replay.game);
+    if (step_is_win(step))
+        put_win(json, &step->replay.game);
     json_close_object(json);
 }
 
@@ -198,7 +198,7 @@ static void put_walls(struct json_writer *json, const struct seed *seed, int han
     json_close_array(json);
 }
 
-static void put_fairness_and_balance(struct json_writer *json, const struct moment *last, const struct verdict *verdict)
+static void put_fairness_and_balance(struct json_writer *json, const struct step *last, const struct verdict *verdict)
 {
     struct balance balance = balance_of(verdict);
     json_put_pair(json, "paid", balance.paid);
@@ -213,13 +213,13 @@ static void put_fairness_and_balance(struct json_writer *json, const struct mome
 void json_put_replay_members(struct json_writer *json, const struct record *record, const struct verdict *verdict)
 {
     bool is_replayed = verdict->status != STATUS_UNAUTHENTIC;
-    struct moment moment;
-    moment_begin(&moment, record);
+    struct step step;
+    step_begin(&step, record);
     json_put_text(json, "format", "jinhua-replay/1");
     json_open_array(json, "steps");
-    while (is_replayed && moment_next(&moment))
-        put_step(json, &moment);
+    while (is_replayed && step_next(&step))
+        put_step(json, &step);
     json_close_array(json);
     if (is_replayed)
-        put_fairness_and_balance(json, &moment, verdict);
+        put_fairness_and_balance(json, &step, verdict);
 }

@@ -1,7 +1,7 @@
 #include "base/hex.h"
 #include "render/finding.h"
-#include "render/terms.h"
 #include "render/verdict.h"
+#include "words/vocabulary.h"
 
 /* As wide as the longest status in English; in Chinese they all have four characters. */
 static void say_status(struct buffer *out, const struct wording *wording, enum status status)

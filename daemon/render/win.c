@@ -2,7 +2,7 @@
 
 #include "record/writer.h"
 #include "render/columns.h"
-#include "render/terms.h"
+#include "words/vocabulary.h"
 
 enum { ITEM_SELF_DRAW = RULE_COUNT, SUM_LINES_MAX = PATTERN_COUNT + 3 };
 

@@ -2,7 +2,7 @@
 #include <assert.h>
 #include <string.h>
 
-#include "rules/table.h"
+#include "rules/game_internal.h"
 
 const char *const outcome_names[OUTCOME_COUNT] = {"unfinished", "win", "draw", "abort", "void"};
 

@@ -1,7 +1,7 @@
 /* Finds what is wrong with a move, and changes nothing. */
 #include <string.h>
 
-#include "rules/table.h"
+#include "rules/game_internal.h"
 
 /* Each judge writes the findings of its act, and returns how many. */
 typedef int judge(const struct game *game, const struct move *move, struct finding *finding);

@@ -1,5 +1,5 @@
 /* What may be done next. */
-#include "rules/table.h"
+#include "rules/game_internal.h"
 
 struct move_list {
     const struct game *game;

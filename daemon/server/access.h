@@ -2,7 +2,7 @@
 #ifndef JINHUA_SERVER_ACCESS_H
 #define JINHUA_SERVER_ACCESS_H
 
-#include "server/address.h"
+#include "server/http/address.h"
 #include "server/routes.h"
 
 /* The peer itself, or whom it forwards for if it is one of the configured proxies. */

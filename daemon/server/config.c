@@ -10,7 +10,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "server/address.h"
+#include "server/http/address.h"
 #include "verify/pipeline.h"
 
 enum { FILE_MAX = 1 << 20, TOKEN_LEAST = 16, WORKERS_MOST = 16 };

@@ -6,11 +6,11 @@
 #include <strings.h>
 
 #include "base/memory.h"
-#include "render/language.h"
 #include "server/access.h"
-#include "server/connections.h"
-#include "server/sending.h"
-#include "server/snapshot.h"
+#include "server/http/connections.h"
+#include "server/http/sending.h"
+#include "server/settings.h"
+#include "words/language.h"
 
 static const char *method_name(enum evhttp_cmd_type method)
 {
@@ -38,7 +38,7 @@ static struct exchange *exchange_new(struct server *server, struct evhttp_reques
     server->exchange_count++;
     exchange->server = server;
     exchange->status = HTTP_500_INTERNAL;
-    exchange->snapshot = snapshot_take(server->snapshot);
+    exchange->settings = settings_take(server->settings);
     exchange->connection = connections_find(server->connections, http);
     connection_take_request(exchange->connection, http);
     exchange->connection->exchange = exchange;
@@ -55,7 +55,7 @@ static struct exchange *exchange_new(struct server *server, struct evhttp_reques
     if (keeping)
         evhttp_add_header(headers, "Connection", keeping);
     request->path = copy_text(path ? path : "");
-    request->config = &exchange->snapshot->config;
+    request->config = &exchange->settings->config;
     request->store = server->store;
     exchange->client = access_client(request, &exchange->connection->peer);
     return exchange;

@@ -4,7 +4,7 @@
 
 #include "base/file.h"
 #include "base/instant.h"
-#include "server/thread.h"
+#include "server/work/thread.h"
 
 enum { BACKLOG_MAX = 1 << 20, GATHER_MICROSECONDS = 10000, STOP_SECONDS = 2 };
 

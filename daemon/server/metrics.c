@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "server/connections.h"
-#include "server/lanes.h"
-#include "server/snapshot.h"
+#include "server/http/connections.h"
+#include "server/settings.h"
+#include "server/work/lanes.h"
 
 enum { STATUS_LEAST = 200, STATUS_SPAN = 400 };
 
@@ -121,6 +121,6 @@ void metrics_write(struct buffer *out, struct server *server)
     write_gauge(out, "jinhua_connections", "Open connections.", connections_count(server->connections));
     write_gauge(out, "jinhua_queued_bytes", "Memory held by requests and replies under way.",
                 connections_bytes(server->connections) + server->work_bytes);
-    write_gauge(out, "jinhua_trusted_hosts", "Hosts whose games are stored.", server->snapshot->config.trust.count);
+    write_gauge(out, "jinhua_trusted_hosts", "Hosts whose games are stored.", server->settings->config.trust.count);
     write_gauge(out, "process_start_time_seconds", "When the daemon started.", (unsigned long long)metrics->started);
 }

@@ -1,8 +1,8 @@
 #include <event2/http.h>
 
-#include "server/exchange.h"
-#include "server/mailbox.h"
-#include "server/thread.h"
+#include "server/work/exchange.h"
+#include "server/work/mailbox.h"
+#include "server/work/thread.h"
 
 enum { PIECE_SIZE = 256 << 10 };
 

@@ -6,8 +6,8 @@
 #include <sys/param.h>
 
 #include "base/hex.h"
-#include "server/exchange.h"
 #include "server/log.h"
+#include "server/work/exchange.h"
 
 enum { READ_STEP = 128 << 10 };
 

@@ -10,17 +10,17 @@
 #include <unistd.h>
 
 #include "base/memory.h"
-#include "server/connections.h"
 #include "server/dispatch.h"
-#include "server/lanes.h"
-#include "server/listener.h"
+#include "server/http/connections.h"
+#include "server/http/listener.h"
+#include "server/http/sending.h"
 #include "server/log.h"
-#include "server/mailbox.h"
 #include "server/metrics.h"
 #include "server/notify.h"
-#include "server/sending.h"
-#include "server/snapshot.h"
-#include "server/writer.h"
+#include "server/settings.h"
+#include "server/work/lanes.h"
+#include "server/work/mailbox.h"
+#include "server/work/writer.h"
 
 static const struct timeval tick_interval = {.tv_usec = 100000};
 
@@ -40,15 +40,15 @@ static bool check_reloadable(const struct config *old, const struct config *new,
 static void reload(struct server *server)
 {
     struct error error = {0};
-    struct snapshot *snapshot = snapshot_load(server->call, &error);
-    if (!snapshot || !check_reloadable(&server->snapshot->config, &snapshot->config, &error)) {
+    struct settings *settings = settings_load(server->call, &error);
+    if (!settings || !check_reloadable(&server->settings->config, &settings->config, &error)) {
         log_line("the settings stay as they were: %s", error.text);
-        snapshot_release(snapshot);
+        settings_release(settings);
         return;
     }
-    snapshot_release(server->snapshot);
-    server->snapshot = snapshot;
-    log_line("reloaded the settings; trusted hosts: %zu", snapshot->config.trust.count);
+    settings_release(server->settings);
+    server->settings = settings;
+    log_line("reloaded the settings; trusted hosts: %zu", settings->config.trust.count);
 }
 
 static void on_tick(evutil_socket_t descriptor, short what, void *context)
@@ -94,7 +94,7 @@ static int signals_open(void)
 
 static void announce(const struct server *server)
 {
-    const struct config *config = &server->snapshot->config;
+    const struct config *config = &server->settings->config;
     log_line("jinhuad %s, ledger %s; trusted hosts: %zu", JINHUA_VERSION, store_ledger_name(server->store),
              config->trust.count);
     if (!config->trust.count)
@@ -109,7 +109,7 @@ static void serve(struct server *server, int signals)
     server->connections = connections_new(server);
     server->mailbox = mailbox_new(server->base, send_reply);
     server->writer = writer_start(server->store);
-    server->lanes = lanes_start(server->store, (size_t)server->snapshot->config.workers);
+    server->lanes = lanes_start(server->store, (size_t)server->settings->config.workers);
     evhttp_set_gencb(server->http, dispatch_request, server);
     struct event *tick = must_exist(event_new(server->base, -1, EV_PERSIST, on_tick, server));
     struct event *signal = must_exist(event_new(server->base, signals, EV_READ | EV_PERSIST, on_signal, server));
@@ -141,7 +141,7 @@ static struct event_base *loop_new(void)
 /* The port is taken before the store is opened, so that a start that cannot listen makes no data folder. */
 static bool open_and_serve(struct server *server, int signals, struct error *error)
 {
-    const struct config *config = &server->snapshot->config;
+    const struct config *config = &server->settings->config;
     server->base = loop_new();
     server->http = must_exist(evhttp_new(server->base));
     server->listeners = listeners_open(server->base, server->http, config->listen, error);
@@ -170,10 +170,10 @@ static void tune_allocator(int workers)
 
 bool server_run(const struct call *call, struct error *error)
 {
-    struct server server = {.call = call, .snapshot = snapshot_load(call, error)};
-    if (!server.snapshot)
+    struct server server = {.call = call, .settings = settings_load(call, error)};
+    if (!server.settings)
         return false;
-    tune_allocator((int)server.snapshot->config.workers);
+    tune_allocator((int)server.settings->config.workers);
     int signals = signals_open();
     bool served = false;
     if (signals < 0) {
@@ -182,6 +182,6 @@ bool server_run(const struct call *call, struct error *error)
         served = open_and_serve(&server, signals, error);
         close(signals);
     }
-    snapshot_release(server.snapshot);
+    settings_release(server.settings);
     return served;
 }

@@ -11,7 +11,7 @@
 
 struct server {
     const struct call *call; /* read again at each reload */
-    struct snapshot *snapshot;
+    struct settings *settings;
     struct store *store;
 
     struct event_base *base;

@@ -116,7 +116,7 @@ static void settle_conflicts(struct batch *batch)
     bool has_conflict = false;
     for (size_t i = 0; i < batch->count; i++) {
         derive_conflicts(batch->sql, batch->slots[i].item);
-        has_conflict |= batch->slots[i].item->earlier_claims != 0;
+        has_conflict |= batch->slots[i].item->earlier_conflict_keys != 0;
     }
     for (size_t i = 0; has_conflict && i < batch->count; i++) {
         struct item *item = batch->slots[i].item;

@@ -2,66 +2,68 @@
 
 #include "base/memory.h"
 
-enum claim_kind { CLAIM_ID, CLAIM_COMMIT };
+enum conflict_key_kind { CONFLICT_BY_ID, CONFLICT_BY_COMMIT };
 
-struct claim {
+struct conflict_key {
     uint8_t bytes[1 + KEY_SIZE + TEXT_MAX];
     size_t length;
 };
 
 /* Spelt out, so that a host's ids in sequence are entered side by side. */
-static struct claim id_claim(const struct summary *summary)
+static struct conflict_key id_key(const struct summary *summary)
 {
     size_t length = strnlen(summary->label.id, TEXT_MAX);
-    struct claim claim = {{CLAIM_ID}, 1 + KEY_SIZE + length};
-    memcpy(claim.bytes + 1, summary->host, KEY_SIZE);
-    memcpy(claim.bytes + 1 + KEY_SIZE, summary->label.id, length);
-    return claim;
+    struct conflict_key key = {{CONFLICT_BY_ID}, 1 + KEY_SIZE + length};
+    memcpy(key.bytes + 1, summary->host, KEY_SIZE);
+    memcpy(key.bytes + 1 + KEY_SIZE, summary->label.id, length);
+    return key;
 }
 
 /* Commits land anywhere in the index, so they are hashed short to keep it small. */
-static struct claim commit_claim(const struct summary *summary)
+static struct conflict_key commit_key(const struct summary *summary)
 {
-    struct claim claim = {{CLAIM_COMMIT}, 1 + HASH_SIZE / 2};
+    struct conflict_key key = {{CONFLICT_BY_COMMIT}, 1 + HASH_SIZE / 2};
     struct hasher hasher;
     hasher_begin(&hasher);
     hasher_add(&hasher, summary->host, KEY_SIZE);
     hasher_add(&hasher, summary->commit, HASH_SIZE);
-    hasher_finish(&hasher, claim.bytes + 1);
-    return claim;
+    hasher_finish(&hasher, key.bytes + 1);
+    return key;
 }
 
-/* The statement's arguments are the game and its two claims. */
-static void send_with_claims(struct sql *sql, const char *statement, const struct summary *summary, int64_t game,
-                             int64_t *answer)
+/* The statement's arguments are the game and its two keys. */
+static void send_with_conflict_keys(struct sql *sql, const char *statement, const struct summary *summary, int64_t game,
+                                    int64_t *answer)
 {
-    struct claim id = id_claim(summary);
-    struct claim commit = commit_claim(summary);
+    struct conflict_key id = id_key(summary);
+    struct conflict_key commit = commit_key(summary);
     sql_send(sql, statement,
              SQL_VALUES(sql_integer(game), sql_blob(id.bytes, id.length), sql_blob(commit.bytes, commit.length)),
              answer ? sql_take_integer : NULL, answer);
 }
 
-void claims_enter(struct sql *sql, const struct summary *summary, int64_t game, int64_t *earlier)
+void conflict_keys_enter(struct sql *sql, const struct summary *summary, int64_t game, int64_t *earlier)
 {
-    send_with_claims(sql, "INSERT OR FAIL INTO claims (game, claim) VALUES (?1, ?2), (?1, ?3) ON CONFLICT DO NOTHING",
-                     summary, game, NULL);
-    send_with_claims(sql,
-                     "SELECT (SELECT count(*) FROM claims WHERE claim = ?2 AND game <> ?1) +"
-                     " (SELECT count(*) FROM claims WHERE claim = ?3 AND game <> ?1)",
-                     summary, game, earlier);
+    send_with_conflict_keys(sql,
+                            "INSERT OR FAIL INTO claims (game, claim) VALUES (?1, ?2), (?1, ?3) ON CONFLICT DO NOTHING",
+                            summary, game, NULL);
+    send_with_conflict_keys(sql,
+                            "SELECT (SELECT count(*) FROM claims WHERE claim = ?2 AND game <> ?1) +"
+                            " (SELECT count(*) FROM claims WHERE claim = ?3 AND game <> ?1)",
+                            summary, game, earlier);
 }
 
 void conflicts_enter(struct sql *sql, const struct summary *summary, int64_t game)
 {
-    send_with_claims(sql,
-                     "INSERT OR FAIL INTO conflicts (claim, game)"
-                     " SELECT claim, game FROM claims WHERE claim IN (?2, ?3) AND game <> ?1 UNION ALL"
-                     " SELECT claim, ?1 FROM claims WHERE claim IN (?2, ?3) AND game <> ?1 ON CONFLICT DO NOTHING",
-                     summary, game, NULL);
+    send_with_conflict_keys(
+        sql,
+        "INSERT OR FAIL INTO conflicts (claim, game)"
+        " SELECT claim, game FROM claims WHERE claim IN (?2, ?3) AND game <> ?1 UNION ALL"
+        " SELECT claim, ?1 FROM claims WHERE claim IN (?2, ?3) AND game <> ?1 ON CONFLICT DO NOTHING",
+        summary, game, NULL);
 }
 
-/* A game that shares both claims comes twice. */
+/* A game that shares both keys comes twice. */
 static void take_conflict(void *context, struct sql_values row)
 {
     struct digests *digests = context;

@@ -1,6 +1,6 @@
 /*
- * A game makes two claims at its host: its id, and the host's commit. `claims` has the first game to make each, and
- * `conflicts` every game of a claim that several made. So n games with one commit take n rows, not n squared.
+ * A game has two conflict keys at its host: its id, and the host's commit. `claims` has the first game with each, and
+ * `conflicts` every game of a key that several share. So n games with one commit take n rows, not n squared.
  */
 #ifndef JINHUA_STORE_CONFLICTS_H
 #define JINHUA_STORE_CONFLICTS_H
@@ -8,10 +8,10 @@
 #include "store/read.h"
 #include "store/sql/sql.h"
 
-/* Enters a new game's claims. After the next wait, `*earlier` is how many of them an earlier game has made. */
-void claims_enter(struct sql *sql, const struct summary *summary, int64_t game, int64_t *earlier);
+/* Enters a new game's keys. After the next wait, `*earlier` is how many of them an earlier game has too. */
+void conflict_keys_enter(struct sql *sql, const struct summary *summary, int64_t game, int64_t *earlier);
 
-/* For a game with such claims. */
+/* For a game with such keys. */
 void conflicts_enter(struct sql *sql, const struct summary *summary, int64_t game);
 
 /* After the next wait, the list has the games in conflict with this one: first by id, and the earliest first. */

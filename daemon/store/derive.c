@@ -20,7 +20,7 @@ static void take_game(void *context, struct sql_values row)
     item->known_status = known.status;
     if (item->kind != ITEM_GAME)
         return;
-    item->earlier_claims = is_in_conflict;
+    item->earlier_conflict_keys = is_in_conflict;
     struct buffer text = {0};
     leaf_write_verdict(&text, &known);
     item_compare(item, leaf, text.data, text.length);
@@ -128,7 +128,7 @@ static void derive_game(struct derivation *derivation, struct item *item)
              SQL_VALUES(sql_integer(item->game), sql_blob(item->subject, HASH_SIZE), sql_integer(derivation->received)),
              NULL, NULL);
     enter_terms(sql, item);
-    claims_enter(sql, &item->summary, item->game, &item->earlier_claims);
+    conflict_keys_enter(sql, &item->summary, item->game, &item->earlier_conflict_keys);
     count_in_event(derivation, &item->summary.label, 1, item->summary.status == STATUS_FLAGGED);
 }
 
@@ -183,7 +183,7 @@ void derive_append(struct derivation *derivation, struct item *item)
 
 void derive_conflicts(struct sql *sql, struct item *item)
 {
-    if (item->earlier_claims && !item->outcome.is_duplicate)
+    if (item->earlier_conflict_keys && !item->outcome.is_duplicate)
         conflicts_enter(sql, &item->summary, item->game);
 }
 

@@ -2,7 +2,7 @@
 #ifndef JINHUA_STORE_ITEM_H
 #define JINHUA_STORE_ITEM_H
 
-#include "store/terms.h"
+#include "store/search/index_keys.h"
 #include "store/write.h"
 
 enum item_kind { ITEM_GAME, ITEM_CORRECTION, ITEM_RULING, ITEM_RESULT, ITEM_TABLE };
@@ -28,7 +28,7 @@ struct item {
     struct buffer standing;
     int64_t game;
     enum status known_status;
-    int64_t earlier_claims; /* or, for a duplicate, whether it is in conflict */
+    int64_t earlier_conflict_keys; /* or, for a duplicate, whether it is in conflict */
 
     struct stored_item outcome;
     struct buffer proof;

@@ -2,7 +2,7 @@
 #ifndef JINHUA_STORE_LOOKUP_H
 #define JINHUA_STORE_LOOKUP_H
 
-#include "ledger/evidence.h"
+#include "standings/evidence.h"
 #include "store/sql/sql.h"
 
 struct lookup {

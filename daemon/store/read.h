@@ -2,9 +2,9 @@
 #ifndef JINHUA_STORE_READ_H
 #define JINHUA_STORE_READ_H
 
-#include "ledger/evidence.h"
 #include "ledger/merkle.h"
 #include "ledger/note.h"
+#include "standings/evidence.h"
 #include "store/store.h"
 
 /* A host that reuses one secret puts all its games in conflict; a game then names the earliest of them. */

@@ -24,7 +24,7 @@ static const char *const first_migration[] = {
     "CREATE TABLE certified (leaf INTEGER PRIMARY KEY, id BLOB NOT NULL UNIQUE, event TEXT NOT NULL)",
     "CREATE INDEX certified_by_event ON certified (event, leaf)",
 
-    /* See store/conflicts.h and store/terms.h. */
+    /* See store/conflicts.h and store/search/index_keys.h. */
     "CREATE TABLE claims (claim BLOB PRIMARY KEY, game INTEGER NOT NULL) WITHOUT ROWID",
     "CREATE TABLE conflicts (claim BLOB, game INTEGER, PRIMARY KEY (claim, game)) WITHOUT ROWID",
     "CREATE INDEX conflicts_by_game ON conflicts (game, claim)",

@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "store/handle.h"
 #include "store/lookup.h"
-#include "store/terms.h"
+#include "store/search/index_keys.h"
 
 /* Joins each row of `chosen` to the latest verdict that its game had at the size ?2. */
 #define JOIN_VERDICT_THEN                                                                   \
@@ -15,7 +15,7 @@ static const char *const evidence_queries[] = {
     /* The event's games. */
     ("SELECT leaf, kind, body FROM terms AS chosen" JOIN_VERDICT_THEN " WHERE term = ?1 AND game < ?2"),
 
-    /* The games of other events that share a claim with one of them. */
+    /* The games of other events that share a key with one of them. */
     ("SELECT leaf, kind, body FROM (SELECT DISTINCT other.game FROM"
      " (SELECT DISTINCT claim FROM terms CROSS JOIN conflicts"
      "  WHERE term = ?1 AND terms.game < ?2 AND conflicts.game = terms.game) AS shared CROSS JOIN conflicts AS other"

@@ -2,8 +2,8 @@
 #ifndef JINHUA_STORE_TABLES_H
 #define JINHUA_STORE_TABLES_H
 
-#include "ledger/certified.h"
-#include "ledger/evidence.h"
+#include "certificate/certified.h"
+#include "standings/evidence.h"
 #include "store/store.h"
 
 /*

@@ -5,7 +5,7 @@
 #ifndef JINHUA_STORE_WRITE_H
 #define JINHUA_STORE_WRITE_H
 
-#include "ledger/certified.h"
+#include "certificate/certified.h"
 #include "store/read.h"
 #include "verify/verdict.h"
 

@@ -10,8 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/json_stream.h"
 #include "base/memory.h"
+#include "json/stream.h"
 
 enum { PIECE_SIZE = 192 << 10, BATCHES_PER_THREAD = 4, BATCH_OUTPUT_MAX = 1 << 20, SET_ASIDE_MAX = 256 };
 

@@ -3,7 +3,7 @@ BENCH_PROGRAMS := $(patsubst tests/bench/%.c,$(BUILD)/bench/%,$(wildcard tests/b
 
 $(BUILD)/bench/%: $(OBJ)/tests/bench/%.o $(OBJ)/tests/unit/hands.o $(OBJ)/inner.a
 	@mkdir -p $(@D)
-	@$(LINK) $(LTO) $^ $(DAEMON_LIBS) -o $@
+	@$(LINK) $(LTO) $^ $(ALL_LIBS) -o $@
 
 .PHONY: bench bench-programs
 bench-programs: $(BENCH_PROGRAMS)

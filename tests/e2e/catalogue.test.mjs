@@ -9,7 +9,7 @@ import {
 // What only an operator reads stays English: jinhuad's commands, its store, its start-up and its log.
 const OPERATOR_FILES = [
   /^daemon\/(main\.c|store\/|admin\/)/,
-  /^daemon\/server\/(config|snapshot|log|listener|notify|server)\.c$/,
+  /^daemon\/server\/(config|settings|log|http\/listener|notify|server)\.c$/,
 ];
 
 const files = [...filesUnder("daemon"), ...filesUnder("tools/jinhua")];
@@ -21,9 +21,8 @@ const messagesByFile = [
   ...files.filter((file) => file.endsWith(".js")).map((file) => [file, messagesInScript(readSource(file))]),
 ].filter(([file]) => !OPERATOR_FILES.some((pattern) => pattern.test(file)));
 
-const entries = files
-  .filter((file) => file.endsWith(".def"))
-  .flatMap((file) => entriesInCatalogue(readSource(file)).map((texts) => ({ file, english: texts[0], texts })));
+const entriesUnder = (folder) =>
+  filesUnder(folder).flatMap((file) => entriesInCatalogue(readSource(file)).map((entry) => ({ file, ...entry })));
 
 /** Fails with the texts listed under their files. */
 function assertNone(what, faults) {
@@ -53,26 +52,27 @@ test("formats are compared by the arguments that they read", () => {
     assert.notEqual(argumentTypes("%s %d"), argumentTypes(other));
 });
 
-test("no message is missing from the catalogue", () => {
-  const known = new Set(entries.map((entry) => entry.english));
-  const missing = messagesByFile.flatMap(([file, messages]) =>
-    [...new Set(messages)].filter((text) => hasWords(text) && !known.has(text)).map((english) => ({ file, english })),
-  );
-  assertNone("messages have no entry in daemon/render/catalogue", missing);
-});
+for (const folder of ["daemon/words/zh-Hans", "daemon/words/zh-Hant"]) {
+  const entries = entriesUnder(folder);
 
-test("no entry is unused", () => {
-  const used = new Set(messagesByFile.flatMap(([, messages]) => messages));
-  assertNone("entries are not used", entries.filter((entry) => !used.has(entry.english)));
-});
+  test(`no message is missing from ${folder}`, () => {
+    const known = new Set(entries.map((entry) => entry.english));
+    const missing = messagesByFile.flatMap(([file, messages]) =>
+      [...new Set(messages)].filter((text) => hasWords(text) && !known.has(text)).map((english) => ({ file, english })),
+    );
+    assertNone(`messages have no entry in ${folder}`, missing);
+  });
 
-test("no entry is defined twice", () => {
-  const repeated = entries.filter((one) => entries.some((other) => other !== one && other.english === one.english));
-  assertNone("entries share their English text", repeated);
-});
+  test(`no entry of ${folder} is unused, or defined twice`, () => {
+    const used = new Set(messagesByFile.flatMap(([, messages]) => messages));
+    assertNone("entries are not used", entries.filter((entry) => !used.has(entry.english)));
+    const last = new Map(entries.map((entry) => [entry.english, entry]));
+    assertNone("entries share their English text", entries.filter((entry) => last.get(entry.english) !== entry));
+  });
 
-test("each entry has two translations, which read the same arguments as the English", () => {
-  const isSound = ({ english, texts }) =>
-    texts.length === 3 && texts.every((text) => text !== "" && argumentTypes(text) === argumentTypes(english));
-  assertNone("entries have a missing translation or other conversions", entries.filter((entry) => !isSound(entry)));
-});
+  test(`each entry of ${folder} has a translation, which reads the same arguments as the English`, () => {
+    const isSound = ({ english, translation, isFuzzy }) =>
+      translation !== "" && !isFuzzy && argumentTypes(translation) === argumentTypes(english);
+    assertNone("entries have a missing translation or other conversions", entries.filter((entry) => !isSound(entry)));
+  });
+}

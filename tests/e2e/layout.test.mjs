@@ -22,8 +22,10 @@ test("a folder includes only from those above it", () => {
   const places = [...order.map((name) => [`daemon/${name}`, name]), ["tools/jinhua", "cli"]];
   for (const [folder, last] of places)
     for (const path of filesUnder(folder, /\.[ch]$/))
-      for (const [, included] of read(path).matchAll(/^#include "(\w+)\//gm))
-        assert.ok(order.indexOf(included) <= order.indexOf(last), `${path} includes from ${included}/`);
+      for (const [, included] of read(path).matchAll(/^#include "(\w+)\//gm)) {
+        const isAllowed = order.includes(included) ? order.indexOf(included) <= order.indexOf(last) : last === "cli";
+        assert.ok(isAllowed, `${path} includes from ${included}/`);
+      }
 });
 
 test("every link in the manual leads to a file, and to a heading if it names one", () => {

@@ -70,20 +70,17 @@ export function messagesInC(source, markers) {
     .map((token) => token.text);
 }
 
-/** The daemon finds the pages' messages by the same marks: see render/assets.c. */
+/** The daemon finds the pages' messages by the same marks: see web/assets.c. */
 export function messagesInScript(source) {
   return [...source.matchAll(/\b(?:say|phrase)\(\s*"([^"]*)"/g)].map((match) => match[1]);
 }
 
-/** Each entry is the English text, then its translations. */
+/** The messages of a .po file, as `{ english, translation, isFuzzy }`, without its header. */
 export function entriesInCatalogue(source) {
-  const entries = [];
-  const tokens = tokenize(source);
-  tokens.forEach((token, i) => {
-    if (token === "{" && tokens[i - 1] === "{") entries.push([]);
-    else if (typeof token === "object") entries.at(-1).push(token.text);
-  });
-  return entries;
+  const join = (lines) => lines.trim().split("\n").map(unquote).join("");
+  return [...source.matchAll(/((?:^#.*\n)*)^msgid ((?:".*"\n)+)msgstr ((?:".*"\n)+)/gm)]
+    .map(([, notes, id, text]) => ({ english: join(id), translation: join(text), isFuzzy: /^#,.*fuzzy/m.test(notes) }))
+    .filter((entry) => entry.english !== "");
 }
 
 const CONVERSION = /%%|%(?:(\d+)\$)?[-+ #0]*(\*(?:\d+\$)?|\d*)(?:\.(\*(?:\d+\$)?|\d*))?(hh|ll|[hljztL])?([a-zA-Z])/g;

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "../unit/support.h"
-#include "live/simulation.h"
+#include "simulate/simulation.h"
 
 /* Tries one input, and aborts if an invariant breaks. */
 void fuzz_one(const char *data, size_t size);

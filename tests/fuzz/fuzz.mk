@@ -3,7 +3,7 @@
 FUZZ_SECONDS ?= 300
 FUZZ_NAMES := $(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c))
 FUZZ_SHARED := $(patsubst %,$(OBJ)/tests/%.o,fuzz/shared fuzz/sample_ledger fuzz/replay unit/support) $(OBJ)/inner.a
-FUZZ_LIBS = $(FUZZ_LINK_$*) $(DAEMON_LIBS) $(shell pkg-config --libs check 2>/dev/null)
+FUZZ_LIBS = $(FUZZ_LINK_$*) $(ALL_LIBS) $(shell pkg-config --libs check 2>/dev/null)
 FUZZ_LINK_host := -Wl,--wrap=random_bytes
 
 .PHONY: fuzz fuzz-smoke $(addprefix fuzz-,$(FUZZ_NAMES)) $(addprefix fuzz_,$(FUZZ_NAMES))

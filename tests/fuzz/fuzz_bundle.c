@@ -1,19 +1,19 @@
-/* Bundles, as `jinhua check` audits them. Only the sample's own files may pass, however they are packed. */
+/* Bundles, as `jinhua check` checks them. Only the sample's own files may pass, however they are packed. */
 #include <string.h>
 
+#include "certificate/bundle_check.h"
+#include "certificate/v1/table.h"
 #include "fuzz.h"
-#include "ledger/audit.h"
-#include "render/table.h"
 #include "sample_ledger.h"
 
-static const struct intake *audited;
+static const struct bundle_scan *checked;
 
 static void require_file_unchanged(const char *name, const struct buffer *content)
 {
     uint8_t hash[HASH_SIZE];
     sha256(buffer_text(content), content->length, hash);
-    bool is_there = strcmp(name, BUNDLE_MANIFEST) == 0 && same_text(content, &audited->kept[KEPT_MANIFEST]);
-    for (const struct listed_file *file = audited->files.files; file < audited->files.files + audited->files.count;
+    bool is_there = strcmp(name, BUNDLE_MANIFEST) == 0 && same_text(content, &checked->kept[KEPT_MANIFEST]);
+    for (const struct listed_file *file = checked->files.files; file < checked->files.files + checked->files.count;
          file++)
         is_there |= strcmp(file->name, name) == 0 && memcmp(file->hash, hash, HASH_SIZE) == 0;
     INVARIANT(is_there);
@@ -22,18 +22,18 @@ static void require_file_unchanged(const char *name, const struct buffer *conten
 static bool passes(const char *data, size_t size)
 {
     struct error error = {.wording = wording_for(size)};
-    struct audit audit = {signer_key(sample_ledger()->notary.signer), table_render, .threads = 1};
+    struct bundle_check check = {signer_key(sample_ledger()->notary.signer), table_render, .threads = 1};
     struct source *source = source_new();
     source_limit_window(source, 23);
     source_open_memory(source, data, size);
-    bool passed = audit_bundle(&audit, source, &error);
-    audited = &audit.intake;
+    bool passed = bundle_check_run(&check, source, &error);
+    checked = &check.scan;
     if (passed)
         sample_files(require_file_unchanged);
     else
         require_reason(error.text);
-    audited = NULL;
-    audit_free(&audit);
+    checked = NULL;
+    bundle_check_free(&check);
     source_free(source);
     return passed;
 }

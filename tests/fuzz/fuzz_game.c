@@ -4,13 +4,13 @@
  */
 #include <string.h>
 
-#include "base/json_value.h"
 #include "fuzz.h"
 #include "live/common.h"
 #include "record/chain.h"
 #include "render/explain.h"
 #include "render/steps.h"
 #include "verify/replay.h"
+#include "json/value.h"
 
 enum { GAME_COUNT = 64, EDIT_SIZE = 4, EDITS_MAX = 24 };
 

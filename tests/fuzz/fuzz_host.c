@@ -5,9 +5,9 @@
 #include <string.h>
 
 #include "fuzz.h"
-#include "library/convert.h"
-#include "library/hall_journal.h"
+#include "host/journal.h"
 #include "library/public.h"
+#include "live/convert.h"
 
 enum { STEPS_MAX = 64 };
 
@@ -22,7 +22,7 @@ void predictable_bytes(void *bytes, size_t size)
 }
 
 struct room {
-    struct hall hall;
+    struct sessions sessions;
     jinhua_seat *seats[SEAT_COUNT];
     int64_t now;
     int steps;                 /* each costs signatures, so an input gets only so many */
@@ -47,7 +47,7 @@ static void deliver(struct room *room, const struct json_value *reply)
 
 static void take_replies(struct room *room)
 {
-    struct buffer *replies = &room->hall.replies;
+    struct buffer *replies = &room->sessions.replies;
     for (const char *line = buffer_text(replies), *end; (end = strchr(line, '\n')); line = end + 1) {
         struct error error = {0};
         struct json_value *reply = json_parse(line, (size_t)(end - line), &error);
@@ -62,7 +62,7 @@ static void send_line(struct room *room, const char *line)
 {
     if (room->transcript)
         buffer_printf(room->transcript, "%s\n", line);
-    hall_handle(&room->hall, line, strlen(line), room->now);
+    sessions_handle(&room->sessions, line, strlen(line), room->now);
 }
 
 /* Each character is one legal move by the seat that has any. */
@@ -86,7 +86,7 @@ static void play_moves(struct room *room, const char *choices)
 static void let_time_pass(struct room *room, const char *text)
 {
     room->now += 1000 * (uint8_t)text[0];
-    hall_tick(&room->hall, room->now);
+    sessions_tick(&room->sessions, room->now);
 }
 
 static void forge_for_seat0(struct room *room, const char *message)
@@ -102,10 +102,10 @@ static void forge_for_seat1(struct room *room, const char *message)
 /* A restart from the journal, with the text as one more line in it. Without one, it must succeed. */
 static void restart(struct room *room, const char *text)
 {
-    journal_rewrite(&room->hall);
+    journal_rewrite(&room->sessions);
     struct buffer journal = {0};
-    buffer_add(&journal, room->hall.journal.data, room->hall.journal.length);
-    struct hall next = {.venue = room->hall.venue};
+    buffer_add(&journal, room->sessions.journal.data, room->sessions.journal.length);
+    struct sessions next = {.venue = room->sessions.venue};
     if (text[0]) {
         buffer_printf(&next.journal, "%s\n", text);
         journal_commit(&next);
@@ -113,7 +113,7 @@ static void restart(struct room *room, const char *text)
     }
     struct error error = {0};
     INVARIANT(journal_restore(&next, journal.data, journal.length, room->now, &error) || text[0]);
-    hall_free(&next);
+    sessions_free(&next);
     buffer_free(&journal);
 }
 
@@ -139,8 +139,8 @@ static void open_room(struct room *room)
     static jinhua_key keys[PARTY_COUNT];
     for (int party = 0; party < PARTY_COUNT && !keys[party].signer; party++)
         keys[party].signer = test_signer(party_names[party]);
-    room->hall.venue.signer = keys[PARTY_HOST].signer;
-    room->hall.venue.name = "Host";
+    room->sessions.venue.signer = keys[PARTY_HOST].signer;
+    room->sessions.venue.name = "Host";
     bytes_drawn = 0;
     for (int seat = 0; seat < SEAT_COUNT; seat++)
         room->seats[seat] = must_exist(
@@ -149,16 +149,16 @@ static void open_room(struct room *room)
     buffer_printf(&line, "{\"type\":\"open\",\"table\":\"t\",\"hands\":2,\"rules\":{\"dead_tiles\":40},");
     buffer_printf(&line, "\"players\":[%s,%s]}", jinhua_seat_offer(room->seats[0]), jinhua_seat_offer(room->seats[1]));
     take_step(room, line.data);
-    INVARIANT(room->hall.table_count == 1);
+    INVARIANT(room->sessions.game_count == 1);
     buffer_free(&line);
 }
 
 /* Whatever it was sent, the host logs no illegal move, and no seat is blamed. */
 static void close_room(struct room *room)
 {
-    for (size_t i = 0; i < room->hall.finished_count; i++) {
+    for (size_t i = 0; i < room->sessions.finished_count; i++) {
         struct verdict verdict;
-        verify_and_render(&room->hall.finished[i], NULL, &verdict);
+        verify_and_render(&room->sessions.finished[i], NULL, &verdict);
         INVARIANT(verdict.status >= STATUS_FLAGGED);
         for (const struct finding *at = verdict.findings; verdict.finding_count--; at++)
             INVARIANT(at->code == FINDING_ABORTED || at->code == FINDING_WRONG_LENGTH ||
@@ -167,12 +167,12 @@ static void close_room(struct room *room)
     }
     for (int seat = 0; seat < SEAT_COUNT; seat++)
         jinhua_seat_free(room->seats[seat]);
-    hall_free(&room->hall);
+    sessions_free(&room->sessions);
 }
 
 static void play(const char *data, size_t size, struct buffer *transcript)
 {
-    struct room room = {.hall.venue.wording = wording_for(size), .now = opening_time, .is_honest = true};
+    struct room room = {.sessions.venue.wording = wording_for(size), .now = opening_time, .is_honest = true};
     room.transcript = transcript;
     open_room(&room);
     char *text = copy_bytes(data, size), *rest = text;

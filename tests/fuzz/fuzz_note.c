@@ -4,9 +4,9 @@
  */
 #include <string.h>
 
+#include "certificate/manifest.h"
 #include "fuzz.h"
-#include "ledger/growth.h"
-#include "ledger/manifest.h"
+#include "ledger/consistency.h"
 #include "ledger/receipt.h"
 #include "sample_ledger.h"
 
@@ -89,10 +89,10 @@ static bool try_leaf(struct attempt *in)
 }
 
 /* No proof leads to a root that was made up. */
-static bool try_growth(struct attempt *in)
+static bool try_consistency(struct attempt *in)
 {
     struct checkpoint made_up = {"sample", SAMPLE_LEAVES};
-    INVARIANT(!growth_check(in->text, in->length, &sample_ledger()->certificate.head, &made_up, &in->error));
+    INVARIANT(!consistency_check(in->text, in->length, &sample_ledger()->certificate.head, &made_up, &in->error));
     return false;
 }
 
@@ -106,7 +106,7 @@ static bool try_verifier(struct attempt *in)
 }
 
 static bool (*const parsers[])(struct attempt *in) = {try_checkpoint, try_certificate, try_manifest, try_receipt,
-                                                      try_leaf,       try_growth,      try_verifier};
+                                                      try_leaf,       try_consistency, try_verifier};
 
 void fuzz_one(const char *data, size_t size)
 {

@@ -2,10 +2,10 @@
 #include <string.h>
 
 #include "fuzz.h"
-#include "ledger/options.h"
-#include "render/language.h"
-#include "server/framing.h"
-#include "server/query.h"
+#include "server/http/framing.h"
+#include "server/http/query.h"
+#include "standings/options.h"
+#include "words/language.h"
 
 static void try_value(const struct query_pair *given, struct error *error)
 {
@@ -27,7 +27,7 @@ static void try_value(const struct query_pair *given, struct error *error)
     wording_find(given->value);
 }
 
-/* A certificate holds its options as JSON, and an audit must read the same ones back. */
+/* A certificate holds its options as JSON, and a check must read the same ones back. */
 static void require_options_round_trip(const struct table_options *options, struct error *error)
 {
     struct buffer texts[2] = {0};

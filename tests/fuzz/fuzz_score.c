@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "fuzz.h"
-#include "render/question.h"
+#include "render/score_request.h"
 #include "render/win.h"
 #include "rules/notation.h"
 
@@ -19,17 +19,17 @@ static void try_notation(const char *text, size_t size)
     INVARIANT(memcmp(list, again, (size_t)count) == 0);
 }
 
-static void answer(const struct question *question, const struct wording *wording)
+static void answer(const struct score_request *asked, const struct wording *wording)
 {
     struct buffer out = {0};
     struct json_writer json = json_begin(&out);
-    bool wins = json_put_answer(&json, NULL, question, true);
+    bool wins = json_put_answer(&json, NULL, asked, true);
     json_finish(&json);
     require_json(&out);
-    INVARIANT(wins == hand_wins(&question->win, &question->rules));
+    INVARIANT(wins == hand_wins(&asked->win, &asked->rules));
     if (wins) {
         buffer_clear(&out);
-        say_win(&out, wording, "", &question->win, &question->rules);
+        say_win(&out, wording, "", &asked->win, &asked->rules);
         require_reason(buffer_text(&out));
     }
     buffer_free(&out);
@@ -43,9 +43,9 @@ void fuzz_one(const char *data, size_t size)
 
     struct error error = {.wording = wording_for(size)};
     struct json_value *ask = json_parse(data, size, &error);
-    struct question question;
-    if (ask && question_from_json(ask, &question, &error))
-        answer(&question, error.wording);
+    struct score_request asked;
+    if (ask && score_request_from_json(ask, &asked, &error))
+        answer(&asked, error.wording);
     else
         require_reason(error.text);
     json_free(ask);

@@ -2,7 +2,8 @@
 #include <string.h>
 
 #include "fuzz.h"
-#include "ledger/sheets.h"
+#include "sheets/results.h"
+#include "sheets/roster.h"
 
 static bool china_offset(const void *zone, const struct tm *local, int *offset, struct error *error)
 {

@@ -2,9 +2,9 @@
 
 #include <string.h>
 
+#include "certificate/v1/table.h"
 #include "fuzz.h"
 #include "record/chain.h"
-#include "render/table.h"
 
 static struct sample_ledger ledger;
 static const struct instant entered = {1800000000};

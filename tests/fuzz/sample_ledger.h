@@ -2,7 +2,7 @@
 #ifndef JINHUA_TESTS_SAMPLE_LEDGER_H
 #define JINHUA_TESTS_SAMPLE_LEDGER_H
 
-#include "ledger/bundle.h"
+#include "certificate/bundle.h"
 
 enum { SAMPLE_GAMES = 2, SAMPLE_LEAVES = SAMPLE_GAMES + 3 };
 

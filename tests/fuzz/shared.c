@@ -6,8 +6,8 @@
 #include "record/pack.h"
 #include "record/writer.h"
 #include "render/finding.h"
-#include "render/language.h"
 #include "render/verdict.h"
+#include "words/language.h"
 
 void invariant_broken(const char *condition, const char *file, int line)
 {

@@ -9,10 +9,10 @@
 #undef fail
 #pragma pop_macro("fail")
 
-#include "base/json_value.h"
 #include "base/memory.h"
 #include "hands.h"
 #include "verify/verdict.h"
+#include "json/value.h"
 
 /* Each test_*.c defines this. */
 void add_tests(TCase *tests);

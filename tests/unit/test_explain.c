@@ -3,10 +3,10 @@
 
 #include "record/reader.h"
 #include "render/explain.h"
-#include "render/language.h"
 #include "render/overview.h"
 #include "render/steps.h"
 #include "support.h"
+#include "words/language.h"
 
 static size_t occurrences(const struct buffer *text, const char *part)
 {

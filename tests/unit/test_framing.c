@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "server/framing.h"
+#include "server/http/framing.h"
 #include "support.h"
 
 #define POST "POST / HTTP/1.1\r\n"

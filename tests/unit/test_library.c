@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "live/simulation.h"
 #include "rig.h"
+#include "simulate/simulation.h"
 
 START_TEST(it_gives_the_vectors_verdicts)
 {

@@ -97,7 +97,7 @@ START_TEST(every_leaf_of_every_size_is_proved)
     memory_tiles_free(&tiles);
 }
 
-START_TEST(every_growth_between_sizes_is_proved)
+START_TEST(every_consistency_between_sizes_is_proved)
 {
     build(SIZE_MAX_TESTED, 1);
     for (uint64_t size = 1; size <= SIZE_MAX_TESTED; size++) {
@@ -106,10 +106,10 @@ START_TEST(every_growth_between_sizes_is_proved)
         defined_root(0, size, claim.root);
         for (claim.position = 0; claim.position <= size; claim.position++) {
             defined_root(0, claim.position, claim.start);
-            ck_assert(merkle_prove_growth(tree, claim.position, &claim.proof, &error));
-            ck_assert(holds(merkle_check_growth, &claim));
+            ck_assert(merkle_prove_consistency(tree, claim.position, &claim.proof, &error));
+            ck_assert(holds(merkle_check_consistency, &claim));
             /* The empty tree grows into any root. */
-            ck_assert_int_eq(twins_that_pass(merkle_check_growth, &claim), claim.position == 0);
+            ck_assert_int_eq(twins_that_pass(merkle_check_consistency, &claim), claim.position == 0);
         }
         merkle_free(tree);
     }
@@ -166,7 +166,7 @@ START_TEST(a_missing_tile_is_an_error)
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, every_leaf_of_every_size_is_proved);
-    tcase_add_test(tests, every_growth_between_sizes_is_proved);
+    tcase_add_test(tests, every_consistency_between_sizes_is_proved);
     tcase_add_loop_test(tests, roots_hold_across_tiers_however_leaves_are_batched, 0, 3);
     tcase_add_test(tests, a_proof_reads_two_tiles_a_tier_and_an_append_writes_one);
     tcase_add_test(tests, a_missing_tile_is_an_error);

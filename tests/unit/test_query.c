@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "server/query.h"
+#include "server/http/query.h"
 #include "support.h"
 
 static struct query query;

@@ -1,7 +1,7 @@
 /* The scorer against the vectors, and against a slow scorer that tries every face for every tile. */
 #include <string.h>
 
-#include "render/question.h"
+#include "render/score_request.h"
 #include "rules/notation.h"
 #include "slow_score.h"
 #include "support.h"
@@ -49,16 +49,16 @@ static void check_row(const char *line)
     struct json_value *row = must_parse(line);
     const struct json_value *expect = json_member(row, "expect");
     struct error error = {0};
-    struct question question;
+    struct score_request asked;
     struct score score;
     struct reading reading;
-    ck_assert_msg(question_from_json(json_member(row, "ask"), &question, &error), "%s: %s", line, error.text);
-    bool wins = hand_score(&question.win, &question.rules, &score, &reading);
+    ck_assert_msg(score_request_from_json(json_member(row, "ask"), &asked, &error), "%s: %s", line, error.text);
+    bool wins = hand_score(&asked.win, &asked.rules, &score, &reading);
     ck_assert_msg(wins == json_member(expect, "wins")->truth, "%s", line);
     if (wins) {
         ck_assert_msg(score.doubles == integer_of(expect, "doubles") && score.points == integer_of(expect, "points"),
                       "%s: got %d doubles", line, score.doubles);
-        check_reading(&reading, &question.win);
+        check_reading(&reading, &asked.win);
     }
     json_free(row);
 }
@@ -102,14 +102,14 @@ START_TEST(finds_the_best_of_all_readings)
     ck_assert_int_gt(wins, 100);
 }
 
-static struct question ask(const char *json)
+static struct score_request ask(const char *json)
 {
     struct json_value *value = must_parse(json);
     struct error error = {0};
-    struct question question;
-    ck_assert_msg(question_from_json(value, &question, &error), "%s", error.text);
+    struct score_request asked;
+    ck_assert_msg(score_request_from_json(value, &asked, &error), "%s", error.text);
     json_free(value);
-    return question;
+    return asked;
 }
 
 static const struct {
@@ -127,17 +127,17 @@ static const struct {
 
 START_TEST(shows_the_preferred_pattern_on_a_tie)
 {
-    struct question question = ask(ties[_i].ask);
+    struct score_request asked = ask(ties[_i].ask);
     struct score score;
-    ck_assert(hand_score(&question.win, &question.rules, &score, NULL));
+    ck_assert(hand_score(&asked.win, &asked.rules, &score, NULL));
     ck_assert(score.patterns >> ties[_i].shown & 1);
 }
 
 START_TEST(lists_the_tiles_that_would_win)
 {
-    struct question question = ask("{\"wild\":\"9s\",\"hand\":\"1112345678999m\",\"win\":\"1z\"}");
+    struct score_request asked = ask("{\"wild\":\"9s\",\"hand\":\"1112345678999m\",\"win\":\"1z\"}");
     tile_t waits[KIND_COUNT];
-    struct notation found = notation_of_list(waits, hand_waits(&question.win, &question.rules, waits));
+    struct notation found = notation_of_list(waits, hand_waits(&asked.win, &asked.rules, waits));
     ck_assert_str_eq(found.text, "123456789m");
 }
 
@@ -157,8 +157,8 @@ START_TEST(refuses_a_hand_that_cannot_occur)
 {
     struct json_value *value = must_parse(refusals[_i][0]);
     struct error error = {0};
-    struct question question;
-    ck_assert(!question_from_json(value, &question, &error));
+    struct score_request asked;
+    ck_assert(!score_request_from_json(value, &asked, &error));
     ck_assert_msg(strstr(error.text, refusals[_i][1]), "%s", error.text);
     json_free(value);
 }

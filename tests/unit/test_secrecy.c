@@ -4,11 +4,11 @@
 #include <string.h>
 
 #include "base/hex.h"
-#include "library/live_table.h"
-#include "live/chance.h"
-#include "live/simulation.h"
+#include "live/session.h"
 #include "record/chain.h"
 #include "record/writer.h"
+#include "simulate/chance.h"
+#include "simulate/simulation.h"
 #include "support.h"
 
 struct watch {
@@ -18,7 +18,7 @@ struct watch {
 };
 
 /* Changes all that the seat must not know, and nothing else. */
-static void scramble(struct live_table *table, int seat, struct chance *chance)
+static void scramble(struct session *table, int seat, struct chance *chance)
 {
     struct game *game = &table->host.game;
     struct seat *opponent = &game->seats[!seat];
@@ -69,12 +69,12 @@ static struct json_value *probe(struct watch *watch, const struct host *host, in
     return message;
 }
 
-static char *answer(struct live_table *table, int seat, const struct json_value *message)
+static char *answer(struct session *table, int seat, const struct json_value *message)
 {
     struct buffer text = {0};
     struct json_writer json = json_begin(&text);
-    live_table_receive(table, seat, message, 0);
-    live_table_put_message(table, seat, 0, &json, NULL);
+    session_receive(table, seat, message, 0);
+    session_put_message(table, seat, 0, &json, NULL);
     json_finish(&json);
     buffer_free(&table->outboxes[seat].refusal_reason);
     return buffer_take(&text);
@@ -100,10 +100,10 @@ static void check_entries(struct watch *watch, const struct host *host, int seat
 }
 
 /* If a table with other hidden tiles would send the very same bytes, the bytes say nothing about them. */
-static void check_message(struct watch *watch, struct live_table *table, int seat)
+static void check_message(struct watch *watch, struct session *table, int seat)
 {
     struct json_value *message = probe(watch, &table->host, seat);
-    struct live_table twin = *table;
+    struct session twin = *table;
     scramble(&twin, seat, &watch->chance);
     char *sent = answer(table, seat, message), *twin_sent = answer(&twin, seat, message);
     ck_assert_msg(strcmp(sent, twin_sent) == 0, "seat %d learns something from %.900s", seat, strstr(sent, "\"legal"));
@@ -121,14 +121,14 @@ static void watch_game(struct watch *watch, const struct record *record)
         snprintf(name, sizeof name, "player %ld", strtol(record->header.parties[seat].account, NULL, 10) - 1);
         watch->signers[seat] = test_signer(name);
     }
-    struct live_table table = {.venue = &(struct venue){0}};
+    struct session table = {.venue = &(struct venue){0}};
     host_open(&table.host, &record->header, record_secret(record, PARTY_HOST), NULL);
     for (size_t i = 0; i + 1 < record->entry_count; i++) {
         ck_assert(host_restore(&table.host, &record->entries[i], &(struct error){0}));
         for (int seat = 0; seat < SEAT_COUNT && i > 0 && host_awaited(&table.host) != SEAT_NONE; seat++)
             check_message(watch, &table, seat);
     }
-    live_table_free(&table);
+    session_free(&table);
     for (int seat = 0; seat < SEAT_COUNT; seat++)
         signer_free(watch->signers[seat]);
 }

@@ -13,7 +13,7 @@
 #include "admin/commands.h"
 #include "base/file.h"
 #include "server/notify.h"
-#include "server/thread.h"
+#include "server/work/thread.h"
 #include "support.h"
 
 enum { DESCRIPTORS_TO_SEARCH = 256, PATIENCE_SECONDS = 30 };

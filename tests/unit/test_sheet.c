@@ -1,6 +1,7 @@
 #include <string.h>
 
-#include "ledger/sheets.h"
+#include "sheets/results.h"
+#include "sheets/roster.h"
 #include "support.h"
 
 #define HEADER "id,started,account1,name1,points1,account2,points2\n"

@@ -3,11 +3,11 @@
 #include <string.h>
 
 #include "base/hex.h"
-#include "live/simulation.h"
 #include "record/chain.h"
 #include "record/pack.h"
 #include "record/reader.h"
 #include "record/writer.h"
+#include "simulate/simulation.h"
 #include "support.h"
 #include "verify/replay.h"
 

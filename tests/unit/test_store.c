@@ -222,9 +222,9 @@ START_TEST(every_head_is_consistent_and_every_receipt_holds)
         for (size_t j = i; j < COUNT_OF(heads); j++) {
             struct merkle_proof proof;
             struct merkle *tree = store_tree(site.reader, heads[j].size);
-            ck_assert(merkle_prove_growth(tree, heads[i].size, &proof, &site.error));
+            ck_assert(merkle_prove_consistency(tree, heads[i].size, &proof, &site.error));
             merkle_free(tree);
-            ck_assert(merkle_check_growth(&proof, heads[i].size, heads[i].root, heads[j].size, heads[j].root));
+            ck_assert(merkle_check_consistency(&proof, heads[i].size, heads[i].root, heads[j].size, heads[j].root));
         }
     }
     for (int number = 1; number <= 300; number += 13) {

@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "store/search.h"
+#include "store/search/search.h"
 #include "store_support.h"
 
 enum { GAMES = 700, SEARCHES = 400 };

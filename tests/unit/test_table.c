@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/hex.h"
-#include "render/table.h"
+#include "certificate/v1/table.h"
 #include "support.h"
 
 struct sketch {

@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "render/columns.h"
-#include "render/language.h"
 #include "support.h"
+#include "words/language.h"
 
 static const char *const times[][2] = {
     {"2027-03-03T18:30:00+08:00", "2027-03-03T10:30:00Z"},

@@ -3,17 +3,17 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "certificate/v1/table.h"
+#include "client/replies.h"
+#include "client/table_options.h"
 #include "commands.h"
-#include "inputs.h"
+#include "common/inputs.h"
 #include "ledger/entry_json.h"
-#include "ledger/sheets.h"
 #include "render/columns.h"
 #include "render/finding.h"
-#include "render/table.h"
 #include "render/verdict.h"
-#include "results.h"
-#include "tables.h"
-#include "timezone.h"
+#include "sheets/results.h"
+#include "sheets/timezone.h"
 
 enum { PIECE_SIZE = 64 << 10 };
 
@@ -170,7 +170,7 @@ static void read_input(struct attesting *attesting)
     struct buffer content = {0};
     enum source_status status =
         source_open_file(attesting->source, attesting->path, &error) ? SOURCE_MORE : SOURCE_UNREADABLE;
-    while (status == SOURCE_MORE && content.length <= SHEET_BYTES_MAX)
+    while (status == SOURCE_MORE && content.length <= CSV_FILE_BYTES_MAX)
         status = source_read(attesting->source, &content, PIECE_SIZE, &error);
     call->error = error;
     if (status == SOURCE_UNREADABLE) {
@@ -181,7 +181,7 @@ static void read_input(struct attesting *attesting)
         read_sheet(attesting, &content);
     } else {
         if (status == SOURCE_MORE)
-            error_set(&call->error, "it is larger than the limit of %zu bytes", (size_t)SHEET_BYTES_MAX);
+            error_set(&call->error, "it is larger than the limit of %zu bytes", (size_t)CSV_FILE_BYTES_MAX);
         refuse_input(attesting);
     }
     buffer_free(&content);

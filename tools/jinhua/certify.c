@@ -8,10 +8,10 @@
 #include "base/file.h"
 #include "base/hex.h"
 #include "base/memory.h"
+#include "certificate/bundle.h"
+#include "client/replies.h"
+#include "client/table_options.h"
 #include "commands.h"
-#include "ledger/bundle.h"
-#include "results.h"
-#include "tables.h"
 
 struct saving {
     struct call *call;

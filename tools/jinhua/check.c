@@ -7,11 +7,11 @@
 
 #include "base/file.h"
 #include "base/memory.h"
-#include "checking.h"
+#include "certificate/bundle.h"
+#include "check/checking.h"
 #include "commands.h"
-#include "inputs.h"
-#include "ledger/bundle.h"
-#include "ledger/growth.h"
+#include "common/inputs.h"
+#include "ledger/consistency.h"
 
 enum { HEAD_SIZE = 1024, PIECE_SIZE = 64 << 10 };
 
@@ -63,7 +63,7 @@ static bool read_tidied(struct call *call, const char *path, struct buffer *out)
     return was_read;
 }
 
-static bool check_growth(struct checking *checking, const struct checkpoint *newer)
+static bool check_consistency(struct checking *checking, const struct checkpoint *newer)
 {
     struct call *call = checking->call;
     const char *since = call_value(call, "since");
@@ -74,7 +74,7 @@ static bool check_growth(struct checking *checking, const struct checkpoint *new
     bool holds = read_tidied(call, since, &note) && read_tidied(call, proof_path, &proof) &&
                  (checkpoint_open(note.data, note.length, checking->verifier.key, &older, &call->error) ||
                   fail_at(&call->error, "%s", printable(since).text)) &&
-                 (growth_check(proof.data, proof.length, &older, newer, &call->error) ||
+                 (consistency_check(proof.data, proof.length, &older, newer, &call->error) ||
                   fail_at(&call->error, "%s", printable(proof_path).text));
     if (holds)
         say(&checking->out, call->wording, "Since it had size %llu it has only grown.\n",
@@ -95,7 +95,7 @@ static bool check_checkpoint(struct checking *checking, const struct buffer *not
     say(&checking->out, call->wording, "Good checkpoint: the ledger %s has size %llu.\n", head.name,
         (unsigned long long)head.size);
     say_other_name(checking, head.name);
-    return !call_has(call, "since") || check_growth(checking, &head);
+    return !call_has(call, "since") || check_consistency(checking, &head);
 }
 
 static bool check_text(struct checking *checking, enum kind kind, const struct input *input)

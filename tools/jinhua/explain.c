@@ -1,6 +1,6 @@
 #include "render/explain.h"
 #include "commands.h"
-#include "dispute.h"
+#include "common/dispute.h"
 #include "render/overview.h"
 
 static struct printable text_of(const struct json_value *object, const char *name)

@@ -3,11 +3,11 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "client.h"
+#include "client/client.h"
+#include "client/replies.h"
 #include "commands.h"
 #include "render/columns.h"
-#include "render/terms.h"
-#include "results.h"
+#include "words/vocabulary.h"
 
 enum { LIMIT_STANDARD = 50, PAGE_MOST = 1000 };
 

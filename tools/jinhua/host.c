@@ -9,7 +9,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "commands.h"
-#include "host_depot.h"
+#include "host/archive.h"
 #include "live/common.h"
 
 /* Enough lines to share a sync among, and few enough that the first is answered within tens of milliseconds. */
@@ -19,8 +19,8 @@ enum { BUSY_ROUNDS_MAX = 64, LONGEST_WAIT_MS = 60000 };
 
 struct service {
     struct host_folder folder;
-    struct hall hall;
-    struct depot depot;
+    struct sessions sessions;
+    struct record_archive archive;
     struct error *error;
     double clock_offset;
     struct buffer input;
@@ -47,26 +47,26 @@ static bool find_record(void *context, const char *id, struct record *record)
 
 static bool speak(struct service *service)
 {
-    struct buffer *replies = &service->hall.replies;
+    struct buffer *replies = &service->sessions.replies;
     bool is_said = file_write_all(STDOUT_FILENO, replies->data, replies->length);
     buffer_clear(replies);
     return is_said || fail(service->error, "cannot write the output: %s", strerror(errno));
 }
 
-/* A table is closed only after its `finished` has been said, so a crash may repeat that line but never lose it. */
+/* A game is closed only after its `finished` has been said, so a crash may repeat that line but never lose it. */
 static bool finish_round(struct service *service)
 {
-    struct hall *hall = &service->hall;
+    struct sessions *sessions = &service->sessions;
     struct buffer stored = {0};
-    queue_take(&service->depot.stored, &stored);
-    queue_take(&service->depot.replies, &hall->replies);
-    bool is_done = host_folder_commit(&service->folder, hall, service->error) && speak(service);
+    queue_take(&service->archive.stored, &stored);
+    queue_take(&service->archive.replies, &sessions->replies);
+    bool is_done = host_folder_commit(&service->folder, sessions, service->error) && speak(service);
     for (size_t at = 0; is_done && at < stored.length; at += strlen(stored.data + at) + 1)
-        hall_close_table(hall, stored.data + at);
+        sessions_close(sessions, stored.data + at);
     buffer_free(&stored);
-    if (is_done && hall->finished_count) {
-        queue_add(&service->depot.records, hall->finished, hall->finished_count * sizeof *hall->finished);
-        hall->finished_count = 0;
+    if (is_done && sessions->finished_count) {
+        queue_add(&service->archive.records, sessions->finished, sessions->finished_count * sizeof *sessions->finished);
+        sessions->finished_count = 0;
     }
     return is_done;
 }
@@ -76,8 +76,8 @@ static bool handle_line(struct service *service, const char *line, const char *e
 {
     if (service->skips_line)
         return true;
-    hall_handle(&service->hall, line, (size_t)(end - line), now_of(service));
-    return service->hall.replies.length < ROUND_REPLY_BYTES || finish_round(service);
+    sessions_handle(&service->sessions, line, (size_t)(end - line), now_of(service));
+    return service->sessions.replies.length < ROUND_REPLY_BYTES || finish_round(service);
 }
 
 static bool handle_input(struct service *service)
@@ -89,7 +89,7 @@ static bool handle_input(struct service *service)
             return false;
         service->skips_line = false;
     }
-    bool cannot_wait = end - line > HALL_LINE_MAX || !service->has_input;
+    bool cannot_wait = end - line > REQUEST_LINE_MAX || !service->has_input;
     if (cannot_wait && !handle_line(service, line, end))
         return false;
     service->skips_line |= cannot_wait;
@@ -111,10 +111,10 @@ static bool wait_for_input(const struct service *service)
 {
     struct pollfd sources[] = {
         {.fd = STDIN_FILENO, .events = POLLIN},
-        {.fd = service->depot.replies.descriptor, .events = POLLIN},
-        {.fd = service->depot.stored.descriptor, .events = POLLIN},
+        {.fd = service->archive.replies.descriptor, .events = POLLIN},
+        {.fd = service->archive.stored.descriptor, .events = POLLIN},
     };
-    int64_t wait = service->hall.journal.length ? 0 : service->hall.wake_at - now_of(service);
+    int64_t wait = service->sessions.journal.length ? 0 : service->sessions.wake_at - now_of(service);
     poll(sources, COUNT_OF(sources), wait < 0 ? 0 : wait < LONGEST_WAIT_MS ? (int)wait : LONGEST_WAIT_MS);
     return sources[0].revents != 0;
 }
@@ -130,24 +130,24 @@ static bool serve(struct service *service)
             return false;
         busy_rounds = is_busy ? (busy_rounds + 1) % BUSY_ROUNDS_MAX : 0;
         if (busy_rounds == 0)
-            hall_tick(&service->hall, now_of(service));
+            sessions_tick(&service->sessions, now_of(service));
     }
     return false;
 }
 
-static int serve_with_depot(struct service *service, struct call *call)
+static int serve_with_archive(struct service *service, struct call *call)
 {
-    if (!depot_start(&service->depot, service->error))
+    if (!record_archive_start(&service->archive, service->error))
         return call_refuse(call);
     bool is_served = serve(service);
-    bool has_stopped = depot_stop(&service->depot);
-    /* One round says which records are stored, and the next journals that their tables are closed. */
+    bool has_stopped = record_archive_stop(&service->archive);
+    /* One round says which records are stored, and the next journals that their games are closed. */
     for (int round = 0; round < 2; round++)
         is_served = is_served && finish_round(service);
     int status = is_served ? EXIT_PASSED : call_refuse(call);
     if (!has_stopped)
         _exit(status);
-    depot_free(&service->depot);
+    record_archive_free(&service->archive);
     return status;
 }
 
@@ -156,12 +156,12 @@ static bool prepare(struct service *service, struct call *call)
     const char *name = call_has(call, "name") ? call_value(call, "name") : "jinhua host";
     if (!text_check(name, strlen(name), &call->error))
         return fail_at(&call->error, "--%s", "name");
-    if (call_has(call, "server") && !(service->depot.client = client_open(call)))
+    if (call_has(call, "server") && !(service->archive.client = client_open(call)))
         return false;
     if (!host_folder_open(&service->folder, call))
         return false;
-    service->hall = (struct hall){{service->folder.signer, name, call->wording}, find_record, service};
-    return host_folder_restore(&service->folder, &service->hall, now_of(service), &call->error);
+    service->sessions = (struct sessions){{service->folder.signer, name, call->wording}, find_record, service};
+    return host_folder_restore(&service->folder, &service->sessions, now_of(service), &call->error);
 }
 
 static int run(struct call *call)
@@ -169,16 +169,16 @@ static int run(struct call *call)
     signal(SIGPIPE, SIG_IGN);
     struct service service = {
         .folder = {.lock = -1, .journal = -1},
-        .depot = {&service.folder, call->wording},
+        .archive = {&service.folder, call->wording},
         .error = &call->error,
         .clock_offset = (double)instant_milliseconds(instant_now()) - monotonic_seconds() * 1000,
         .has_input = true,
     };
-    int status = prepare(&service, call) ? serve_with_depot(&service, call) : call_refuse(call);
-    if (service.depot.client)
-        client_close(service.depot.client);
+    int status = prepare(&service, call) ? serve_with_archive(&service, call) : call_refuse(call);
+    if (service.archive.client)
+        client_close(service.archive.client);
     buffer_free(&service.input);
-    hall_free(&service.hall);
+    sessions_free(&service.sessions);
     host_folder_close(&service.folder);
     return status;
 }

@@ -1,11 +1,11 @@
-#include "render/report.h"
+#include "web/report.h"
 
 #include <string.h>
 #include <sys/stat.h>
 
 #include "base/file.h"
 #include "commands.h"
-#include "dispute.h"
+#include "common/dispute.h"
 #include "render/verdict.h"
 
 static bool is_same_file(const char *one, const char *other)

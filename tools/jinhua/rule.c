@@ -4,10 +4,10 @@
 #include "base/file.h"
 #include "base/hex.h"
 #include "base/memory.h"
-#include "client.h"
+#include "client/client.h"
+#include "client/replies.h"
 #include "commands.h"
 #include "ledger/entry_json.h"
-#include "results.h"
 
 static bool parse_points(const char *given, int64_t points[SEAT_COUNT], struct error *error)
 {

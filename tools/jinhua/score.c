@@ -4,26 +4,26 @@
 
 #include "base/memory.h"
 #include "commands.h"
-#include "inputs.h"
+#include "common/inputs.h"
 #include "record/source.h"
-#include "render/question.h"
-#include "render/terms.h"
+#include "render/score_request.h"
 #include "render/win.h"
+#include "words/vocabulary.h"
 
-enum { QUESTION_MAX = 64 << 10 };
+enum { SCORE_REQUEST_MAX = 64 << 10 };
 
-static bool parse_question(const char *text, size_t length, struct question *question, struct error *error)
+static bool parse_score_request(const char *text, size_t length, struct score_request *asked, struct error *error)
 {
     struct json_value *ask = json_parse(text, length, error);
-    bool parsed = ask && question_from_json(ask, question, error);
+    bool parsed = ask && score_request_from_json(ask, asked, error);
     json_free(ask);
     return parsed;
 }
 
-static bool add_answer(struct buffer *out, const struct question *question, bool explained)
+static bool add_answer(struct buffer *out, const struct score_request *asked, bool explained)
 {
     struct json_writer json = json_begin(out);
-    bool wins = json_put_answer(&json, NULL, question, explained);
+    bool wins = json_put_answer(&json, NULL, asked, explained);
     json_finish(&json);
     buffer_add_text(out, "\n");
     return wins;
@@ -40,12 +40,12 @@ struct batch {
 static void answer_line(struct batch *batch, const char *text, size_t length)
 {
     struct error *error = &batch->call->error;
-    struct question question;
+    struct score_request asked;
     batch->line++;
     if (strspn(text, " \t\r") >= length)
         return;
-    if (parse_question(text, length, &question, error)) {
-        add_answer(&batch->out, &question, call_has(batch->call, "json"));
+    if (parse_score_request(text, length, &asked, error)) {
+        add_answer(&batch->out, &asked, call_has(batch->call, "json"));
         return;
     }
     error_prefix(error, "line %llu", (unsigned long long)batch->line);
@@ -79,15 +79,16 @@ static int run_batch(struct call *call)
     struct source *source = source_new();
     bool opened = source_open_file(source, call->operand_count ? call->operands[0] : "-", &call->error);
     enum source_status status = opened ? SOURCE_MORE : SOURCE_UNREADABLE;
-    while (status == SOURCE_MORE && text.length <= QUESTION_MAX) {
-        status = source_read(source, &text, QUESTION_MAX, &call->error);
+    while (status == SOURCE_MORE && text.length <= SCORE_REQUEST_MAX) {
+        status = source_read(source, &text, SCORE_REQUEST_MAX, &call->error);
         if (status == SOURCE_END)
             buffer_add_text(&text, "\n");
         if (status == SOURCE_MORE || status == SOURCE_END)
             answer_whole_lines(&batch, &text);
     }
     if (status == SOURCE_MORE)
-        error_set(&call->error, "line %llu is longer than %d bytes", (unsigned long long)batch.line + 1, QUESTION_MAX);
+        error_set(&call->error, "line %llu is longer than %d bytes", (unsigned long long)batch.line + 1,
+                  SCORE_REQUEST_MAX);
     source_free(source);
     buffer_free(&text);
     if (status != SOURCE_END)
@@ -118,7 +119,7 @@ static void put_circumstances(struct json_writer *json, const struct call *call)
 }
 
 /* The options become the JSON that --batch reads, so that both are checked alike. */
-static bool question_from_options(struct call *call, struct question *question)
+static bool score_request_from_options(struct call *call, struct score_request *asked)
 {
     if (call_has(call, "self-draw") && call_has(call, "robbed-kong"))
         return fail(&call->error, "--self-draw and --robbed-kong exclude each other");
@@ -138,21 +139,21 @@ static bool question_from_options(struct call *call, struct question *question)
     put_circumstances(&json, call);
     json_close_object(&json);
     json_finish(&json);
-    bool parsed = parse_question(ask.data, ask.length, question, &call->error);
+    bool parsed = parse_score_request(ask.data, ask.length, asked, &call->error);
     buffer_free(&ask);
     buffer_free(&hand);
-    return parsed && call_rules(call, &question->rules);
+    return parsed && call_rules(call, &asked->rules);
 }
 
-static void say_why_not(struct buffer *out, const struct wording *wording, const struct question *question)
+static void say_why_not(struct buffer *out, const struct wording *wording, const struct score_request *asked)
 {
-    const struct win *win = &question->win;
-    if (win->by != BY_SELF_DRAW && win->tile == win->wild && !question->rules.value[RULE_WIN_ON_WILD])
+    const struct win *win = &asked->win;
+    if (win->by != BY_SELF_DRAW && win->tile == win->wild && !asked->rules.value[RULE_WIN_ON_WILD])
         say(out, wording, "No win: a discarded wildcard cannot be claimed, unless the house rule win_on_wild is 1.\n");
     else
         say(out, wording, "No win. %s\n", translate(wording, finding_table[FINDING_FALSE_WIN].rule));
     tile_t waits[KIND_COUNT];
-    int count = hand_waits(win, &question->rules, waits);
+    int count = hand_waits(win, &asked->rules, waits);
     if (!count) {
         say(out, wording, "No other tile would win either.\n");
         return;
@@ -162,16 +163,16 @@ static void say_why_not(struct buffer *out, const struct wording *wording, const
     buffer_add_text(out, "\n");
 }
 
-static bool say_answer(struct buffer *out, const struct wording *wording, const struct question *question)
+static bool say_answer(struct buffer *out, const struct wording *wording, const struct score_request *asked)
 {
     struct score score;
-    if (!hand_score(&question->win, &question->rules, &score, NULL)) {
-        say_why_not(out, wording, question);
+    if (!hand_score(&asked->win, &asked->rules, &score, NULL)) {
+        say_why_not(out, wording, asked);
         return false;
     }
     say(out, wording, "Wins %lld points %s (doubles: %d)\n", (long long)score.points,
-        win_by_title(wording, question->win.by), score.doubles);
-    say_win(out, wording, "  ", &question->win, &question->rules);
+        win_by_title(wording, asked->win.by), score.doubles);
+    say_win(out, wording, "  ", &asked->win, &asked->rules);
     return true;
 }
 
@@ -186,11 +187,11 @@ static int run_score(struct call *call)
 {
     if (call_has(call, "batch"))
         return batch_stands_alone(call) ? run_batch(call) : call_refuse(call);
-    struct question question;
-    if (!question_from_options(call, &question))
+    struct score_request asked;
+    if (!score_request_from_options(call, &asked))
         return call_refuse(call);
     struct buffer out = {0};
-    bool wins = call_has(call, "json") ? add_answer(&out, &question, true) : say_answer(&out, call->wording, &question);
+    bool wins = call_has(call, "json") ? add_answer(&out, &asked, true) : say_answer(&out, call->wording, &asked);
     print_and_free(&out);
     return wins ? EXIT_PASSED : EXIT_NOT_PASSED;
 }

@@ -6,10 +6,10 @@
 
 #include "base/hex.h"
 #include "commands.h"
-#include "inputs.h"
-#include "live/simulation.h"
-#include "progress.h"
+#include "common/inputs.h"
+#include "common/progress.h"
 #include "record/writer.h"
+#include "simulate/simulation.h"
 #include "verify/pipeline.h"
 
 enum { GAMES_MAX = 1000000000, JOBS_MAX = 256, HANDS_PER_BATCH = 128 };

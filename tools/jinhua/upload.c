@@ -3,10 +3,10 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/json_stream.h"
-#include "batches.h"
+#include "client/batches.h"
 #include "commands.h"
-#include "inputs.h"
+#include "common/inputs.h"
+#include "json/stream.h"
 
 struct input {
     struct uploader *uploader;

@@ -4,12 +4,12 @@
 
 #include "base/hex.h"
 #include "commands.h"
-#include "inputs.h"
-#include "progress.h"
+#include "common/inputs.h"
+#include "common/progress.h"
 #include "render/finding.h"
-#include "render/terms.h"
 #include "render/verdict.h"
 #include "verify/pipeline.h"
+#include "words/vocabulary.h"
 
 enum { JOBS_MAX = 1024, HOSTS_NAMED_MAX = 8 };
 

@@ -2,10 +2,10 @@
 
 #include "base/hex.h"
 #include "commands.h"
-#include "inputs.h"
+#include "common/inputs.h"
 #include "record/shuffle.h"
 #include "record/writer.h"
-#include "render/terms.h"
+#include "words/vocabulary.h"
 
 struct laid_wall {
     struct seed seed;

@@ -2,10 +2,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "../jinhua/commands.h"
 #include "admin/commands.h"
 #include "base/file.h"
 #include "base/memory.h"
+#include "commands.h"
 #include "page.h"
 
 static const struct manual manuals[] = {

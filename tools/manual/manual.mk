@@ -1,7 +1,6 @@
 # `make manual` writes the manual pages and the bash completion into build/manual/, from the tables behind --help.
-$(OBJ)/write-manual: $(call objects,tools/manual) $(filter-out %/main.o,$(TOOL_OBJECTS)) \
-		$(DAEMON_OBJECTS) $(OBJ)/inner.a
-	@$(LINK) $^ $(DAEMON_LIBS) -o $@
+$(OBJ)/write-manual: $(call objects,tools/manual) $(OBJ)/inner.a
+	@$(LINK) $^ $(ALL_LIBS) -o $@
 
 .PHONY: manual
 manual: $(BUILD)/manual/jinhua.bash

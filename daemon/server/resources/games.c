@@ -6,8 +6,8 @@
 #include "ledger/entry_json.h"
 #include "record/writer.h"
 #include "render/verdict.h"
-#include "server/exchange.h"
 #include "server/resources.h"
+#include "server/work/exchange.h"
 
 void json_put_conflicts(struct json_writer *json, const struct digests *conflicts)
 {

@@ -1,5 +1,5 @@
 /* The ledger itself: its key, its head, and proofs. */
-#include "ledger/growth.h"
+#include "ledger/consistency.h"
 #include "server/resources.h"
 
 static void reply_text(struct request *request, enum store_status status, struct buffer *body)
@@ -53,7 +53,7 @@ void get_consistency(struct request *request)
         return;
     struct buffer body = {0};
     struct merkle *tree = store_tree(request->reader, (uint64_t)to);
-    bool is_proved = growth_prove(&body, tree, (uint64_t)from, &request->error);
+    bool is_proved = consistency_prove(&body, tree, (uint64_t)from, &request->error);
     if (request_check_store(request, is_proved ? STORE_OK : STORE_UNAVAILABLE))
         reply(request, HTTP_200_OK, TYPE_JSON, &body);
     merkle_free(tree);

@@ -3,10 +3,10 @@
 #include <string.h>
 
 #include "base/hex.h"
-#include "render/assets.h"
 #include "server/compress.h"
 #include "server/resources.h"
 #include "store/read.h"
+#include "web/assets.h"
 
 /* `root` leads from the page to the top of the site, so that it also works under a proxy's prefix. */
 static void reply_page(struct request *request, enum http_status status, const char *root)

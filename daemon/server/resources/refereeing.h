@@ -2,8 +2,8 @@
 #ifndef JINHUA_SERVER_RESOURCES_REFEREEING_H
 #define JINHUA_SERVER_RESOURCES_REFEREEING_H
 
-#include "ledger/table.h"
 #include "server/request.h"
+#include "standings/table.h"
 
 /* A reply that is one JSON object. It points into itself, so it is never copied. */
 struct object_reply {

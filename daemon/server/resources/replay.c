@@ -4,7 +4,7 @@
 #include "render/verdict.h"
 #include "server/compress.h"
 #include "server/resources.h"
-#include "server/survey.h"
+#include "server/resources/upload_scan.h"
 #include "store/read.h"
 
 /* About what each adds to the reply, and to its compressed copy. */
@@ -47,9 +47,9 @@ void get_replay(struct request *request)
 static void reply_posted(struct request *request, const struct record *record)
 {
     struct verdict verdict = {0};
-    struct survey survey = {request, .entries = record->entry_count};
+    struct upload_scan scan = {request, .entries = record->entry_count};
     verify_record(record, &request->config->trust, &verdict);
-    if (survey_count_findings(&survey, verdict.finding_count))
+    if (upload_scan_count_findings(&scan, verdict.finding_count))
         reply_replay(request, record, &verdict);
     verdict_free(&verdict);
 }

@@ -1,16 +1,16 @@
 /* The hand calculator. */
-#include "render/question.h"
+#include "render/score_request.h"
 #include "server/resources.h"
 
-enum { QUESTION_MAX = 16 << 10 };
+enum { SCORE_REQUEST_MAX = 16 << 10 };
 
 void post_score(struct request *request)
 {
     struct json_value *ask = NULL;
-    struct question question;
-    if (!request_json(request, QUESTION_MAX, &ask))
+    struct score_request asked;
+    if (!request_json(request, SCORE_REQUEST_MAX, &ask))
         return;
-    bool is_sound = question_from_json(ask, &question, &request->error);
+    bool is_sound = score_request_from_json(ask, &asked, &request->error);
     json_free(ask);
     if (!is_sound) {
         reply_error(request, HTTP_422_UNPROCESSABLE);
@@ -18,7 +18,7 @@ void post_score(struct request *request)
     }
     struct buffer body = {0};
     struct json_writer json = json_begin(&body);
-    json_put_answer(&json, NULL, &question, true);
+    json_put_answer(&json, NULL, &asked, true);
     json_finish(&json);
     reply(request, HTTP_200_OK, TYPE_JSON, &body);
 }

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "server/resources.h"
-#include "store/search.h"
+#include "store/search/search.h"
 
 enum { PAGE_STANDARD = 50, PAGE_MOST = 1000 };
 

@@ -1,7 +1,7 @@
 /* For load balancers and monitoring. */
-#include "server/exchange.h"
 #include "server/metrics.h"
 #include "server/resources.h"
+#include "server/work/exchange.h"
 
 static void reply_ok(struct request *request)
 {

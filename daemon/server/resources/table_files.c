@@ -1,5 +1,5 @@
 /* A certified table's files and its bundle, each sent as a stream. */
-#include "ledger/bundle.h"
+#include "certificate/bundle.h"
 #include "server/log.h"
 #include "server/resources.h"
 #include "store/tables.h"

@@ -5,7 +5,7 @@
 #include "base/base64.h"
 #include "base/hex.h"
 #include "base/memory.h"
-#include "render/table.h"
+#include "certificate/v1/table.h"
 #include "server/resources.h"
 #include "server/resources/refereeing.h"
 #include "store/tables.h"

@@ -3,11 +3,11 @@
 
 #include "base/memory.h"
 #include "render/verdict.h"
-#include "server/exchange.h"
 #include "server/metrics.h"
 #include "server/resources.h"
 #include "server/resources/games.h"
-#include "server/survey.h"
+#include "server/resources/upload_scan.h"
+#include "server/work/exchange.h"
 
 enum { SLICE_BYTES = 2 << 20 };
 
@@ -20,7 +20,7 @@ struct pending {
 struct upload {
     struct request *request;
     bool stores;
-    struct survey survey;
+    struct upload_scan scan;
     struct verdict verdict;
     bool has_failed, is_all_stored;
 
@@ -36,7 +36,7 @@ struct upload {
 
 static void upload_free(struct upload *upload)
 {
-    survey_free(&upload->survey);
+    upload_scan_free(&upload->scan);
     verdict_free(&upload->verdict);
     free(upload->items);
     buffer_free(&upload->texts);
@@ -117,7 +117,7 @@ static enum upload_outcome judge(struct upload *upload, const struct record *rec
     const struct wording *wording = upload->request->wording;
     struct verdict *verdict = &upload->verdict;
     verify_record(record, &upload->request->config->trust, verdict);
-    upload->has_failed = !survey_count_findings(&upload->survey, verdict->finding_count);
+    upload->has_failed = !upload_scan_count_findings(&upload->scan, verdict->finding_count);
     if (upload->has_failed)
         return UPLOAD_REFUSED;
     bool is_whole = verdict->status == STATUS_VERIFIED || verdict->status == STATUS_FLAGGED;
@@ -144,14 +144,14 @@ static bool take_item(void *context, const struct read_item *item)
     enum upload_outcome outcome = UPLOAD_REFUSED;
     if (!item->record)
         outcome = describe_malformed(upload, item);
-    else if (!survey_will_judge(&upload->survey, item->record))
+    else if (!upload_scan_will_judge(&upload->scan, item->record))
         outcome = describe_untrusted(upload, &item->record->header);
     else
         outcome = judge(upload, item->record);
     upload->items = grow(upload->items, &upload->capacity, upload->count + 1, sizeof *upload->items);
     upload->items[upload->count++] = (struct pending){outcome, upload->texts.length - start};
 
-    if (upload->survey.is_large && upload->texts.length + store_write_size(upload->write) >= SLICE_BYTES) {
+    if (upload->scan.is_large && upload->texts.length + store_write_size(upload->write) >= SLICE_BYTES) {
         upload->has_failed = store_write_count(upload->write) && !request_write(upload->request, upload->write);
         if (!upload->has_failed)
             answer_slice(upload);
@@ -176,12 +176,12 @@ static void finish(struct request *request)
 
 static bool judge_all(struct upload *upload)
 {
-    if (!survey_read(&upload->survey))
+    if (!upload_scan_read(&upload->scan))
         return false;
-    if (upload->stores && !upload->survey.count)
+    if (upload->stores && !upload->scan.count)
         return reply_problem(upload->request, HTTP_422_UNPROCESSABLE, "the upload holds no record");
-    bool is_judged = survey_visit(&upload->survey, take_item, upload) && !upload->has_failed;
-    survey_free(&upload->survey);
+    bool is_judged = upload_scan_visit(&upload->scan, take_item, upload) && !upload->has_failed;
+    upload_scan_free(&upload->scan);
     return is_judged;
 }
 

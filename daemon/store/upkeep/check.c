@@ -1,7 +1,7 @@
 #include "store/upkeep/check.h"
 
 #include "base/hex.h"
-#include "ledger/certified.h"
+#include "certificate/certified.h"
 #include "store/folder.h"
 #include "store/signing.h"
 #include "store/upkeep/replay.h"
@@ -87,7 +87,7 @@ static void check_for_strays(struct check *check)
              SQL_VALUES(sql_integer(LEAF_VERDICT)), report_stray, check);
 }
 
-static void check_snapshot(struct check *check, const struct checkpoint *checkpoint)
+static void check_settings(struct check *check, const struct checkpoint *checkpoint)
 {
     if (!ledger_row_read(check->sql, &check->ledger))
         return;
@@ -116,7 +116,7 @@ bool store_check(const struct store_options *options, struct check_report *repor
     /* Before the snapshot, since a running daemon goes on signing. */
     struct checkpoint checkpoint = checkpoint_recall(options->folder, &check.ledger);
     sql_begin(check.sql, SQL_READ);
-    check_snapshot(&check, &checkpoint);
+    check_settings(&check, &checkpoint);
     bool has_run = sql_commit(check.sql, error) == STORE_OK;
     sql_close(check.sql);
     return has_run;

@@ -1,10 +1,10 @@
 #include "store/upkeep/replay.h"
 
 #include "base/hex.h"
-#include "base/json_value.h"
 #include "ledger/summary.h"
 #include "record/pack.h"
 #include "render/verdict.h"
+#include "json/value.h"
 
 /* A later release may reword a message or add a member without changing any verdict. */
 static bool states_same_facts(const struct json_value *stored, const struct json_value *fresh)

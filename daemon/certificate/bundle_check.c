@@ -1,0 +1,141 @@
+/* The checks that can name a game or a row come first; the manifest, which can only name a file, comes last. */
+#include "certificate/bundle_check.h"
+
+#include <string.h>
+
+#include "ledger/consistency.h"
+#include "ledger/receipt.h"
+
+enum { QUOTED_MAX = 330 };
+
+static bool check_certificate(struct bundle_check *check, struct error *error)
+{
+    const struct bundle_scan *scan = &check->scan;
+    const struct buffer *note = &scan->kept[KEPT_CERTIFICATE];
+    if (!certificate_open(buffer_text(note), note->length, check->key, &check->certificate, error))
+        return fail_at(error, "%s", BUNDLE_CERTIFICATE);
+    return !scan->leaf_count || checkpoints_equal(&scan->checkpoint, &check->certificate.head) ||
+           fail(error, "the proofs do not lead to the root in the certificate");
+}
+
+/* The table's list is in order, and has no leaf that the scan's lacks. */
+static bool check_nothing_extra(struct bundle_check *check, struct error *error)
+{
+    struct bundle_scan *scan = &check->scan;
+    const struct table *table = &check->table;
+    leaves_sort(scan->leaves, scan->leaf_count);
+    for (size_t i = 0; i < scan->leaf_count; i++) {
+        unsigned long long index = scan->leaves[i];
+        if (i && scan->leaves[i - 1] == index)
+            return fail(error, "leaf %llu is proved twice", index);
+        if (i == table->leaf_count || table->leaves[i] != index)
+            return fail(error, "leaf %llu is in the bundle, but has no bearing on the table", index);
+    }
+    return true;
+}
+
+/* Holds a file against the table's own rendering, piece by piece, and stops at the first line that differs. */
+struct comparison {
+    struct span rest;
+    size_t line_number;
+    bool differs;
+    struct error error;
+};
+
+static struct printable quoted(struct span line)
+{
+    return printable_bytes(line.text, line.length < QUOTED_MAX ? line.length : QUOTED_MAX);
+}
+
+static void report_line(struct comparison *comparison, struct span found, struct span due)
+{
+    comparison->differs = true;
+    error_set(&comparison->error, "line %zu is\n    %s\n  but the games give\n    %s", comparison->line_number,
+              quoted(found).text, quoted(due).text);
+}
+
+static void compare_piece(struct outlet *outlet)
+{
+    struct comparison *comparison = outlet->context;
+    struct span piece = {outlet->text.data, outlet->text.length};
+    for (struct span due; !comparison->differs && take_line(&piece, &due); comparison->line_number++) {
+        struct span found = comparison->rest;
+        if (!take_line(&comparison->rest, &found) || found.length != due.length ||
+            memcmp(found.text, due.text, due.length) != 0)
+            report_line(comparison, found, due);
+    }
+    buffer_clear(&outlet->text);
+}
+
+static bool check_file(const struct bundle_check *check, enum table_format file, struct error *error)
+{
+    const struct buffer *content = &check->scan.kept[file];
+    struct comparison comparison = {{buffer_text(content), content->length}, 1, .error.wording = error->wording};
+    struct outlet outlet = {.drain = compare_piece, .context = &comparison};
+    check->render(&outlet, file, &check->table, &check->certificate);
+    buffer_free(&outlet.text);
+    if (!comparison.differs && comparison.rest.length)
+        report_line(&comparison, comparison.rest, (struct span){"", 0});
+    bool is_certified = certificate_covers(&check->certificate, file, content, error);
+    if (!comparison.differs)
+        return is_certified;
+    *error = comparison.error;
+    if (!is_certified)
+        return fail_at(error, "%s was changed after it was signed", table_file_names[file]);
+    uint64_t engine = check->scan.verdicts.other_engine ? check->scan.verdicts.other_engine : check->certificate.engine;
+    if (engine != ENGINE_REVISION)
+        error_prefix(error, "engine revision %llu judged it, and its verdict differs under this one, revision %d",
+                     (unsigned long long)engine, ENGINE_REVISION);
+    return fail_at(error, "%s", table_file_names[file]);
+}
+
+static bool check_files(const struct bundle_check *check, struct error *error)
+{
+    for (int file = 0; file < TABLE_FILE_COUNT; file++)
+        if (!check_file(check, file, error))
+            return false;
+    return true;
+}
+
+static bool check_own_receipt(const struct bundle_check *check, struct receipt *receipt, struct error *error)
+{
+    const struct buffer *text = &check->scan.kept[KEPT_RECEIPT];
+    const struct certificate *certificate = &check->certificate;
+    if (!receipt_open(buffer_text(text), text->length, check->key, receipt, error))
+        return false;
+    return (receipt->leaf.kind == LEAF_TABLE && memcmp(receipt->leaf.table.id, certificate->id, HASH_SIZE) == 0 &&
+            strcmp(receipt->checkpoint.name, certificate->head.name) == 0) ||
+           fail(error, "it is not the receipt for this table");
+}
+
+/* So an organiser cannot hand someone a table that the ledger does not admit to. */
+static bool check_table_is_entered(const struct bundle_check *check, struct error *error)
+{
+    const struct buffer *consistency = &check->scan.kept[KEPT_CONSISTENCY];
+    struct receipt receipt = {0};
+    bool holds = (check_own_receipt(check, &receipt, error) || fail_at(error, "%s", BUNDLE_RECEIPT)) &&
+                 (consistency_check(buffer_text(consistency), consistency->length, &check->certificate.head,
+                                    &receipt.checkpoint, error) ||
+                  fail_at(error, "%s", BUNDLE_CONSISTENCY));
+    receipt_free(&receipt);
+    return holds;
+}
+
+bool bundle_check_run(struct bundle_check *check, struct source *source, struct error *error)
+{
+    struct bundle_scan *scan = &check->scan;
+    const struct certificate *certificate = &check->certificate;
+    return bundle_scan_read(scan, source, check->key, check->threads, error) && check_certificate(check, error) &&
+           proven_verdicts_match(&scan->verdicts, &scan->evidence, error) &&
+           table_make(&scan->evidence, &certificate->options, &certificate->trusted, &check->table, error) &&
+           check_nothing_extra(check, error) && check_files(check, error) &&
+           table_is_certifiable(&check->table, error) && check_table_is_entered(check, error) &&
+           manifest_check(&scan->kept[KEPT_MANIFEST], &scan->files, certificate->head.name, check->key, error);
+}
+
+void bundle_check_free(struct bundle_check *check)
+{
+    table_free(&check->table);
+    certificate_free(&check->certificate);
+    bundle_scan_free(&check->scan);
+}

@@ -1,0 +1,247 @@
+#include <archive.h>
+#include <archive_entry.h>
+#include <stdio.h>
+#include <zstd.h>
+
+#include "base/memory.h"
+#include "certificate/bundle.h"
+#include "certificate/manifest.h"
+#include "ledger/consistency.h"
+#include "ledger/receipt.h"
+#include "record/writer.h"
+
+enum { ZSTD_LEVEL = 3, FILE_TARGET_SIZE = 1 << 20, OUTPUT_SIZE = 128 << 10 };
+
+/* The numbered files of one folder. */
+struct series {
+    const char *folder, *extension;
+    unsigned count;
+    struct buffer text;
+};
+
+struct writing {
+    const struct bundle_order *order;
+    struct error *error;
+    struct certificate certificate;
+    struct notary notary;
+    struct archive *tar;
+    ZSTD_CCtx *zstd;
+    struct buffer packed;
+    bool stopped; /* by the sink */
+    struct file_list files;
+    struct series records, proofs;
+    struct record record;
+};
+
+/* libarchive's own zstd filter writes no checksum, and may start a program instead. */
+static bool send_packed(struct writing *writing, const void *bytes, size_t length, ZSTD_EndDirective directive)
+{
+    ZSTD_inBuffer in = {bytes, length};
+    size_t left = 0;
+    do {
+        ZSTD_outBuffer out = {buffer_room(&writing->packed, OUTPUT_SIZE), OUTPUT_SIZE};
+        left = ZSTD_compressStream2(writing->zstd, &out, &in, directive);
+        writing->stopped |= ZSTD_isError(left) != 0;
+        if (out.pos && !writing->stopped)
+            writing->stopped = !writing->order->sink(writing->order->sink_context, out.dst, out.pos);
+    } while (!writing->stopped && (directive == ZSTD_e_end ? left > 0 : in.pos < in.size));
+    return !writing->stopped || fail(writing->error, "the bundle could not be sent");
+}
+
+static la_ssize_t on_tar_bytes(struct archive *tar, void *context, const void *bytes, size_t length)
+{
+    (void)tar;
+    return send_packed(context, bytes, length, ZSTD_e_continue) ? (la_ssize_t)length : -1;
+}
+
+static bool begin_file(struct writing *writing, const char *name, size_t size)
+{
+    struct archive_entry *entry = must_exist(archive_entry_new());
+    archive_entry_set_pathname(entry, name);
+    archive_entry_set_mode(entry, AE_IFREG | 0644);
+    archive_entry_set_size(entry, (la_int64_t)size);
+    archive_entry_set_mtime(entry, writing->certificate.time.seconds, 0);
+    int status = archive_write_header(writing->tar, entry);
+    archive_entry_free(entry);
+    return status == ARCHIVE_OK || fail(writing->error, "the bundle could not be sent");
+}
+
+static bool add_bytes(void *context, const void *bytes, size_t length)
+{
+    struct writing *writing = context;
+    return archive_write_data(writing->tar, bytes, length) == (la_ssize_t)length ||
+           fail(writing->error, "the bundle could not be sent");
+}
+
+static bool add_file(struct writing *writing, const char *name, const struct buffer *content)
+{
+    uint8_t hash[HASH_SIZE];
+    sha256(content->data, content->length, hash);
+    file_list_add(&writing->files, name, hash);
+    return begin_file(writing, name, content->length) && add_bytes(writing, content->data, content->length);
+}
+
+static bool count_bytes(void *total, const void *bytes, size_t length)
+{
+    (void)bytes;
+    *(size_t *)total += length;
+    return true;
+}
+
+static bool add_table_files(struct writing *writing)
+{
+    for (int file = 0; file < TABLE_FILE_COUNT; file++) {
+        const struct buffer *part = &writing->order->certified->parts[PART_FILES + file];
+        size_t size = 0;
+        file_list_add(&writing->files, table_file_names[file], writing->certificate.hashes[file]);
+        if (!part_unpack(part, count_bytes, &size, writing->error) ||
+            !begin_file(writing, table_file_names[file], size) ||
+            !part_unpack(part, add_bytes, writing, writing->error))
+            return false;
+    }
+    return true;
+}
+
+/* Appends a leaf's receipt, and leaves the leaf's text in `leaf`. */
+static bool add_receipt(struct writing *writing, struct buffer *out, struct merkle *tree, uint64_t index,
+                        const struct buffer *checkpoint, struct buffer *leaf)
+{
+    const struct bundle_store *store = &writing->order->store;
+    buffer_clear(leaf);
+    if (!store->leaf(store->context, index, leaf, writing->error) ||
+        !receipt_prove(out, leaf->data, leaf->length, index, tree, writing->error))
+        return false;
+    buffer_add(out, checkpoint->data, checkpoint->length);
+    return true;
+}
+
+/* The table's own leaf, in the smallest tree that has it, and that this tree grew from the certificate's. */
+static bool add_table_proofs(struct writing *writing)
+{
+    uint64_t index = writing->order->index;
+    struct merkle *tree = writing->order->store.tree(writing->order->store.context, index + 1);
+    struct buffer checkpoint = {0};
+    struct buffer leaf = {0};
+    struct buffer receipt = {0};
+    struct buffer consistency = {0};
+    uint8_t root[HASH_SIZE];
+    bool added = merkle_root(tree, root, writing->error);
+    if (added)
+        checkpoint_sign(&checkpoint, &writing->notary, index + 1, root);
+    added = added && add_receipt(writing, &receipt, tree, index, &checkpoint, &leaf) &&
+            consistency_prove(&consistency, tree, writing->certificate.head.size, writing->error) &&
+            add_file(writing, BUNDLE_RECEIPT, &receipt) && add_file(writing, BUNDLE_CONSISTENCY, &consistency);
+    buffer_free(&consistency);
+    buffer_free(&receipt);
+    buffer_free(&leaf);
+    buffer_free(&checkpoint);
+    merkle_free(tree);
+    return added;
+}
+
+static bool flush_series(struct writing *writing, struct series *series, size_t least)
+{
+    if (series->text.length < least)
+        return true;
+    char name[32];
+    snprintf(name, sizeof name, "%s%06u%s", series->folder, ++series->count, series->extension);
+    bool added = add_file(writing, name, &series->text);
+    buffer_clear(&series->text);
+    return added;
+}
+
+static bool add_record_of(struct writing *writing, const struct buffer *text)
+{
+    const struct bundle_store *store = &writing->order->store;
+    struct leaf leaf;
+    if (leaf_kind_of(text->data, text->length) != LEAF_VERDICT)
+        return true;
+    if (!leaf_parse(text->data, text->length, &leaf, writing->error) ||
+        !store->record(store->context, leaf.verdict.digest, &writing->record, writing->error))
+        return false;
+    record_write_line(&writing->records.text, &writing->record);
+    return flush_series(writing, &writing->records, FILE_TARGET_SIZE);
+}
+
+static bool collect_bytes(void *buffer, const void *bytes, size_t length)
+{
+    buffer_add(buffer, bytes, length);
+    return true;
+}
+
+static bool add_evidence(struct writing *writing)
+{
+    const struct checkpoint *head = &writing->certificate.head;
+    struct merkle *tree = writing->order->store.tree(writing->order->store.context, head->size);
+    struct buffer contents = {0};
+    struct buffer checkpoint = {0};
+    struct buffer leaf = {0};
+    checkpoint_sign(&checkpoint, &writing->notary, head->size, head->root);
+    bool added =
+        part_unpack(&writing->order->certified->parts[PART_CONTENTS], collect_bytes, &contents, writing->error);
+    for (struct span rest = {contents.data, contents.length}, line; added && take_line(&rest, &line);) {
+        uint64_t index;
+        added =
+            ((span_count(line, &index) && index < head->size) || fail(writing->error, "a stored table is damaged")) &&
+            add_receipt(writing, &writing->proofs.text, tree, index, &checkpoint, &leaf) &&
+            flush_series(writing, &writing->proofs, FILE_TARGET_SIZE) && add_record_of(writing, &leaf);
+    }
+    buffer_free(&leaf);
+    buffer_free(&checkpoint);
+    buffer_free(&contents);
+    merkle_free(tree);
+    return added && flush_series(writing, &writing->records, 1) && flush_series(writing, &writing->proofs, 1);
+}
+
+static bool add_manifest(struct writing *writing)
+{
+    struct buffer note = {0};
+    manifest_sign(&note, &writing->files, &writing->notary);
+    bool added = add_file(writing, BUNDLE_MANIFEST, &note);
+    buffer_free(&note);
+    return added;
+}
+
+static bool write_archive(struct writing *writing)
+{
+    const struct buffer *note = &writing->order->certified->parts[PART_CERTIFICATE];
+    const struct signer *signer = writing->order->signer;
+    if (!certificate_open(note->data, note->length, signer_key(signer), &writing->certificate, writing->error))
+        return false;
+    /* After a restore the ledger has another name, and an older table stays under its own. */
+    writing->notary = (struct notary){writing->certificate.head.name, signer};
+    ZSTD_CCtx_setParameter(writing->zstd, ZSTD_c_compressionLevel, ZSTD_LEVEL);
+    ZSTD_CCtx_setParameter(writing->zstd, ZSTD_c_checksumFlag, 1);
+    archive_write_set_format_ustar(writing->tar);
+    archive_write_set_bytes_per_block(writing->tar, 0);
+    archive_write_open(writing->tar, writing, NULL, on_tar_bytes, NULL);
+    return add_file(writing, BUNDLE_CERTIFICATE, note) && add_table_files(writing) && add_table_proofs(writing) &&
+           add_evidence(writing) && add_manifest(writing) && archive_write_close(writing->tar) == ARCHIVE_OK &&
+           send_packed(writing, "", 0, ZSTD_e_end);
+}
+
+bool bundle_write(const struct bundle_order *order, struct error *error)
+{
+    struct writing writing = {
+        .order = order,
+        .error = error,
+        .tar = must_exist(archive_write_new()),
+        .zstd = must_exist(ZSTD_createCCtx()),
+        .records = {BUNDLE_RECORDS, ".jsonl"},
+        .proofs = {BUNDLE_PROOFS, ".txt"},
+    };
+    bool written = write_archive(&writing);
+    /* Freeing closes the archive, whose end must not follow a failure, nor hide its cause. */
+    struct error unused = {0};
+    writing.error = &unused;
+    writing.stopped = true;
+    archive_write_free(writing.tar);
+    ZSTD_freeCCtx(writing.zstd);
+    certificate_free(&writing.certificate);
+    buffer_free(&writing.packed);
+    file_list_free(&writing.files);
+    buffer_free(&writing.records.text);
+    buffer_free(&writing.proofs.text);
+    record_free(&writing.record);
+    return written;
+}

@@ -1,0 +1,62 @@
+/* table.csv: the standings, for a spreadsheet. */
+#include <csv.h>
+#include <string.h>
+
+#include "base/hex.h"
+#include "base/memory.h"
+#include "certificate/v1/table.h"
+
+/* Excel in Chinese also starts a formula at the full-width signs. */
+static bool starts_formula(const char *text)
+{
+    static const char *const signs[] = {"=", "+", "-", "@", "＝", "＋", "－", "＠"};
+    text += strspn(text, " \"");
+    for (size_t i = 0; i < COUNT_OF(signs); i++)
+        if (strncmp(text, signs[i], strlen(signs[i])) == 0)
+            return true;
+    return false;
+}
+
+/* Where the list separator is a semicolon, Excel starts a new cell after each one, even within these quotes. */
+static void write_text(struct buffer *out, const char *text)
+{
+    struct buffer safe = {0};
+    for (const char *at = text; *at; at++) {
+        if ((at == text || at[-1] == ';') && starts_formula(at))
+            buffer_add_text(&safe, "'");
+        buffer_add(&safe, at, 1);
+    }
+    size_t room = 2 * safe.length + 2;
+    buffer_add_text(out, ",");
+    size_t length = csv_write(buffer_room(out, room), room, buffer_text(&safe), safe.length);
+    buffer_resize(out, out->length + length);
+    buffer_free(&safe);
+}
+
+static void end_row(struct outlet *out)
+{
+    buffer_add_text(&out->text, "\r");
+    outlet_end_line(out);
+}
+
+void table_write_csv(struct outlet *out, const struct table *table)
+{
+    struct buffer *text = &out->text;
+    buffer_add_text(text, BYTE_ORDER_MARK "rank,account,name");
+    for (int stat = 0; stat < STAT_COUNT; stat++)
+        buffer_printf(text, ",%s", stat_table[stat].name);
+    buffer_add_text(text, ",keys");
+    end_row(out);
+    for (size_t i = 0; i < table->standing_count; i++) {
+        const struct standing *row = &table->standings[i];
+        buffer_printf(text, "%lld", (long long)row->rank);
+        write_text(text, row->player.account);
+        write_text(text, row->player.name);
+        for (int stat = 0; stat < STAT_COUNT; stat++)
+            buffer_printf(text, ",%lld", (long long)row->stats[stat]);
+        buffer_add_text(text, ",");
+        for (size_t key = 0; key < row->key_count; key++)
+            buffer_printf(text, "%s%s", key ? " " : "", hex_of(row->keys[key], KEY_SIZE).text);
+        end_row(out);
+    }
+}

@@ -1,0 +1,256 @@
+/* table.html: one file with no script, made to be printed. */
+#include <string.h>
+
+#include "base/base64.h"
+#include "base/hex.h"
+#include "certificate/v1/table.h"
+#include "words/language.h"
+
+enum { SHORT_DIGEST_SIZE = 6 };
+
+static const char style[] =
+    "@page{size:A4;margin:15mm}\n"
+    "body{font:14px/1.45 system-ui,'PingFang SC','Microsoft YaHei','Noto Sans CJK SC',sans-serif;color:#1b1f1d;"
+    "background:#fff;max-width:66em;margin:2em auto;padding:0 1em}\n"
+    "h1{font-size:1.9em;margin:0;overflow-wrap:anywhere}\n"
+    "h2{font-size:1.15em;margin:1.8em 0 .5em;break-after:avoid}\n"
+    "header{border-bottom:3px double #1d5c43;padding-bottom:.7em}\n"
+    "header p{margin:0;color:#1d5c43;font-weight:600}\n"
+    "section{overflow-x:auto}\n"
+    "table{border-collapse:collapse;width:100%}\n"
+    "tr,footer{break-inside:avoid}\n"
+    "th,td{padding:.3em .5em;text-align:left;vertical-align:top;border-bottom:1px solid #d3d8d5}\n"
+    "th{font-size:.85em;vertical-align:bottom;border-bottom:2px solid #1b1f1d}\n"
+    "td{overflow-wrap:break-word;max-width:20em}\n"
+    ".n{text-align:right;font-variant-numeric:tabular-nums}\n"
+    "td.n,td.w{white-space:nowrap}\n"
+    ".s td:nth-child(4){font-weight:700}\n"
+    ".s td:nth-child(3){min-width:7em}\n"
+    ".x{background:#f3f1ea}\n"
+    "small{color:#555}\n"
+    "dl{display:grid;grid-template-columns:max-content 1fr;gap:.2em 1.2em}\n"
+    "dt{color:#555}\n"
+    "dd{margin:0;overflow-wrap:anywhere}\n"
+    "pre{border:1px solid #d3d8d5;padding:.6em;white-space:pre-wrap}\n"
+    "@media print{body{font-size:9pt;margin:0;padding:0;max-width:none}section{overflow:visible}}\n";
+
+struct page {
+    struct outlet *outlet;
+    struct buffer *out;
+    const struct wording *wording;
+    struct buffer scratch; /* text on its way to put_scratch */
+};
+
+static void put_text(struct page *page, const char *text)
+{
+    static const char special[] = "&<>\"";
+    static const char *const entities[] = {"&amp;", "&lt;", "&gt;", "&quot;"};
+    while (*text) {
+        size_t plain = strcspn(text, special);
+        buffer_add(page->out, text, plain);
+        text += plain;
+        if (*text)
+            buffer_add_text(page->out, entities[strchr(special, *text++) - special]);
+    }
+}
+
+static void put_between(struct page *page, const char *opening, const char *text, const char *closing)
+{
+    buffer_add_text(page->out, opening);
+    put_text(page, text);
+    buffer_add_text(page->out, closing);
+}
+
+static void put_phrase(struct page *page, const char *opening, const char *english, const char *closing)
+{
+    put_between(page, opening, translate(page->wording, english), closing);
+}
+
+static void put_scratch(struct page *page, const char *opening, const char *closing)
+{
+    put_between(page, opening, buffer_text(&page->scratch), closing);
+    buffer_clear(&page->scratch);
+}
+
+static void put_number(struct page *page, int64_t number)
+{
+    buffer_printf(page->out, "<td class=\"n\">%lld</td>", (long long)number);
+}
+
+static void end_row(struct page *page)
+{
+    buffer_add_text(page->out, "</tr>");
+    outlet_end_line(page->outlet);
+}
+
+static void put_opening(struct page *page, const char *event)
+{
+    buffer_printf(page->out,
+                  "<!DOCTYPE html>\n<html lang=\"%s\">\n<meta charset=\"utf-8\">\n"
+                  "<meta name=\"viewport\" content=\"width=device-width,initial-scale=1\">\n"
+                  "<meta http-equiv=\"Content-Security-Policy\" "
+                  "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n",
+                  page->wording->tag);
+    put_between(page, "<title>", event, "</title>\n");
+    buffer_printf(page->out, "<style>\n%s</style>\n", style);
+    put_phrase(page, "<header><p>", "Jinhua two-player mahjong: certified table", "</p>");
+    put_between(page, "<h1>", event, "</h1></header>\n");
+}
+
+static void put_standings(struct page *page, const struct table *table)
+{
+    put_phrase(page, "<h2>", "Ranking", "</h2>\n<section><table class=\"s\">\n<thead><tr>");
+    put_phrase(page, "<th class=\"n\">", "Rank", "</th>");
+    put_phrase(page, "<th>", "Account", "</th>");
+    put_phrase(page, "<th>", "Name", "</th>");
+    for (int stat = 0; stat < STAT_COUNT; stat++)
+        put_phrase(page, "<th class=\"n\">", stat_table[stat].title, "</th>");
+    buffer_add_text(page->out, "</tr></thead>\n");
+    for (size_t i = 0; i < table->standing_count; i++) {
+        const struct standing *row = &table->standings[i];
+        buffer_add_text(page->out, "<tr>");
+        put_number(page, row->rank);
+        put_between(page, "<td>", row->player.account, "</td>");
+        put_between(page, "<td>", row->player.name, "</td>");
+        for (int stat = 0; stat < STAT_COUNT; stat++)
+            put_number(page, row->stats[stat]);
+        end_row(page);
+    }
+    put_phrase(page, "</table></section>\n<p><small>",
+               "Order: points, then games won, then hands won. Rows equal on all three share a rank.",
+               "</small></p>\n");
+}
+
+/* Its value is in the scratch. */
+static void put_fact(struct page *page, const char *english)
+{
+    put_phrase(page, "<dt>", english, "</dt>");
+    put_scratch(page, "<dd>", "</dd>\n");
+}
+
+static void put_hosts_fact(struct page *page, const char *english, const struct trust *hosts)
+{
+    for (size_t i = 0; i < hosts->count; i++)
+        buffer_printf(&page->scratch, "%s%s", i ? " " : "", hex_of(hosts->keys[i], KEY_SIZE).text);
+    if (hosts->count)
+        put_fact(page, english);
+}
+
+static void put_time_fact(struct page *page, const char *english, struct instant time)
+{
+    buffer_add_text(&page->scratch, instant_format(time).text);
+    put_fact(page, english);
+}
+
+static void put_options(struct page *page, const struct table_options *options)
+{
+    if (options->has_from)
+        put_time_fact(page, "Started from", options->from);
+    if (options->has_to)
+        put_time_fact(page, "Started before", options->to);
+    put_hosts_fact(page, "Hosts in scope", &options->hosts);
+    if (options->roster.count) {
+        say(&page->scratch, page->wording, "as listed in the certificate");
+        put_fact(page, "Entrants");
+    }
+    if (options->accept) {
+        findings_describe(&page->scratch, options->accept, ", ");
+        put_fact(page, "Findings that were let count");
+    }
+    if (options->has_supersedes) {
+        buffer_add_text(&page->scratch, hex_of(options->supersedes, HASH_SIZE).text);
+        put_fact(page, "Corrects the table");
+    }
+}
+
+static void put_facts(struct page *page, const struct table *table, const struct certificate *certificate)
+{
+    put_phrase(page, "<h2>", "What was certified", "</h2>\n<dl>\n");
+    put_time_fact(page, "Certified at", certificate->time);
+    say_treatments(&page->scratch, page->wording, table->treated);
+    put_fact(page, "Games in scope");
+    buffer_add_text(&page->scratch, *table->rules ? table->rules : translate(page->wording, "the standard rules"));
+    put_fact(page, "Rules of the event");
+    put_options(page, table->options);
+    put_hosts_fact(page, "Hosts trusted", &certificate->trusted);
+    buffer_add_text(&page->scratch, certificate->head.name);
+    put_fact(page, "Ledger's name");
+    buffer_printf(&page->scratch, "%llu ", (unsigned long long)certificate->head.size);
+    base64_add(&page->scratch, certificate->head.root, HASH_SIZE);
+    put_fact(page, "Ledger's size and root");
+    buffer_add_text(page->out, "</dl>\n");
+}
+
+static void put_how_to_check(struct page *page)
+{
+    put_phrase(page, "<footer><h2>", "How to check this table", "</h2>\n");
+    put_phrase(page, "<p>",
+               "This page alone proves nothing. Ask the organiser for its bundle, and take the verifier key that was "
+               "published before the event. This command needs no network. It replays every game, computes the table "
+               "again and prints it.",
+               "</p>\n<pre>jinhua check --key VERIFIER_KEY bundle.tar.zst</pre>\n");
+    put_phrase(page, "<p>", "Add --receipt FILE with a receipt that you kept, to see whether your game was left out.",
+               "</p></footer>\n");
+}
+
+static void put_game_reason(struct page *page, const struct table_game *game)
+{
+    say_reason(&page->scratch, page->wording, game);
+    put_scratch(page, "<td><bdi>", "</bdi>");
+    if (game->ruling || game->result) {
+        say(&page->scratch, page->wording, "Referee: %s",
+            game->ruling ? game->ruling->ruling.referee : game->result->referee);
+        put_scratch(page, "<br><small>", "</small>");
+        say_bars(&page->scratch, page->wording, game->bars, 0);
+        if (game->bars)
+            put_scratch(page, "<br><small>", "</small>");
+    }
+    buffer_add_text(page->out, "</td>");
+}
+
+static void put_game(struct page *page, const struct table_game *game)
+{
+    put_between(page, game->points ? "<tr><td>" : "<tr class=\"x\"><td>", game->label->id, "");
+    if (game->summary)
+        put_between(page, "<br><small>", hex_of(game->summary->digest, SHORT_DIGEST_SIZE).text, "</small>");
+    put_between(page, "</td><td class=\"w\"><small>", game->label->started, "</small></td>");
+    for (int seat = 0; seat < SEAT_COUNT; seat++) {
+        put_between(page, "<td>", game->players[seat].name, "<br>");
+        put_between(page, "<small>", game->players[seat].account, "</small></td>");
+        if (game->points)
+            put_number(page, game->points[seat]);
+        else
+            buffer_add_text(page->out, "<td class=\"n\">—</td>");
+    }
+    put_between(page, "<td class=\"w\">", treatment_title(page->wording, game->treatment), "</td>");
+    put_game_reason(page, game);
+    end_row(page);
+}
+
+static void put_games(struct page *page, const struct table *table)
+{
+    put_phrase(page, "<h2>", "Games in scope", "</h2>\n<section><table>\n<thead><tr>");
+    put_phrase(page, "<th>", "Id and digest", "</th>");
+    put_phrase(page, "<th>", "Start time", "</th>");
+    for (int seat = 0; seat < SEAT_COUNT; seat++) {
+        put_phrase(page, "<th>", "Name and account", "</th>");
+        put_phrase(page, "<th class=\"n\">", stat_table[STAT_POINTS].title, "</th>");
+    }
+    put_phrase(page, "<th>", "Treatment", "</th>");
+    put_phrase(page, "<th>", "Grounds", "</th></tr></thead>\n");
+    for (size_t i = 0; i < table->game_count; i++)
+        put_game(page, &table->games[i]);
+    buffer_add_text(page->out, "</table></section>\n");
+}
+
+void table_write_html(struct outlet *out, const struct table *table, const struct certificate *certificate)
+{
+    struct page page = {out, &out->text, &wordings[table->options->language]};
+    put_opening(&page, table->options->event);
+    put_standings(&page, table);
+    put_facts(&page, table, certificate);
+    put_how_to_check(&page);
+    put_games(&page, table);
+    buffer_add_text(page.out, "</html>\n");
+    buffer_free(&page.scratch);
+}

@@ -1,0 +1,107 @@
+#include "certificate/v1/table.h"
+#include "render/columns.h"
+
+const struct stat_info stat_table[STAT_COUNT] = {
+    [STAT_POINTS] = {"points", PHRASE("Points")},
+    [STAT_GAMES] = {"games", PHRASE("Played")},
+    [STAT_WON] = {"won", PHRASE("Won")},
+    [STAT_LOST] = {"lost", PHRASE("Lost")},
+    [STAT_TIED] = {"tied", PHRASE("Tied")},
+    [STAT_HANDS] = {"hands", PHRASE("Hands")},
+    [STAT_HANDS_WON] = {"hands_won", PHRASE("Hands won")},
+    [STAT_SELF_DRAWS] = {"self_draws", PHRASE("Self-draws")},
+    [STAT_DEALT_IN] = {"dealt_in", PHRASE("Dealt in")},
+    [STAT_TIMEOUTS] = {"timeouts", PHRASE("Timeouts")},
+    [STAT_BEST_DOUBLES] = {"best_doubles", PHRASE("Best doubles")},
+};
+
+static const char *const treatment_titles[TREATMENT_COUNT] = {
+    [TREATMENT_RULED] = PHRASE("ruled"),           [TREATMENT_ATTESTED] = PHRASE("attested"),
+    [TREATMENT_REPLACED] = PHRASE("replaced"),     [TREATMENT_HELD] = PHRASE("held"),
+    [TREATMENT_RECOMPUTED] = PHRASE("recomputed"), [TREATMENT_VERIFIED] = PHRASE("verified"),
+};
+
+static const char *const bar_titles[BAR_COUNT] = {
+    [BAR_CONFLICT] = PHRASE("in conflict with another record"),
+    [BAR_OTHER_RULES] = PHRASE("played under other house rules"),
+    [BAR_OFF_ROSTER] = PHRASE("an account or key is not on the roster"),
+    [BAR_UNTRUSTED_HOST] = PHRASE("its host is not trusted"),
+    [BAR_FINDINGS] = PHRASE("it has findings"),
+    [BAR_EXCLUDED] = PHRASE("excluded by the referee"),
+    [BAR_OUTRULED] = PHRASE("a ruled game with this id counts instead"),
+};
+
+const char *treatment_title(const struct wording *wording, enum treatment treatment)
+{
+    return translate(wording, treatment_titles[treatment]);
+}
+
+static const char *semicolon(const struct wording *wording)
+{
+    return wording && wording->language != LANGUAGE_ENGLISH ? "；" : "; ";
+}
+
+static void say_codes(struct buffer *out, uint32_t findings)
+{
+    buffer_add_text(out, " (");
+    findings_describe(out, findings, ", ");
+    buffer_add_text(out, ")");
+}
+
+void say_bars(struct buffer *out, const struct wording *wording, uint32_t bars, uint32_t findings)
+{
+    for (int bar = 0; bar < BAR_COUNT; bar++) {
+        if (!(bars >> bar & 1))
+            continue;
+        buffer_add_text(out, translate(wording, bar_titles[bar]));
+        if (bar == BAR_FINDINGS && findings)
+            say_codes(out, findings);
+        buffer_add_text(out, bars >> bar > 1 ? semicolon(wording) : "");
+    }
+}
+
+void say_reason(struct buffer *out, const struct wording *wording, const struct table_game *game)
+{
+    if (game->ruling || game->result) {
+        buffer_add_text(out, game->ruling ? game->ruling->ruling.reason : game->result->reason);
+    } else if (game->treatment == TREATMENT_REPLACED) {
+        buffer_add_text(out, translate(wording, "an attested result has this id"));
+    } else if (game->bars) {
+        say_bars(out, wording, game->bars, game->summary->findings);
+    } else if (game->summary->findings) {
+        buffer_add_text(out, translate(wording, "the computed points count"));
+        say_codes(out, game->summary->findings);
+    } else {
+        buffer_add_text(out, translate(wording, "no finding"));
+    }
+}
+
+void say_standings(struct buffer *out, const struct wording *wording, const struct standing *rows, size_t count)
+{
+    struct columns table = {.alignment = "rllrrrrrrrrrrr"};
+    columns_add(&table, translate(wording, "Rank"));
+    columns_add(&table, translate(wording, "Account"));
+    columns_add(&table, translate(wording, "Name"));
+    for (int stat = 0; stat < STAT_COUNT; stat++)
+        columns_add(&table, translate(wording, stat_table[stat].title));
+    for (const struct standing *row = rows; row < rows + count; row++) {
+        columns_add_integer(&table, row->rank);
+        columns_add(&table, row->player.account);
+        columns_add(&table, row->player.name);
+        for (int stat = 0; stat < STAT_COUNT; stat++)
+            columns_add_integer(&table, row->stats[stat]);
+    }
+    columns_finish(&table, out);
+}
+
+void say_treatments(struct buffer *out, const struct wording *wording, const size_t treated[TREATMENT_COUNT])
+{
+    const char *between = "";
+    for (int treatment = TREATMENT_COUNT - 1; treatment >= 0; treatment--) {
+        if (!treated[treatment])
+            continue;
+        buffer_printf(out, "%s%s %zu", between, treatment_title(wording, treatment), treated[treatment]);
+        between = semicolon(wording);
+    }
+    buffer_add_text(out, *between ? "" : "0");
+}

@@ -1,0 +1,159 @@
+#include "render/score_request.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+#include "record/writer.h"
+#include "render/win.h"
+#include "rules/notation.h"
+
+/* Reads from `least` to `most` tiles, and counts them among those in sight. Gives how many, or -1. */
+static int read_tiles(const struct json_value *value, tile_t *list, int least, int most, int in_sight[KIND_COUNT],
+                      struct error *error)
+{
+    tile_t all[TILE_COUNT];
+    const char *fault = NULL;
+    if (!json_expect(value, JSON_TEXT, error))
+        return -1;
+    int count = notation_parse(value->text, all, TILE_COUNT, &fault);
+    if (count < 0)
+        error_set(error, "expected tiles such as 123m456p789s11z, but cannot read %s",
+                  excerpt(fault, strlen(fault)).text);
+    else if (count < least || count > most)
+        error_set(error, "the number of tiles should be %d, but is %d", count < least ? least : most, count);
+    if (count < least || count > most)
+        return -1;
+    for (int i = 0; i < count; i++)
+        in_sight[list[i] = all[i]]++;
+    return count;
+}
+
+static bool read_meld(const struct json_value *value, tile_t wild, struct meld *meld, int in_sight[KIND_COUNT],
+                      struct error *error)
+{
+    tile_t tiles[COPIES];
+    int count = read_tiles(value, tiles, 3, COPIES, in_sight, error);
+    if (count < 0)
+        return false;
+    if (memchr(tiles, wild, (size_t)count))
+        return fail(error, "%s is the wildcard, which is never part of a meld", tile_names[wild]);
+    *meld = (struct meld){count == 3 ? MELD_PONG : MELD_OPEN_KONG, {tiles[0], tiles[0], tiles[0]}};
+    bool alike = memcmp(tiles, tiles + 1, (size_t)count - 1) == 0;
+    return alike || (count == 3 && meld_make_chow(meld, tiles, wild)) ||
+           fail(error, "%s is no chow, pong or kong", notation_of_list(tiles, count).text);
+}
+
+static bool read_melds(const struct json_value *melds, struct win *win, int in_sight[KIND_COUNT], struct error *error)
+{
+    if (!melds)
+        return true;
+    if (!json_expect(melds, JSON_ARRAY, error))
+        return false;
+    if (melds->count > MELDS_MAX)
+        return fail(error, "a hand has at most %d melds", MELDS_MAX);
+    for (; (size_t)win->meld_count < melds->count; win->meld_count++)
+        if (!read_meld(&melds->items[win->meld_count], win->wild, &win->melds[win->meld_count], in_sight, error))
+            return false;
+    return true;
+}
+
+static bool read_hand(const struct json_value *ask, struct win *win, struct error *error)
+{
+    int in_sight[KIND_COUNT] = {0};
+    tile_t held[HAND_MAX];
+    if (read_tiles(json_member(ask, "wild"), &win->wild, 1, 1, in_sight, error) < 0)
+        return fail_at(error, "%s", "wild");
+    if (read_tiles(json_member(ask, "win"), &win->tile, 1, 1, in_sight, error) < 0)
+        return fail_at(error, "%s", "win");
+    if (!read_melds(json_member(ask, "melds"), win, in_sight, error))
+        return fail_at(error, "%s", "melds");
+    int size = HAND_MAX - 1 - 3 * win->meld_count;
+    if (read_tiles(json_member(ask, "hand"), held, size, size, in_sight, error) < 0)
+        return fail_at(error, "hand (without the melds and the winning tile)");
+    for (int tile = 0; tile < KIND_COUNT; tile++)
+        if (in_sight[tile] > COPIES)
+            return fail(error, "%s is used %d times, but there are only four, the indicator included", tile_names[tile],
+                        in_sight[tile]);
+    tiles_add(&win->held, win->tile, 1);
+    for (int i = 0; i < size; i++)
+        tiles_add(&win->held, held[i], 1);
+    return true;
+}
+
+static bool read_by(const struct json_value *value, enum win_by *by, struct error *error)
+{
+    *by = BY_DISCARD;
+    if (!value)
+        return true;
+    if (!json_expect(value, JSON_TEXT, error))
+        return false;
+    for (*by = 0; *by < WIN_BY_COUNT; ++*by)
+        if (strcmp(value->text, win_by_names[*by]) == 0)
+            return true;
+    return fail(error, "expected %s, found %s", "self_draw | discard | robbed_kong",
+                excerpt(value->text, strlen(value->text)).text);
+}
+
+static bool read_flag(const struct json_value *value, struct win *win, struct error *error)
+{
+    if (!json_expect(value, JSON_TEXT, error))
+        return false;
+    int pattern = rule_find(value->text, strlen(value->text));
+    bool *const flags[PATTERN_COUNT] = {[PATTERN_KONG_BLOOM] = &win->replacement,
+                                        [PATTERN_SEA_MOON] = &win->sea_moon,
+                                        [PATTERN_HEAVENLY] = &win->heavenly,
+                                        [PATTERN_EARTHLY] = &win->earthly};
+    if (pattern < 0 || pattern >= PATTERN_COUNT || !flags[pattern])
+        return fail(error, "expected %s, found %s", "kong_bloom | sea_moon | heavenly | earthly",
+                    excerpt(value->text, strlen(value->text)).text);
+    *flags[pattern] = true;
+    enum win_by needed = pattern == PATTERN_EARTHLY ? BY_DISCARD : BY_SELF_DRAW;
+    return win->by == needed || fail(error, "%s needs a win by %s", value->text, win_by_names[needed]);
+}
+
+static bool read_flags(const struct json_value *flags, struct win *win, struct error *error)
+{
+    if (flags && !json_expect(flags, JSON_ARRAY, error))
+        return false;
+    for (size_t i = 0; flags && i < flags->count; i++)
+        if (!read_flag(&flags->items[i], win, error))
+            return false;
+    if ((win->heavenly || win->earthly) && (win->meld_count || win->replacement || win->sea_moon))
+        return fail(error, "a heavenly or earthly win comes before any meld or draw");
+    return true;
+}
+
+bool score_request_from_json(const struct json_value *ask, struct score_request *asked, struct error *error)
+{
+    static const char *const members[] = {"wild", "hand", "melds", "win", "by", "flags", "rules", NULL};
+    const struct json_value *rules = json_member(ask, "rules");
+    asked->win = (struct win){0};
+    house_rules_init(&asked->rules);
+    return json_check_members(ask, members, error) && read_hand(ask, &asked->win, error) &&
+           (read_by(json_member(ask, "by"), &asked->win.by, error) || fail_at(error, "%s", "by")) &&
+           (read_flags(json_member(ask, "flags"), &asked->win, error) || fail_at(error, "%s", "flags")) &&
+           (!rules || rules_from_json(rules, &asked->rules, error) || fail_at(error, "%s", "rules"));
+}
+
+bool json_put_answer(struct json_writer *json, const char *name, const struct score_request *asked, bool explained)
+{
+    struct score score;
+    struct reading reading;
+    bool wins = hand_score(&asked->win, &asked->rules, &score, explained ? &reading : NULL);
+    json_open_object(json, name);
+    json_put_bool(json, "wins", wins);
+    if (wins) {
+        json_put_integer(json, "doubles", score.doubles);
+        json_put_integer(json, "points", score.points);
+        json_put_patterns(json, "patterns", score.patterns, &asked->rules);
+    }
+    if (wins && explained) {
+        json_put_reading(json, "reading", &reading);
+        json_put_sum(json, "sum", &asked->win, &asked->rules);
+    } else if (explained) {
+        tile_t waits[KIND_COUNT];
+        json_put_tiles(json, "waits", waits, hand_waits(&asked->win, &asked->rules, waits));
+    }
+    json_close_object(json);
+    return wins;
+}

@@ -1,0 +1,20 @@
+/* The first step of table_make: which signed games are in scope, in conflict and ruled. */
+#ifndef JINHUA_STANDINGS_CANDIDATES_H
+#define JINHUA_STANDINGS_CANDIDATES_H
+
+#include "standings/table.h"
+
+struct candidate {
+    const struct game_evidence *game;
+    const struct ruling_evidence *ruling; /* the one that stands, or NULL */
+    bool in_event, in_scope, in_conflict, outruled;
+    bool bears; /* it is in scope, or conflicts with a game that is */
+};
+
+/* One for each of the evidence's games, for the caller to free. Fills in the table's hosts, and its rulings unsorted.
+ */
+struct candidate *candidates_gather(const struct evidence *evidence, struct table *table);
+
+bool is_ruled_to_count(const struct candidate *candidate);
+
+#endif

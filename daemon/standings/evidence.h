@@ -1,0 +1,45 @@
+/* What a table is made from: verdicts, rulings and attested results, each with its place in the ledger. */
+#ifndef JINHUA_STANDINGS_EVIDENCE_H
+#define JINHUA_STANDINGS_EVIDENCE_H
+
+#include "ledger/leaf.h"
+
+struct game_evidence {
+    uint64_t index;
+    struct summary summary;
+};
+
+struct ruling_evidence {
+    uint64_t index;
+    uint8_t hash[HASH_SIZE]; /* the leaf's */
+    struct ruling ruling;
+};
+
+struct result_evidence {
+    uint64_t index;
+    uint8_t hash[HASH_SIZE];
+    struct result result;
+};
+
+/*
+ * Zero is empty. For an event, a store adds from one snapshot and in any order: the latest verdict of each of its
+ * games and of each game in conflict with one, once each; every ruling on its games; and every result attested for it.
+ */
+struct evidence {
+    struct game_evidence *games;
+    size_t game_count, game_capacity;
+    struct ruling_evidence *rulings;
+    size_t ruling_count, ruling_capacity;
+    struct result_evidence *results;
+    size_t result_count, result_capacity;
+    struct evidence_block *blocks;
+};
+
+/* Both copy what they are given. evidence_add_leaf takes a ruling's or a result's text. */
+bool evidence_add_summary(struct evidence *evidence, uint64_t index, const void *blob, size_t length,
+                          struct error *error);
+bool evidence_add_leaf(struct evidence *evidence, uint64_t index, const char *text, size_t length, struct error *error);
+
+void evidence_free(struct evidence *evidence);
+
+#endif

@@ -1,0 +1,291 @@
+#include "standings/options.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/hex.h"
+#include "base/memory.h"
+#include "ledger/leaf.h"
+#include "ledger/lines.h"
+#include "record/rules_json.h"
+
+#define LIST_SEPARATORS ", "
+
+const char *const language_tags[LANGUAGE_COUNT] = {"en", "zh-Hans", "zh-Hant"};
+
+static bool set_event(struct table_options *options, const char *text, struct error *error)
+{
+    if (!text_check(text, strlen(text), error))
+        return false;
+    memcpy(options->event, text, strlen(text) + 1);
+    return true;
+}
+
+static bool set_host(struct table_options *options, const char *text, struct error *error)
+{
+    return trust_add_text(&options->hosts, text, error);
+}
+
+static bool set_from(struct table_options *options, const char *text, struct error *error)
+{
+    options->has_from = true;
+    return instant_parse(text, strlen(text), &options->from, error);
+}
+
+static bool set_to(struct table_options *options, const char *text, struct error *error)
+{
+    options->has_to = true;
+    return instant_parse(text, strlen(text), &options->to, error);
+}
+
+static struct house_rules *given_rules(struct table_options *options)
+{
+    if (!options->has_rules)
+        house_rules_init(&options->rules);
+    options->has_rules = true;
+    return &options->rules;
+}
+
+static bool read_rules(struct table_options *options, const struct json_value *value, struct error *error)
+{
+    return rules_from_json(value, given_rules(options), error);
+}
+
+static bool read_roster(struct table_options *options, const struct json_value *value, struct error *error)
+{
+    return roster_from_json(value, &options->roster, error);
+}
+
+typedef bool value_reader(struct table_options *options, const struct json_value *value, struct error *error);
+
+static bool read_json_text(struct table_options *options, const char *text, value_reader *read, struct error *error)
+{
+    struct json_value *value = json_parse(text, strlen(text), error);
+    bool was_read = value && read(options, value, error);
+    json_free(value);
+    return was_read;
+}
+
+static bool set_rules(struct table_options *options, const char *text, struct error *error)
+{
+    if (text[strspn(text, " ")] == '{')
+        return read_json_text(options, text, read_rules, error);
+    struct house_rules *rules = given_rules(options);
+    char *copy = copy_text(text);
+    char *rest = NULL;
+    bool valid = true;
+    for (char *pair = strtok_r(copy, LIST_SEPARATORS, &rest); pair && valid;
+         pair = strtok_r(NULL, LIST_SEPARATORS, &rest))
+        valid = strcmp(pair, "standard") == 0 || rule_from_text(pair, rules, error);
+    free(copy);
+    return valid;
+}
+
+static bool set_roster(struct table_options *options, const char *text, struct error *error)
+{
+    return read_json_text(options, text, read_roster, error);
+}
+
+bool findings_from_text(const char *text, uint32_t *findings, struct error *error)
+{
+    for (text += strspn(text, LIST_SEPARATORS); *text; text += strspn(text, LIST_SEPARATORS)) {
+        size_t length = strcspn(text, LIST_SEPARATORS);
+        int code = finding_named(text, length);
+        if (code < 0)
+            return fail(error, "expected a finding's code, such as aborted, found \"%s\"",
+                        printable_bytes(text, length).text);
+        *findings |= UINT32_C(1) << code;
+        text += length;
+    }
+    return true;
+}
+
+static bool set_accept(struct table_options *options, const char *text, struct error *error)
+{
+    return findings_from_text(text, &options->accept, error);
+}
+
+static bool set_allow_held(struct table_options *options, const char *text, struct error *error)
+{
+    static const char *const spellings[] = {"false", "true", "0", "1"};
+    int found = span_find((struct span){text, strlen(text)}, spellings, COUNT_OF(spellings));
+    options->allow_held = found % 2 == 1;
+    return found >= 0 || fail(error, "expected true or false, found \"%s\"", printable(text).text);
+}
+
+static bool read_allow_held(struct table_options *options, const struct json_value *value, struct error *error)
+{
+    options->allow_held = value->truth;
+    return json_expect(value, JSON_BOOL, error);
+}
+
+static bool set_supersedes(struct table_options *options, const char *text, struct error *error)
+{
+    options->has_supersedes = true;
+    return hex_read(text, strlen(text), options->supersedes, HASH_SIZE, error);
+}
+
+static bool set_language(struct table_options *options, const char *text, struct error *error)
+{
+    int found = span_find((struct span){text, strlen(text)}, language_tags, LANGUAGE_COUNT);
+    if (found < 0)
+        return fail(error, "expected en, zh-Hans or zh-Hant, found \"%s\"", printable(text).text);
+    options->language = found;
+    return true;
+}
+
+/* In JSON an option is a string for `set`, a list of them if it `repeats`, or any value for `read`. */
+static const struct option_kind {
+    const char *name;
+    bool (*set)(struct table_options *options, const char *text, struct error *error);
+    value_reader *read;
+    bool repeats;
+} kinds[] = {
+    {"event", set_event},
+    {"host", set_host, .repeats = true},
+    {"from", set_from},
+    {"to", set_to},
+    {"rules", set_rules, read_rules},
+    {"roster", set_roster, read_roster},
+    {"accept", set_accept, .repeats = true},
+    {"allow_held", set_allow_held, read_allow_held},
+    {"supersedes", set_supersedes},
+    {"lang", set_language},
+};
+
+static const struct option_kind *kind_named(const char *name, struct error *error)
+{
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (strcmp(kinds[i].name, name) == 0)
+            return &kinds[i];
+    error_set(error, "a table has no option \"%s\"", printable(name).text);
+    return NULL;
+}
+
+bool options_set(struct table_options *options, const char *name, const char *value, struct error *error)
+{
+    const struct option_kind *kind = kind_named(name, error);
+    return kind && (kind->set(options, value, error) || fail_at(error, "%s", name));
+}
+
+static bool read_member(struct table_options *options, const struct option_kind *kind, const struct json_value *value,
+                        struct error *error)
+{
+    if (kind->read)
+        return kind->read(options, value, error);
+    bool is_list = kind->repeats && value->type == JSON_ARRAY;
+    const struct json_value *items = is_list ? value->items : value;
+    for (size_t i = 0; i < (is_list ? value->count : 1); i++)
+        if (!json_expect(&items[i], JSON_TEXT, error) || !kind->set(options, items[i].text, error))
+            return false;
+    return true;
+}
+
+bool options_from_json(const struct json_value *object, struct table_options *options, struct error *error)
+{
+    if (!json_expect(object, JSON_OBJECT, error))
+        return false;
+    for (size_t i = 0; i < object->count; i++) {
+        const struct json_value *member = &object->items[i];
+        const struct option_kind *kind = kind_named(member->name, error);
+        if (!kind)
+            return false;
+        if (member->type != JSON_NULL && !read_member(options, kind, member, error))
+            return fail_at(error, "%s", kind->name);
+    }
+    return options_check(options, error);
+}
+
+/* An offset can carry a time out of the years that its UTC spelling, in the certificate, may have. */
+static bool can_be_written(struct instant instant, struct error *error)
+{
+    struct instant_text utc = instant_format(instant);
+    return instant_parse(utc.text, strlen(utc.text), &instant, error);
+}
+
+bool options_check(const struct table_options *options, struct error *error)
+{
+    if (!options->event[0])
+        return fail(error, "a table needs an event");
+    if (options->has_from && options->has_to && instant_compare(options->from, options->to) > 0)
+        return fail(error, "from is later than to");
+    return (can_be_written(options->from, error) || fail_at(error, "%s", "from")) &&
+           (can_be_written(options->to, error) || fail_at(error, "%s", "to"));
+}
+
+void options_free(struct table_options *options)
+{
+    trust_free(&options->hosts);
+    roster_free(&options->roster);
+}
+
+bool options_cover_time(const struct table_options *options, struct instant started)
+{
+    return (!options->has_from || instant_compare(options->from, started) <= 0) &&
+           (!options->has_to || instant_compare(started, options->to) < 0);
+}
+
+bool options_cover(const struct table_options *options, const struct label *label, const uint8_t *host)
+{
+    return strcmp(label->event, options->event) == 0 && options_cover_time(options, label->started_at) &&
+           (!host || !options->hosts.count || trust_has(&options->hosts, host));
+}
+
+void json_put_hosts(struct json_writer *json, const char *name, const struct trust *hosts)
+{
+    json_open_array(json, name);
+    for (size_t i = 0; i < hosts->count; i++)
+        json_put_hex(json, NULL, hosts->keys[i], KEY_SIZE);
+    json_close_array(json);
+}
+
+void json_put_finding_names(struct json_writer *json, const char *name, uint32_t findings)
+{
+    json_open_array(json, name);
+    for (int code = 0; code < FINDING_CODE_COUNT; code++)
+        if (findings >> code & 1)
+            json_put_text(json, NULL, finding_table[code].name);
+    json_close_array(json);
+}
+
+void json_put_described_rules(struct json_writer *json, const char *name, const char *described)
+{
+    char *copy = copy_text(described);
+    char *rest = NULL;
+    json_open_object(json, name);
+    for (char *rule = strtok_r(copy, "=", &rest); rule; rule = strtok_r(NULL, "=", &rest)) {
+        const char *value = strtok_r(NULL, " ", &rest);
+        json_put_integer(json, rule, value ? strtol(value, NULL, 10) : 0);
+    }
+    json_close_object(json);
+    free(copy);
+}
+
+void json_put_options(struct json_writer *json, const char *name, const struct table_options *options, bool all)
+{
+    json_open_object(json, name);
+    json_put_text(json, "event", options->event);
+    if (options->hosts.count)
+        json_put_hosts(json, "host", &options->hosts);
+    if (options->has_from)
+        json_put_text(json, "from", instant_format(options->from).text);
+    if (options->has_to)
+        json_put_text(json, "to", instant_format(options->to).text);
+    if (options->has_rules) {
+        struct buffer described = {0};
+        rules_describe(&described, &options->rules);
+        json_put_described_rules(json, "rules", buffer_text(&described));
+        buffer_free(&described);
+    }
+    if (options->roster.count)
+        json_put_roster(json, "roster", &options->roster);
+    if (options->accept)
+        json_put_finding_names(json, "accept", options->accept);
+    if (options->has_supersedes)
+        json_put_hex(json, "supersedes", options->supersedes, HASH_SIZE);
+    if (all) {
+        json_put_bool(json, "allow_held", options->allow_held);
+        json_put_text(json, "lang", language_tags[options->language]);
+    }
+    json_close_object(json);
+}

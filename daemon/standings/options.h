@@ -1,0 +1,56 @@
+/* A table's options, from a query or a command line, and as JSON for requests and certificates. */
+#ifndef JINHUA_STANDINGS_OPTIONS_H
+#define JINHUA_STANDINGS_OPTIONS_H
+
+#include "ledger/summary.h"
+#include "standings/roster.h"
+
+/* As JSON, nearly all of it the roster. */
+enum { OPTIONS_BYTES_MAX = 2 << 20 };
+
+/* Zero has no option. The caller frees it, after a failure too. */
+struct table_options {
+    char event[TEXT_MAX + 1];
+    struct trust hosts; /* none: any */
+    bool has_from, has_to, has_rules, has_supersedes;
+    struct instant from, to;
+    struct house_rules rules;
+    struct roster roster;
+    uint32_t accept; /* bit n: the finding with code n */
+    uint8_t supersedes[HASH_SIZE];
+
+    /* These two do not change the table. */
+    bool allow_held;
+    enum language language; /* of table.html */
+};
+
+/* One option as text. `host`, `accept` and `rules` take lists with commas, and add up; `roster` is JSON. */
+bool options_set(struct table_options *options, const char *name, const char *value, struct error *error);
+
+/* Call it after the last options_set. */
+bool options_check(const struct table_options *options, struct error *error);
+
+/* Reads an object over `options`, and checks the outcome. */
+bool options_from_json(const struct json_value *object, struct table_options *options, struct error *error);
+void options_free(struct table_options *options);
+
+/* Those that were given; `allow_held` and `lang` only if `all`. */
+void json_put_options(struct json_writer *json, const char *name, const struct table_options *options, bool all);
+
+void json_put_hosts(struct json_writer *json, const char *name, const struct trust *hosts);
+void json_put_finding_names(struct json_writer *json, const char *name, uint32_t findings);
+
+/* Rules as rules_describe gives them, as an object. */
+void json_put_described_rules(struct json_writer *json, const char *name, const char *described);
+
+/* Adds the codes in a list with commas to a set. */
+bool findings_from_text(const char *text, uint32_t *findings, struct error *error);
+
+bool options_cover_time(const struct table_options *options, struct instant started);
+
+/* Whether a game is in scope; `host` is NULL for an attested result. */
+bool options_cover(const struct table_options *options, const struct label *label, const uint8_t *host);
+
+extern const char *const language_tags[LANGUAGE_COUNT];
+
+#endif

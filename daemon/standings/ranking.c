@@ -1,0 +1,135 @@
+#include "standings/ranking.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "standings/numbering.h"
+
+static void add_hands(int64_t stats[STAT_COUNT], const struct summary *summary, int seat)
+{
+    const struct seat_counts *counts = &summary->counts[seat];
+    stats[STAT_HANDS] += summary->hands;
+    stats[STAT_HANDS_WON] += counts->hands_won;
+    stats[STAT_SELF_DRAWS] += counts->self_draws;
+    stats[STAT_DEALT_IN] += counts->dealt_in;
+    stats[STAT_TIMEOUTS] += counts->timeouts;
+    if (counts->best_doubles > stats[STAT_BEST_DOUBLES])
+        stats[STAT_BEST_DOUBLES] = counts->best_doubles;
+}
+
+/* False if the points overflow. */
+static bool add_game(struct standing *row, const struct table_game *game, int seat)
+{
+    int64_t own = game->points[seat];
+    int64_t other = game->points[1 - seat];
+    /* A referee may leave the name out, and that does not erase it. */
+    if (game->summary || game->players[seat].name[0])
+        row->player.name = game->players[seat].name;
+    row->stats[STAT_GAMES]++;
+    row->stats[STAT_WON] += own > other;
+    row->stats[STAT_LOST] += own < other;
+    row->stats[STAT_TIED] += own == other;
+    if (game->summary && (!game->ruling || game->ruling->ruling.decision == DECISION_ACCEPT))
+        add_hands(row->stats, game->summary, seat);
+    return !__builtin_add_overflow(row->stats[STAT_POINTS], own, &row->stats[STAT_POINTS]);
+}
+
+static int keys_in_order(const void *a, const void *b)
+{
+    return memcmp(*(const uint8_t *const *)a, *(const uint8_t *const *)b, KEY_SIZE);
+}
+
+/* Most players keep one key, so passing over a repeat of the last leaves little to sort. */
+static void add_key(struct standing *row, const uint8_t *key)
+{
+    if (row->key_count && memcmp(row->keys[row->key_count - 1], key, KEY_SIZE) == 0)
+        return;
+    row->keys = grow(row->keys, &row->key_capacity, row->key_count + 1, sizeof *row->keys);
+    row->keys[row->key_count++] = key;
+}
+
+static void sort_keys(struct standing *row)
+{
+    size_t count = row->key_count;
+    if (count)
+        qsort(row->keys, count, sizeof *row->keys, keys_in_order);
+    row->key_count = 0;
+    for (size_t i = 0; i < count; i++)
+        add_key(row, row->keys[i]);
+}
+
+struct row_index {
+    struct numbering accounts;
+    size_t capacity;
+};
+
+static struct standing *row_of(struct table *table, struct row_index *index, const char *account)
+{
+    size_t row = number_of(&index->accounts, account);
+    if (row == table->standing_count) {
+        table->standings = grow(table->standings, &index->capacity, row + 1, sizeof *table->standings);
+        table->standings[table->standing_count++] = (struct standing){.player = {account, ""}};
+    }
+    return &table->standings[row];
+}
+
+static bool overflowed(const struct standing *row, struct error *error)
+{
+    return fail(error, "the points of account \"%s\" overflow: their sum is beyond 2^53",
+                printable(row->player.account).text);
+}
+
+static bool add_games(struct table *table, struct row_index *index, struct error *error)
+{
+    for (const struct table_game *game = table->games; game < table->games + table->game_count; game++) {
+        for (int seat = 0; game->points && seat < SEAT_COUNT; seat++) {
+            struct standing *row = row_of(table, index, game->players[seat].account);
+            if (game->summary)
+                add_key(row, game->summary->keys[seat]);
+            if (!add_game(row, game, seat))
+                return overflowed(row, error);
+        }
+    }
+    return true;
+}
+
+static int by_merit(const struct standing *a, const struct standing *b)
+{
+    static const enum statistic deciding[] = {STAT_POINTS, STAT_WON, STAT_HANDS_WON};
+    for (size_t i = 0; i < COUNT_OF(deciding); i++)
+        if (a->stats[deciding[i]] != b->stats[deciding[i]])
+            return a->stats[deciding[i]] > b->stats[deciding[i]] ? -1 : 1;
+    return 0;
+}
+
+static int by_merit_then_account(const void *first, const void *second)
+{
+    const struct standing *a = first;
+    const struct standing *b = second;
+    int order = by_merit(a, b);
+    return order ? order : strcmp(a->player.account, b->player.account);
+}
+
+static void rank(struct standing *rows, size_t count)
+{
+    if (count)
+        qsort(rows, count, sizeof *rows, by_merit_then_account);
+    for (size_t i = 0; i < count; i++)
+        rows[i].rank = i && by_merit(&rows[i - 1], &rows[i]) == 0 ? rows[i - 1].rank : (int64_t)i + 1;
+}
+
+bool standings_make(struct table *table, struct error *error)
+{
+    struct row_index index = {0};
+    bool fits = add_games(table, &index, error);
+    numbering_free(&index.accounts);
+    for (size_t i = 0; fits && i < table->standing_count; i++) {
+        struct standing *row = &table->standings[i];
+        sort_keys(row);
+        if (row->stats[STAT_POINTS] > JSON_INTEGER_MAX || row->stats[STAT_POINTS] < -JSON_INTEGER_MAX)
+            fits = overflowed(row, error);
+    }
+    rank(table->standings, table->standing_count);
+    return fits;
+}

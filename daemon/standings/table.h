@@ -1,0 +1,108 @@
+/* The table: one pure function of evidence, options and trust, for standings, certifying and checking alike. */
+#ifndef JINHUA_STANDINGS_TABLE_H
+#define JINHUA_STANDINGS_TABLE_H
+
+#include "standings/evidence.h"
+#include "standings/options.h"
+
+/* A game gets the first that applies. */
+enum treatment {
+    TREATMENT_RULED,
+    TREATMENT_ATTESTED,
+    TREATMENT_REPLACED,
+    TREATMENT_HELD,
+    TREATMENT_RECOMPUTED,
+    TREATMENT_VERIFIED,
+    TREATMENT_COUNT,
+};
+
+/* Why a game does not count, where its treatment leaves that open. */
+enum bar {
+    BAR_CONFLICT,
+    BAR_OTHER_RULES,
+    BAR_OFF_ROSTER,
+    BAR_UNTRUSTED_HOST,
+    BAR_FINDINGS,
+    BAR_EXCLUDED,
+    BAR_OUTRULED, /* a ruled game with its id counts instead */
+    BAR_COUNT,
+};
+
+extern const char *const treatment_names[TREATMENT_COUNT];
+extern const char *const bar_names[BAR_COUNT];
+
+/* Findings after which the computed points count all the same. */
+enum { FINDINGS_RECOMPUTED = 1 << FINDING_WRONG_POINTS | 1 << FINDING_WRONG_TOTAL | 1 << FINDING_TIMED_OUT_WIN };
+
+/* Either a signed game or an attested result. */
+struct table_game {
+    const struct label *label;
+    const struct player *players;
+    const struct summary *summary;
+    const struct result *result;
+    const struct ruling_evidence *ruling; /* the one that stands, or NULL */
+    const int64_t *points;                /* NULL unless it counts */
+    enum treatment treatment;
+    uint32_t bars; /* bit n: bar n */
+};
+
+enum statistic {
+    STAT_POINTS,
+    STAT_GAMES,
+    STAT_WON,
+    STAT_LOST,
+    STAT_TIED,
+    STAT_HANDS,
+    STAT_HANDS_WON,
+    STAT_SELF_DRAWS,
+    STAT_DEALT_IN,
+    STAT_TIMEOUTS,
+    STAT_BEST_DOUBLES,
+    STAT_COUNT,
+};
+
+struct standing {
+    int64_t rank;
+    struct player player;
+    int64_t stats[STAT_COUNT];
+    const uint8_t **keys; /* in byte order */
+    size_t key_count, key_capacity;
+};
+
+/* It points into the evidence and the options. */
+struct table {
+    const struct table_options *options;
+    char *rules; /* the event's, as rules_describe gives them */
+    struct table_game *games;
+    size_t game_count;
+    size_t treated[TREATMENT_COUNT];
+    struct standing *standings;
+    size_t standing_count;
+
+    /* The rest of what bears on it: games out of scope that conflict with one in it; rulings and results, oldest first.
+     */
+    const struct summary **conflicting;
+    size_t conflicting_count;
+    const struct ruling_evidence **rulings;
+    size_t ruling_count;
+    const struct result_evidence **results;
+    size_t result_count;
+
+    /* The ledger's index of every leaf that it rests on, in order. */
+    uint64_t *leaves;
+    size_t leaf_count;
+
+    struct trust hosts; /* that have games in the event, whether in scope or not */
+};
+
+/* Fails if several hosts need the `host` option, or if a sum overflows. The caller frees the table either way. */
+bool table_make(const struct evidence *evidence, const struct table_options *options, const struct trust *trust,
+                struct table *table, struct error *error);
+void table_free(struct table *table);
+
+/* Requires that no game is held, unless the options allow it. */
+bool table_is_certifiable(const struct table *table, struct error *error);
+
+void leaves_sort(uint64_t *indices, size_t count);
+
+#endif

@@ -1,0 +1,133 @@
+#include "store/search/postings.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+
+enum { FETCH_LEAST = 2, FETCH_FIRST = 32, FETCH_MOST = 256 };
+
+/* A window on one term's games. */
+struct posting_list {
+    int64_t term;
+    int64_t head; /* no game that is still wanted is after it */
+    int64_t *games;
+    size_t count, next, asked;
+};
+
+static void add_list(struct filter *filter, int64_t term, int64_t head)
+{
+    filter->lists = grow(filter->lists, &filter->capacity, filter->count + 1, sizeof *filter->lists);
+    filter->lists[filter->count++] = (struct posting_list){term, head};
+}
+
+void intersection_add_term(struct intersection *intersection, int64_t term)
+{
+    add_list(&intersection->filters[intersection->count++], term, INT64_MAX);
+}
+
+static void take_period(void *filter, struct sql_values row)
+{
+    int64_t term = row_integer(&row);
+    add_list(filter, term, row_integer(&row));
+}
+
+/* Hops from each period that has games to the next, and notes its newest game. */
+static void add_periods(struct sql *sql, struct filter *filter, int level, int64_t first, int64_t last)
+{
+    if (first <= last)
+        sql_send(sql,
+                 "WITH RECURSIVE used (term) AS (SELECT (SELECT min(term) FROM terms WHERE term >= ?1) UNION ALL"
+                 " SELECT (SELECT min(term) FROM terms WHERE term > used.term) FROM used WHERE used.term < ?2)"
+                 " SELECT term, (SELECT max(game) FROM terms WHERE terms.term = used.term) FROM used WHERE term <= ?2",
+                 SQL_VALUES(sql_integer(period_term(level, first)), sql_integer(period_term(level, last))), take_period,
+                 filter);
+}
+
+/* Covers the range with the longest periods that fit in it: at most 30 of each level but the top one. */
+void intersection_add_periods(struct intersection *intersection, int64_t first, int64_t last)
+{
+    enum { STEP = 1 << PERIOD_STEP_BITS };
+    struct filter *filter = &intersection->filters[intersection->count++];
+    int level = 0;
+    for (; level < PERIOD_LEVELS - 1; level++) {
+        int64_t first_whole = (first + STEP - 1) / STEP;
+        int64_t last_whole = (last + 1) / STEP - 1;
+        if (first_whole > last_whole)
+            break;
+        add_periods(intersection->sql, filter, level, first, first_whole * STEP - 1);
+        add_periods(intersection->sql, filter, level, (last_whole + 1) * STEP, last);
+        first = first_whole;
+        last = last_whole;
+    }
+    add_periods(intersection->sql, filter, level, first, last);
+    sql_wait(intersection->sql);
+}
+
+static void take_game(void *context, struct sql_values row)
+{
+    struct posting_list *list = context;
+    list->games[list->count++] = row_integer(&row);
+}
+
+/* A list that is being walked is fetched in longer and longer runs; one that is being leapt through, in shorter. */
+static size_t next_fetch(const struct posting_list *list, int64_t most)
+{
+    if (!list->asked)
+        return FETCH_FIRST;
+    int64_t oldest = list->games[list->count - 1];
+    bool is_walked = oldest - most <= list->games[0] - oldest;
+    if (is_walked)
+        return list->asked < FETCH_MOST ? 2 * list->asked : FETCH_MOST;
+    return list->asked > FETCH_LEAST ? list->asked / 2 : FETCH_LEAST;
+}
+
+static void list_seek(struct sql *sql, struct posting_list *list, int64_t most)
+{
+    while (list->next < list->count && list->games[list->next] > most)
+        list->next++;
+    if (list->next == list->count && list->count == list->asked) {
+        if (!list->games)
+            list->games = allocate(FETCH_MOST, sizeof *list->games);
+        list->asked = next_fetch(list, most);
+        list->count = list->next = 0;
+        sql_send(sql, "SELECT game FROM terms WHERE term = ?1 AND game <= ?2 ORDER BY game DESC LIMIT ?3",
+                 SQL_VALUES(sql_integer(list->term), sql_integer(most), sql_integer((int64_t)list->asked)), take_game,
+                 list);
+        sql_wait(sql);
+    }
+    list->head = list->next < list->count ? list->games[list->next] : NO_GAME;
+}
+
+static int64_t filter_seek(struct sql *sql, struct filter *filter, int64_t most)
+{
+    int64_t newest = NO_GAME;
+    for (struct posting_list *list = filter->lists; filter->count && list < filter->lists + filter->count; list++) {
+        if (list->head > most)
+            list_seek(sql, list, most);
+        if (list->head > newest)
+            newest = list->head;
+    }
+    return newest;
+}
+
+/* Each filter in turn leaps to the others' candidate, so the work is bounded by the filter with the fewest games. */
+int64_t intersection_seek(struct intersection *intersection, int64_t most)
+{
+    size_t agreeing = 0;
+    for (size_t i = 0; most > NO_GAME && agreeing < intersection->count; i = (i + 1) % intersection->count) {
+        int64_t found = filter_seek(intersection->sql, &intersection->filters[i], most);
+        agreeing = found == most ? agreeing + 1 : 1;
+        most = found;
+    }
+    return most;
+}
+
+void intersection_free(struct intersection *intersection)
+{
+    for (struct filter *filter = intersection->filters; filter < intersection->filters + intersection->count;
+         filter++) {
+        for (size_t i = 0; i < filter->count; i++)
+            free(filter->lists[i].games);
+        free(filter->lists);
+    }
+}

@@ -1,0 +1,154 @@
+#include "store/search/search.h"
+
+#include "base/memory.h"
+#include "store/handle.h"
+#include "store/lookup.h"
+#include "store/search/postings.h"
+
+/* After any `started`, which ends with the year 9999. */
+static const struct instant end_of_time = {INT64_C(1) << 38};
+
+struct page {
+    struct lookup lookup;
+    const struct game_search *search;
+    void (*visit)(void *context, const struct found_game *game);
+    void *context;
+    size_t matches; /* one more than the limit shows that there is a next page */
+    int64_t next;
+};
+
+static void add_filters(struct intersection *intersection, const struct game_search *search)
+{
+    const struct {
+        enum term_kind kind;
+        const char *text;
+    } texts[] = {
+        {TERM_ID, search->id}, {TERM_ACCOUNT, search->account}, {TERM_NAME, search->name}, {TERM_EVENT, search->event}};
+    bool is_flagged = search->status && *search->status == STATUS_FLAGGED;
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        if (!texts[i].text)
+            continue;
+        int64_t term = text_term(texts[i].kind, texts[i].text);
+        intersection_add_term(intersection, is_flagged ? flagged_twin(term) : term);
+    }
+    /* A game keeps its twins when a correction clears it, so they do not make its status needless. */
+    if (search->status)
+        intersection_add_term(intersection, status_term(*search->status));
+    if (search->host)
+        intersection_add_term(intersection, host_term(search->host));
+    /* With no filter at all, the whole of time is a few lists that hold every game. */
+    if (search->from || search->to || !intersection->count)
+        intersection_add_periods(intersection, search->from ? period_of(*search->from) : 0,
+                                 period_of(search->to ? *search->to : end_of_time));
+}
+
+static bool is_wanted(const char *wanted, const char *text, const char *other_text)
+{
+    return !wanted || strcmp(wanted, text) == 0 || (other_text && strcmp(wanted, other_text) == 0);
+}
+
+static bool matches(const struct game_search *search, const struct summary *game)
+{
+    return is_wanted(search->id, game->label.id, NULL) && is_wanted(search->event, game->label.event, NULL) &&
+           is_wanted(search->account, game->players[0].account, game->players[1].account) &&
+           is_wanted(search->name, game->players[0].name, game->players[1].name) &&
+           (!search->host || memcmp(search->host, game->host, KEY_SIZE) == 0) &&
+           (!search->status || *search->status == game->status) &&
+           (!search->from || instant_compare(*search->from, game->label.started_at) <= 0) &&
+           (!search->to || instant_compare(game->label.started_at, *search->to) < 0);
+}
+
+static struct found_game describe(const struct summary *summary)
+{
+    return (struct found_game){
+        .digest = summary->digest,
+        .host = summary->host,
+        .id = summary->label.id,
+        .event = summary->label.event,
+        .started = summary->label.started,
+        .accounts = {summary->players[0].account, summary->players[1].account},
+        .names = {summary->players[0].name, summary->players[1].name},
+        .status = summary->status,
+        .points = {summary->points[0], summary->points[1]},
+    };
+}
+
+static void take_candidate(void *context, struct sql_values row)
+{
+    struct page *page = context;
+    int64_t leaf = row_integer(&row);
+    struct summary summary;
+    if (!lookup_take_summary(&page->lookup, &row, &summary) || !matches(page->search, &summary))
+        return;
+    if (++page->matches > page->search->limit) {
+        page->next = leaf + 1;
+        return;
+    }
+    struct found_game game = describe(&summary);
+    game.received = instant_from_milliseconds(row_integer(&row));
+    game.finding_count = row_integer(&row);
+    game.in_conflict = row_integer(&row);
+    game.is_ruled = row_integer(&row);
+    page->visit(page->context, &game);
+}
+
+static void ask_for_candidate(struct page *page, int64_t game)
+{
+    sql_send(page->lookup.sql,
+             "SELECT game, body, received, findings, is_in_conflict, is_ruled"
+             " FROM games_now JOIN leaves ON leaf = verdict JOIN verdicts USING (leaf) WHERE game = ?1",
+             SQL_VALUES(sql_integer(game)), take_candidate, page);
+}
+
+enum store_status store_search(struct store_reader *reader, const struct game_search *search,
+                               void (*visit)(void *context, const struct found_game *game), void *context,
+                               int64_t *next, struct error *error)
+{
+    struct page page = {lookup_begin(reader->sql), search, visit, context};
+    struct intersection intersection = {reader->sql};
+    add_filters(&intersection, search);
+    int64_t game = search->cursor > 0 ? search->cursor : INT64_MAX;
+    /* Nearly every candidate matches, so as many as are missing are asked for in one round trip. */
+    while (game > NO_GAME && sql_wait(reader->sql) && page.matches <= search->limit) {
+        for (size_t missing = search->limit + 1 - page.matches; missing && game > NO_GAME; missing--) {
+            game = intersection_seek(&intersection, game - 1);
+            if (game > NO_GAME)
+                ask_for_candidate(&page, game);
+        }
+    }
+    enum store_status status = sql_commit(reader->sql, error);
+    intersection_free(&intersection);
+    *next = page.next;
+    return status;
+}
+
+struct event_listing {
+    void (*visit)(void *context, const struct found_event *event);
+    void *context;
+};
+
+static void take_event(void *context, struct sql_values row)
+{
+    const struct event_listing *listing = context;
+    struct found_event event = {row_text(&row)};
+    event.games = row_integer(&row);
+    event.flagged = row_integer(&row);
+    event.results = row_integer(&row);
+    event.first.seconds = row_integer(&row);
+    event.last.seconds = row_integer(&row);
+    listing->visit(listing->context, &event);
+}
+
+enum store_status store_events(struct store_reader *reader,
+                               void (*visit)(void *context, const struct found_event *event), void *context,
+                               struct error *error)
+{
+    struct event_listing listing = {visit, context};
+    sql_begin(reader->sql, SQL_READ);
+    sql_send(
+        reader->sql,
+        "SELECT name, games, flagged, (SELECT count(DISTINCT id) FROM results WHERE event = name), earliest, latest"
+        " FROM events WHERE name <> '' ORDER BY name",
+        SQL_NO_VALUES, take_event, &listing);
+    return sql_commit(reader->sql, error);
+}

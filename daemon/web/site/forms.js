@@ -1,0 +1,110 @@
+// Fields, and forms whose answer comes from the daemon.
+import { box, el, fill, hint } from "../common/dom.js";
+import { notice } from "../common/icons.js";
+import { say } from "../common/words.js";
+
+/** @import { Attributes, Child } from "../common/dom.js" */
+
+/** @type {(label: string, name: string, attributes?: Attributes) => HTMLElement} */
+export const field = (label, name, attributes) =>
+  el("label", { class: "field" }, el("span", {}, label), el("input", { name, autocomplete: "off", ...attributes }));
+
+/** @type {(label: string, name: string, choices: [string, string][]) => HTMLElement} */
+export const menuField = (label, name, choices) =>
+  el(
+    "label",
+    { class: "field" },
+    el("span", {}, label),
+    el(
+      "select",
+      { name },
+      choices.map(([value, title]) => el("option", { value }, title)),
+    ),
+  );
+
+/** @type {(type: string, label: string, name: string, value: string, checked?: boolean) => HTMLElement} */
+export const choice = (type, label, name, value, checked) =>
+  el("label", { class: "check" }, el("input", { type, name, value, checked }), label);
+
+/** @param {string} label */
+export const submitButton = (label) => el("button", { class: "primary" }, label);
+
+/**
+ * The fields' values, without the spaces that come with pasting. Ticked boxes of one name are joined by commas.
+ * @param {HTMLFormElement} form
+ * @returns {Record<string, string>}
+ */
+export function valuesOf(form) {
+  const data = new FormData(form);
+  return Object.fromEntries([...data.keys()].map((name) => [name, data.getAll(name).join().trim()]));
+}
+
+/**
+ * Fills the form from the address, and keeps the address up to date, so that going back finds the same page.
+ * @param {HTMLFormElement} form
+ */
+export function keepInAddress(form) {
+  const query = new URLSearchParams(location.search);
+  for (const input of /** @type {Iterable<HTMLInputElement>} */ (form.querySelectorAll("[name]"))) {
+    if (input.type === "checkbox") input.checked = query.get(input.name)?.split(",").includes(input.value) ?? false;
+    else input.value = query.get(input.name) ?? input.value;
+  }
+  form.addEventListener("submit", () => {
+    const values = valuesOf(form);
+    for (const input of /** @type {Iterable<HTMLInputElement>} */ (form.querySelectorAll("[name]"))) {
+      if (values[input.name]) query.set(input.name, values[input.name]);
+      else query.delete(input.name);
+    }
+    history.replaceState(null, "", `?${query}`);
+  });
+}
+
+export const dayFields = () => [
+  field(say("From"), "from", { type: "date", min: "1970-01-02", max: "9999-12-30" }),
+  field(say("To"), "to", { type: "date", min: "1970-01-02", max: "9999-12-30" }),
+];
+
+/**
+ * Those two fields as the API's instants: whole days in the reader's time zone, the last one included.
+ * @param {Record<string, string>} values
+ */
+export function dayRange({ from, to }) {
+  /** @type {(day: string, time: string) => string | undefined} */
+  const instant = (day, time) => (day ? new Date(`${day}T${time}`).toISOString() : undefined);
+  return { from: instant(from, "00:00"), to: instant(to, "24:00") };
+}
+
+/** Where the answer to a request appears, or why there is none. */
+export class Outlet {
+  element = el("div", { class: "outlet", "aria-live": "polite" });
+  latest = 0;
+
+  /**
+   * A slow answer never replaces that of a later request.
+   * @param {() => Promise<Child | Child[]>} work
+   */
+  async show(work) {
+    const turn = ++this.latest;
+    fill(this.element, hint(say("Working…")));
+    const content = await work().catch((error) => notice("bad", error.message));
+    if (turn === this.latest) fill(this.element, content);
+  }
+}
+
+/**
+ * A form, and under it the answer to each time that it is sent.
+ * @param {(Child | Child[])[]} content
+ * @param {(values: Record<string, string>) => Promise<Child | Child[]>} answer
+ */
+export function askingForm(content, answer) {
+  const form = el("form", { class: "stack" }, ...content);
+  const outlet = new Outlet();
+  form.addEventListener("submit", async (event) => {
+    event.preventDefault();
+    if (form.ariaBusy && event.submitter) return; // A double click must not enter a ruling twice.
+    form.ariaBusy = "true";
+    await outlet.show(() => answer(valuesOf(form)));
+    form.ariaBusy = null;
+  });
+  return { form, outlet: outlet.element, element: box("stack", form, outlet.element) };
+}

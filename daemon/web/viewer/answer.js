@@ -1,0 +1,181 @@
+// The top of a game's page: whether all is well, who was paid what, and what went wrong.
+import { box, button, dataTable, disclosure, el, facts, hint } from "../common/dom.js";
+import { SEATS } from "./game.js";
+import { icon, notice, STATUS_TONES, statusBadge } from "../common/icons.js";
+import { longList } from "../common/list.js";
+import { moveLine, passedText, pointsText } from "./moves.js";
+import { localTime, partyName, phrase, say, signed, terms } from "../common/words.js";
+
+/** @import { Game } from "./game.js" */
+/** @import { Child } from "../common/dom.js" */
+/** @import { Header, Ruling, Stored } from "../common/types.js" */
+/** @typedef {(step: number) => void} Show */
+
+/** @type {Record<string, string>} */
+const HEADLINES = {
+  verified: phrase("Every move was legal, and every hand was paid correctly."),
+  consistent: phrase("No fault was found, but no trusted host signed this record, so anyone could have made it."),
+  flagged: phrase("Something went wrong in this game."),
+  incomplete: phrase("This record stops early or hides some tiles, so only a part of the game can be judged."),
+  unauthentic: phrase("A signature is missing or wrong, so this record proves nothing and is not replayed."),
+};
+
+/** @param {Game} game */
+function headline({ verdict: { status }, header, replay: { difference } }) {
+  const shortfalls = SEATS.map((seat) => {
+    const missing = -(difference?.[seat] ?? 0);
+    return missing > 0 && say("%s got %s less than was due.", partyName(header, seat), missing);
+  });
+  const assurance = say("Both players and a trusted host signed the moves, and the tiles are those of the shuffle.");
+  const lines = status === "verified" ? [assurance] : shortfalls;
+  const text = box(
+    "",
+    el("h2", {}, say(HEADLINES[status])),
+    lines.map((line) => line && el("p", {}, line)),
+  );
+  return box(`headline ${STATUS_TONES[status]}`, icon(STATUS_TONES[status]), text);
+}
+
+/** @param {Game} game */
+function balance({ verdict: { points, hands, findings }, header, replay: { paid, difference } }) {
+  if (!points || !paid) return [];
+  const rows = SEATS.map((seat) => [
+    [el("b", {}, header.players[seat].name), el("small", {}, header.players[seat].account)],
+    signed(paid[seat]),
+    signed(points[seat]),
+    difference ? el("span", { class: difference[seat] ? "differs" : "" }, signed(difference[seat])) : "?",
+  ]);
+  const table = dataTable("lrrr", [say("Player"), say("Paid"), say("Due"), say("Difference")], rows);
+  table.classList.add("balance");
+  const hasUnscored = hands?.some(({ outcome }) => outcome === "void" || outcome === "unfinished");
+  const hasOtherSum = findings.some(({ code }) => code === "wrong_total");
+  return [
+    table,
+    hasUnscored && hint(say("A void or unfinished hand counts as 0 in what is due.")),
+    hasOtherSum && hint(say("Paid is the host's total at the end of the game, which is not the sum of its hands.")),
+  ];
+}
+
+/** @type {(step: number, show: Show) => HTMLElement} */
+const showButton = (step, show) => button([say("Show"), icon("forward")], () => show(step));
+
+/** @type {(game: Game, show: Show) => Child[]} */
+const findingList = (game, show) =>
+  longList(game.verdict.findings, ({ message, code, entry, blame }) => [
+    icon("bad"),
+    box(
+      "",
+      el("p", { class: "strong" }, message),
+      hint(terms.findings[code]),
+      blame && hint(say("At fault: %s", partyName(game.header, blame))),
+    ),
+    entry !== undefined && entry < game.steps.length && showButton(entry, show),
+  ]);
+
+/**
+ * Passed wins and timeouts break no rule, but they answer "my win was refused".
+ * @param {Game} game
+ * @param {Show} show
+ */
+function notable(game, show) {
+  /** @type {(title: string, steps: number[]) => Child} */
+  const section = (title, steps) =>
+    steps.length > 0 &&
+    disclosure(`${say(title)} · ${steps.length}`, () =>
+      longList(steps, (index) => {
+        const { passed, move } = game.steps[index];
+        const text = passed ? passedText(game.header, passed) : moveLine(game.header, move, game.tableAt(index));
+        return [el("b", {}, say("Hand %s", game.handAt(index))), box("", text), showButton(index, show)];
+      }),
+    );
+  return [
+    section(
+      phrase("Wins not claimed"),
+      game.stepsWhere((step) => step.passed),
+    ),
+    section(
+      phrase("Timeouts"),
+      game.stepsWhere((step) => step.move.act === "timeout"),
+    ),
+  ];
+}
+
+/** @type {(header: Header, ruling: Ruling) => string} */
+function rulingText(header, ruling) {
+  if (ruling.exclude) return say("The game does not count.");
+  return ruling.points
+    ? say("The game counts as %s.", pointsText(header, ruling.points))
+    : say("The points due count.");
+}
+
+/**
+ * @param {Header} header
+ * @param {Stored} stored
+ */
+function refereeNotices(header, { conflicts, rulings }) {
+  const ruled = [...rulings]
+    .reverse()
+    .map((ruling, age) =>
+      notice(
+        "note",
+        el(
+          "p",
+          { class: "strong" },
+          age === 0 ? say("Ruling by %s", ruling.referee) : say("Earlier ruling by %s, now replaced", ruling.referee),
+        ),
+        el("p", {}, rulingText(header, ruling)),
+        hint(ruling.reason, " · ", localTime(ruling.time)),
+      ),
+    );
+  const isServed = location.protocol !== "file:";
+  const others = conflicts.map((digest) =>
+    el("p", {}, el(isServed ? "a" : "span", { href: isServed && digest }, el("code", {}, digest))),
+  );
+  return [
+    others.length > 0 &&
+      notice(
+        "bad",
+        el("p", { class: "strong" }, say("The host signed another game with this id or this secret:")),
+        others,
+      ),
+    ...ruled,
+  ];
+}
+
+/**
+ * @param {Game} game
+ * @param {Stored | undefined} stored
+ * @param {Show} show
+ */
+export function answerCard(game, stored, show) {
+  return el(
+    "section",
+    { class: "card answer" },
+    headline(game),
+    balance(game),
+    stored && refereeNotices(game.header, stored),
+    game.verdict.findings.length > 0 && findingList(game, show),
+    notable(game, show),
+  );
+}
+
+/** @param {Game} game */
+export function gameTitle({ header, verdict }) {
+  const rules = Object.entries(header.rules ?? {}).map(([name, value]) => `${terms.rules[name].title} = ${value}`);
+  return box(
+    "title",
+    box(
+      "title-line",
+      el("h1", {}, say("%s against %s", partyName(header, 0), partyName(header, 1))),
+      statusBadge(verdict.status),
+    ),
+    facts([
+      [say("Started"), localTime(header.started)],
+      [say("Event"), header.event],
+      [say("Game id"), header.id],
+      [say("Host"), header.host.name],
+      [say("Note"), header.note],
+      [say("House rules"), rules.join(" · ")],
+    ]),
+  );
+}

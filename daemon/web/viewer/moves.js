@@ -1,0 +1,66 @@
+// Moves in words.
+import { el } from "../common/dom.js";
+import { inKindOrder, tileRow } from "../common/tiles.js";
+import { partyName, phrase, say, signed, terms } from "../common/words.js";
+
+/** @import { Header, Marks, Move, Step } from "../common/types.js" */
+
+/** @type {Record<string, string>} */
+const MOVE_PHRASES = {
+  join: phrase("%s joins"),
+  start: phrase("%s is the dealer, and the wildcard is %s"),
+  deal: phrase("%s is dealt %s"),
+  draw: phrase("%s draws %s"),
+  discard: phrase("%s discards %s"),
+  timeout: phrase("%s times out, and the host discards %s"),
+  chow: phrase("%s chows %s with %s"),
+  pong: phrase("%s pongs %s"),
+  kong: phrase("%s makes a kong of %s"),
+  win: phrase("%s claims a win"),
+  abort: phrase("The host aborts the hand"),
+  settle: phrase("The host pays: %s"),
+  end: phrase("The host ends the game: %s"),
+};
+
+// No name can hold a control character, so this marks where drawn tiles go in a translated sentence.
+const TILES_HERE = "\u0001";
+
+/**
+ * @param {Header} header
+ * @param {import("../common/types.js").Points} points
+ */
+export const pointsText = (header, points) =>
+  say("%s %s, %s %s", partyName(header, 0), signed(points[0]), partyName(header, 1), signed(points[1]));
+
+/**
+ * A sentence with the move's tiles drawn in it.
+ * @param {Header} header
+ * @param {Move} move
+ * @param {Marks} marks
+ * @param {boolean} isHidden whether to leave the tiles unnamed, as a sealed entry does
+ */
+export function moveLine(header, move, marks, isHidden = false) {
+  const subject = move.points ? pointsText(header, move.points) : partyName(header, move.seat ?? "host");
+  const lists = isHidden ? [] : [move.tile && [move.tile], move.tiles && inKindOrder(move.tiles)].filter(Boolean);
+  const slots = lists.length > 0 ? lists.map((_, i) => `${TILES_HERE}${i}${TILES_HERE}`) : [say("(hidden)")];
+  const parts = say(MOVE_PHRASES[move.act], subject, ...slots).split(TILES_HERE);
+  return el(
+    "span",
+    { class: "move" },
+    parts.map((part, i) => (i % 2 ? tileRow(lists[+part] || [], marks) : part)),
+  );
+}
+
+/**
+ * @param {Header} header
+ * @param {NonNullable<Step["passed"]>} passed
+ */
+export function passedText(header, { seat, by, points }) {
+  const name = partyName(header, seat);
+  return say(
+    "%s could have won here (%s, worth %s), but the log has no claim.",
+    name,
+    terms.win_by[by],
+    signed(points),
+  );
+}

@@ -1,0 +1,49 @@
+// One game's page, the same on the daemon, for a dropped file and in a report.
+import { answerCard, gameTitle } from "./answer.js";
+import { chartCard } from "./chart.js";
+import { box } from "../common/dom.js";
+import { fairnessCard } from "./fairness.js";
+import { Game } from "./game.js";
+import { Position } from "./position.js";
+import { replayCard } from "./replay.js";
+
+const HANDS_IN_NARROW_CHART = 8;
+
+/** Ends the keys and the play of the game that was shown before. */
+let showing = new AbortController();
+
+/**
+ * @param {HTMLElement} container
+ * @param {import("../common/types.js").Replay} replay
+ * @param {{stored?: import("../common/types.js").Stored, hasAddress?: boolean}} options
+ */
+export function showGame(container, replay, { stored, hasAddress = false } = {}) {
+  showing.abort();
+  showing = new AbortController();
+  const { signal } = showing;
+
+  const game = new Game(replay);
+  const position = new Position(game);
+  const table = game.steps.length > 0 && replayCard(position, hasAddress, signal);
+  /** @param {number} step */
+  const show = (step) => {
+    position.goTo(step);
+    if (!table) return;
+    table.focus({ preventScroll: true });
+    table.scrollIntoView();
+  };
+  const hands = game.starts.length;
+  const summary = box("stack", answerCard(game, stored, show), hands > 0 && chartCard(position, show));
+  summary.classList.toggle("beside", hands > 0 && hands <= HANDS_IN_NARROW_CHART);
+  container.replaceChildren(box("stack", gameTitle(game), summary, table, table && fairnessCard(position)));
+  if (!table) return;
+
+  const followAddress = () => {
+    position.readAddress();
+    show(position.step);
+  };
+  window.addEventListener("hashchange", followAddress, { signal });
+  signal.addEventListener("abort", () => position.stop());
+  if (location.hash) followAddress();
+  else position.dispatchEvent(new Event("change"));
+}

@@ -1,0 +1,115 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/hex.h"
+#include "certificate/bundle_check.h"
+#include "certificate/v1/table.h"
+#include "check/checking.h"
+
+static void say_certificate(struct checking *checking, const struct certificate *certificate)
+{
+    const struct wording *wording = checking->call->wording;
+    struct buffer *out = &checking->out;
+    struct buffer options = {0};
+    struct table_options shown = certificate->options;
+    shown.roster = (struct roster){0};
+    struct json_writer json = json_begin(&options);
+    json_put_options(&json, NULL, &shown, false);
+    json_finish(&json);
+    say(out, wording, "Certified table %s\n", hex_of(certificate->id, HASH_SIZE).text);
+    say(out, wording, "Certified at %s, when the ledger %s had size %llu\n", instant_format(certificate->time).text,
+        certificate->head.name, (unsigned long long)certificate->head.size);
+    say(out, wording, "Options: %s\n", printable(options.data).text);
+    if (certificate->options.roster.count)
+        say(out, wording, "It has a roster, which the certificate lists.\n");
+    for (size_t i = 0; i < certificate->trusted.count; i++)
+        say(out, wording, "Trusted host: %s\n", hex_of(certificate->trusted.keys[i], KEY_SIZE).text);
+    say_other_name(checking, certificate->head.name);
+    buffer_free(&options);
+}
+
+/* Whoever certifies also chooses whom to trust, and could add a host of their own making. */
+static bool check_hosts(struct checking *checking, const struct table *table)
+{
+    if (!checking->trust.count || call_has(checking->call, "any-host"))
+        return true;
+    for (const struct table_game *game = table->games; game < table->games + table->game_count; game++)
+        if (game->points && game->summary && !trust_has(&checking->trust, game->summary->host))
+            return fail(&checking->call->error, "game \"%s\" counts, but you do not trust its host, %s",
+                        printable(game->label->id).text, hex_of(game->summary->host, KEY_SIZE).text);
+    return true;
+}
+
+/* The standings are printed, so that a reader can hold them against whatever page was handed out. */
+static void say_table(struct checking *checking, const struct table *table)
+{
+    const struct wording *wording = checking->call->wording;
+    buffer_add_text(&checking->out, "\n");
+    say_standings(&checking->out, wording, table->standings, table->standing_count);
+    say(&checking->out, wording, "\nGames: ");
+    say_treatments(&checking->out, wording, table->treated);
+    buffer_add_text(&checking->out, "\n");
+}
+
+static bool check_and_report(struct checking *checking, struct source *bundle, const uint8_t *id)
+{
+    struct call *call = checking->call;
+    struct bundle_check check = {checking->verifier.key, table_render};
+    bool holds = bundle_check_run(&check, bundle, &call->error) && check_hosts(checking, &check.table) &&
+                 (!id || memcmp(id, check.certificate.id, HASH_SIZE) == 0 ||
+                  fail(&call->error, "the bundle is of another table than the certificate beside it"));
+    if (holds) {
+        say_certificate(checking, &check.certificate);
+        say_table(checking, &check.table);
+        holds = check_omissions(checking, &check.certificate, &check.scan.kept[TABLE_JSON]);
+    }
+    if (holds)
+        say(&checking->out, call->wording,
+            "Good bundle: every record was replayed, every proof holds, and they give this table byte for byte.\n");
+    bundle_check_free(&check);
+    return holds;
+}
+
+bool check_bundle(struct checking *checking, struct source *bundle)
+{
+    return check_and_report(checking, bundle, NULL);
+}
+
+/* Leaves table.json in `content`. */
+static bool check_files(const struct certificate *certificate, const char *folder, struct buffer *content,
+                        struct error *error)
+{
+    bool holds = true;
+    for (int file = TABLE_FILE_COUNT - 1; holds && file >= TABLE_JSON; file--) {
+        char *path = path_join(folder, table_file_names[file]);
+        buffer_clear(content);
+        holds = file_read(path, TABLE_FILE_BYTES_MAX, content, error) &&
+                certificate_covers(certificate, file, content, error);
+        free(path);
+    }
+    return holds;
+}
+
+bool check_certificate(struct checking *checking, const struct buffer *note, const char *folder, struct source *bundle)
+{
+    struct call *call = checking->call;
+    struct certificate certificate = {0};
+    struct buffer table_json = {0};
+    bool holds =
+        certificate_open(buffer_text(note), note->length, checking->verifier.key, &certificate, &call->error) &&
+        check_files(&certificate, folder, &table_json, &call->error);
+    if (holds && bundle) {
+        buffer_free(&table_json);
+        holds = check_and_report(checking, bundle, certificate.id);
+    } else if (holds) {
+        say_certificate(checking, &certificate);
+        holds = check_omissions(checking, &certificate, &table_json);
+    }
+    if (holds && !bundle)
+        say(&checking->out, call->wording,
+            "Good certificate: the three files are the ones that were signed. To replay the games, check the bundle.\n");
+    buffer_free(&table_json);
+    certificate_free(&certificate);
+    return holds;
+}

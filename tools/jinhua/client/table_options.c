@@ -1,0 +1,91 @@
+#include "client/table_options.h"
+
+#include <string.h>
+
+#include "base/file.h"
+#include "certificate/v1/table.h"
+#include "client/replies.h"
+#include "common/inputs.h"
+#include "render/columns.h"
+#include "sheets/csv.h"
+#include "sheets/roster.h"
+
+static bool read_roster(struct call *call, struct table_options *options)
+{
+    const char *path = call_value(call, "roster");
+    struct buffer content = {0};
+    if (!path)
+        return true;
+    bool was_read = file_read(path, CSV_FILE_BYTES_MAX, &content, &call->error);
+    const char *text = buffer_text(&content);
+    if (was_read && !(looks_like_json(text) ? options_set(options, "roster", text, &call->error)
+                                            : roster_sheet_read(text, content.length, call_value(call, "encoding"),
+                                                                &options->roster, &call->error)))
+        was_read = fail_at(&call->error, "%s", printable(path).text);
+    buffer_free(&content);
+    return was_read;
+}
+
+static bool read_options(struct call *call, struct table_options *options)
+{
+    static const char *const names[] = {"event", "host", "from", "to", "rules", "accept", "supersedes", NULL};
+    for (const char *const *name = names; *name; name++)
+        for (size_t i = 0; call_value_at(call, *name, i); i++)
+            if (!options_set(options, *name, call_value_at(call, *name, i), &call->error))
+                return false;
+    options->allow_held = call_has(call, "allow-held");
+    options->language = call->wording->language;
+    return read_roster(call, options) && options_check(options, &call->error);
+}
+
+bool send_table_options(struct call *call, struct client *client, const char *target, struct client_reply *reply)
+{
+    struct table_options options = {0};
+    struct buffer body = {0};
+    bool was_sent = read_options(call, &options);
+    if (was_sent) {
+        struct json_writer json = json_begin(&body);
+        json_put_options(&json, NULL, &options, true);
+        json_finish(&json);
+        was_sent = client_send(client, &(struct client_request){target, body.data, body.length}, reply, &call->error);
+    }
+    buffer_free(&body);
+    options_free(&options);
+    return was_sent;
+}
+
+static void say_why_held(struct buffer *out, const struct wording *wording, const struct json_value *game)
+{
+    const struct json_value *causes = json_member(game, "causes");
+    const struct json_value *codes = json_member(game, "findings");
+    uint32_t bars = 0;
+    uint32_t findings = 0;
+    for (size_t i = 0; causes && i < causes->count; i++)
+        for (int bar = 0; causes->items[i].text && bar < BAR_COUNT; bar++)
+            bars |= (uint32_t)(strcmp(causes->items[i].text, bar_names[bar]) == 0) << bar;
+    for (size_t i = 0; codes && i < codes->count && codes->items[i].text; i++)
+        findings_from_text(codes->items[i].text, &findings, &(struct error){0});
+    say_bars(out, wording, bars, findings);
+}
+
+void say_held_games(struct buffer *out, const struct wording *wording, const struct json_value *games)
+{
+    if (!games || !games->count)
+        return;
+    say(out, wording, "Held, and not counted until a referee rules on them with `jinhua rule DIGEST`:\n");
+    struct columns table = {.alignment = "lllll"};
+    struct buffer why = {0};
+    for (const struct json_value *game = games->items; game < games->items + games->count; game++) {
+        columns_add(&table, text_of(game, "id"));
+        for (int seat = 0; seat < SEAT_COUNT; seat++) {
+            const struct json_value *player = player_of(game, seat);
+            columns_add(&table, text_of(player, *text_of(player, "name") ? "name" : "account"));
+        }
+        columns_add(&table, text_of(game, "digest"));
+        buffer_clear(&why);
+        say_why_held(&why, wording, game);
+        columns_add(&table, buffer_text(&why));
+    }
+    columns_finish(&table, out);
+    buffer_free(&why);
+}

@@ -1,0 +1,133 @@
+#include "host/archive.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "base/file.h"
+#include "record/chain.h"
+#include "record/writer.h"
+
+enum { STORE_RETRY_MS = 2000, LAST_UPLOAD_SECONDS = 5 };
+
+void record_archive_reply(struct record_archive *archive, struct json_writer *line, struct buffer *text)
+{
+    reply_finish(line, text);
+    queue_add(&archive->replies, text->data, text->length);
+    buffer_free(text);
+}
+
+void record_archive_report_failure(struct record_archive *archive, const char *code, const char *id, const char *reason)
+{
+    struct buffer text = {0};
+    struct json_writer line = reply_begin(&text, "error", id);
+    json_put_text(&line, "code", code);
+    json_put_text(&line, "reason", reason);
+    record_archive_reply(archive, &line, &text);
+}
+
+static bool write_record(const char *folder, const char *id, const struct buffer *text, struct error *error)
+{
+    char *path = record_path(folder, id);
+    bool is_written = file_replace(path, text->data, text->length, 0666, error);
+    free(path);
+    return is_written;
+}
+
+static void report_finished(struct record_archive *archive, const struct record *record)
+{
+    uint8_t digest[HASH_SIZE];
+    chain_digest(record, digest);
+    char *path = record_path(archive->folder->records_path, record->header.id);
+    struct buffer text = {0};
+    struct json_writer line = reply_begin(&text, "finished", record->header.id);
+    json_put_hex(&line, "digest", digest, HASH_SIZE);
+    json_put_pair(&line, "points", record->entries[record->entry_count - 1].move.points);
+    json_put_text(&line, "file", utf8_is_valid(path, strlen(path)) ? path : printable(path).text);
+    record_archive_reply(archive, &line, &text);
+    free(path);
+}
+
+static bool store(struct record_archive *archive, const struct record *record)
+{
+    const char *id = record->header.id;
+    struct error error = {.wording = archive->wording};
+    struct buffer text = {0};
+    record_write_line(&text, record);
+    bool is_stored = write_record(archive->folder->records_path, id, &text, &error);
+    if (is_stored)
+        report_finished(archive, record);
+    is_stored = is_stored && (!archive->client || write_record(archive->folder->outbox_path, id, &text, &error));
+    buffer_free(&text);
+    if (!is_stored) {
+        record_archive_report_failure(archive, "store_failed", id, error.text);
+        return false;
+    }
+    queue_add(&archive->stored, id, strlen(id) + 1);
+    queue_add(&archive->outbox, NULL, 0);
+    return true;
+}
+
+/* Takes records from the front until one cannot be stored; with `gives_up` it then drops the rest. */
+static void store_waiting(struct record_archive *archive, struct buffer *waiting, bool gives_up)
+{
+    size_t done = 0;
+    for (bool is_stored = true; done < waiting->length; done += sizeof(struct record)) {
+        struct record record;
+        memcpy(&record, waiting->data + done, sizeof record);
+        is_stored = is_stored && store(archive, &record);
+        if (!is_stored && !gives_up)
+            break;
+        record_free(&record);
+    }
+    buffer_drop_front(waiting, done);
+}
+
+static void *write_records(void *context)
+{
+    struct record_archive *archive = context;
+    struct buffer waiting = {0};
+    for (bool is_open = true; is_open;) {
+        queue_wait(&archive->records, waiting.length ? STORE_RETRY_MS : -1);
+        is_open = queue_take(&archive->records, &waiting);
+        store_waiting(archive, &waiting, !is_open);
+    }
+    buffer_free(&waiting);
+    return NULL;
+}
+
+static bool start_thread(pthread_t *thread, void *(*work)(void *), struct record_archive *archive, struct error *error)
+{
+    int cause = pthread_create(thread, NULL, work, archive);
+    return cause == 0 || fail(error, "%s: %s", "pthread_create", strerror(cause));
+}
+
+bool record_archive_start(struct record_archive *archive, struct error *error)
+{
+    if (!queue_open(&archive->records, error) || !queue_open(&archive->stored, error) ||
+        !queue_open(&archive->replies, error) || !queue_open(&archive->outbox, error) ||
+        !start_thread(&archive->writer, write_records, archive, error))
+        return false;
+    if (!archive->client || start_thread(&archive->uploader, upload_outbox, archive, error))
+        return true;
+    queue_close(&archive->records);
+    pthread_join(archive->writer, NULL);
+    return false;
+}
+
+bool record_archive_stop(struct record_archive *archive)
+{
+    queue_close(&archive->records);
+    pthread_join(archive->writer, NULL);
+    queue_close(&archive->outbox);
+    struct timespec deadline = {.tv_sec = time(NULL) + LAST_UPLOAD_SECONDS};
+    return !archive->client || pthread_timedjoin_np(archive->uploader, NULL, &deadline) == 0;
+}
+
+void record_archive_free(struct record_archive *archive)
+{
+    queue_free(&archive->records);
+    queue_free(&archive->stored);
+    queue_free(&archive->replies);
+    queue_free(&archive->outbox);
+}

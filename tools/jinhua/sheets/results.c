@@ -1,0 +1,172 @@
+#include "sheets/results.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/memory.h"
+#include "ledger/entry_json.h"
+
+enum { PROBLEMS_SHOWN = 20 };
+
+enum { ID, EVENT, STARTED, REFEREE, REASON, ACCOUNT, NAME = ACCOUNT + SEAT_COUNT, POINTS = NAME + SEAT_COUNT };
+
+/* "account1", "player1account", and so on: each word with the player's number or letter. */
+#define OF_PLAYER(word, n, letter) " " word n " " word letter " player" n word " player" letter word " p" n word
+#define ACCOUNT_OF(n, letter) OF_PLAYER("account", n, letter) " 账号" n " 帐号" n " 帳號" n " "
+#define NAME_OF(n, letter) OF_PLAYER("name", n, letter) " 姓名" n " 名字" n " 昵称" n " 暱稱" n " "
+#define POINTS_OF(n, letter) \
+    OF_PLAYER("points", n, letter) OF_PLAYER("score", n, letter) " 得分" n " 分数" n " 分數" n " "
+
+static const struct csv_column result_columns[] = {
+    [ID] = {"id", " id game gameid 编号 編號 对局 對局 对局编号 對局編號 ", true},
+    [EVENT] = {"event", " event 赛事 賽事 "},
+    [STARTED] = {"started", " started start starttime time date 时间 時間 开始时间 開始時間 日期 ", true},
+    [REFEREE] = {"referee", " referee 裁判 "},
+    [REASON] = {"reason", " reason 理由 原因 "},
+    [ACCOUNT] = {"account1", ACCOUNT_OF("1", "a"), true},
+    [ACCOUNT + 1] = {"account2", ACCOUNT_OF("2", "b"), true},
+    [NAME] = {"name1", NAME_OF("1", "a")},
+    [NAME + 1] = {"name2", NAME_OF("2", "b")},
+    [POINTS] = {"points1", POINTS_OF("1", "a"), true},
+    [POINTS + 1] = {"points2", POINTS_OF("2", "b"), true},
+    {0},
+};
+
+struct row_reading {
+    const struct csv_file *sheet;
+    const struct csv_row *row;
+    const struct results_style *style;
+    struct error error;
+};
+
+static bool at_cell(struct row_reading *in, int column)
+{
+    return csv_file_fail_at(in->sheet, in->row, column, &in->error);
+}
+
+static bool read_identifier(struct row_reading *in, int column, const char **text)
+{
+    char *cell = in->row->cells[column];
+    *text = cell;
+    return ((*cell || fail(&in->error, "%s must not be blank", result_columns[column].name)) &&
+            cell_identifier(cell, &in->error)) ||
+           at_cell(in, column);
+}
+
+static bool read_or_default(struct row_reading *in, int column, const char *standard, const char **text)
+{
+    const char *name = result_columns[column].name;
+    *text = *in->row->cells[column] ? in->row->cells[column] : standard;
+    if (!*text)
+        error_set(&in->error, "it has no %s; fill that column in, or give --%s", name, name);
+    return (*text &&
+            (column == REASON ? reason_check(*text, strlen(*text), &in->error) : cell_text(*text, &in->error))) ||
+           at_cell(in, column);
+}
+
+static bool read_seat(struct row_reading *in, int seat, struct result *result)
+{
+    char *const *cells = in->row->cells;
+    result->players[seat].name = cells[NAME + seat];
+    return read_identifier(in, ACCOUNT + seat, &result->players[seat].account) &&
+           (cell_text(cells[NAME + seat], &in->error) || at_cell(in, NAME + seat)) &&
+           (cell_points(cells[POINTS + seat], in->sheet->delimiter, &result->points[seat], &in->error) ||
+            at_cell(in, POINTS + seat));
+}
+
+/* "Cup." beside "cup" is a slip, and would put the result into an event of its own. */
+static bool check_spelling(struct row_reading *in, const char *event)
+{
+    const char *usual = in->style->event ? in->style->event : in->sheet->rows[0].cells[EVENT];
+    char *folded[] = {fold_width(event), fold_width(usual)};
+    for (size_t i = 0; i < COUNT_OF(folded); i++)
+        for (size_t end = strlen(folded[i]); end && folded[i][end - 1] == '.'; end--)
+            folded[i][end - 1] = '\0';
+    bool is_slip = strcasecmp(folded[0], folded[1]) == 0 && strcmp(event, usual) != 0;
+    free(folded[0]);
+    free(folded[1]);
+    if (is_slip)
+        error_set(&in->error, "\"%s\" and \"%s\" would be two events; spell them alike", printable(event).text,
+                  printable(usual).text);
+    return !is_slip || at_cell(in, EVENT);
+}
+
+static bool read_result(struct row_reading *in, struct result *result, struct instant_text *time)
+{
+    const struct results_style *style = in->style;
+    result->label.started = time->text;
+    if (!read_identifier(in, ID, &result->label.id) ||
+        !read_or_default(in, EVENT, style->event, &result->label.event) || !check_spelling(in, result->label.event))
+        return false;
+    if (!cell_time(in->row->cells[STARTED], &style->clock, time, &in->error))
+        return at_cell(in, STARTED);
+    if (!read_seat(in, 0, result) || !read_seat(in, 1, result))
+        return false;
+    if (strcmp(result->players[0].account, result->players[1].account) == 0) {
+        error_set(&in->error, "both players have the account \"%s\"", printable(result->players[0].account).text);
+        return at_cell(in, ACCOUNT + 1);
+    }
+    return read_or_default(in, REFEREE, style->referee, &result->referee) &&
+           read_or_default(in, REASON, style->reason, &result->reason);
+}
+
+static int compare_names(const struct result *a, const struct result *b)
+{
+    int order = strcmp(a->label.id, b->label.id);
+    return order ? order : strcmp(a->label.event, b->label.event);
+}
+
+static int by_name_then_row(const void *first, const void *second)
+{
+    const struct result *a = *(const struct result *const *)first;
+    const struct result *b = *(const struct result *const *)second;
+    int order = compare_names(a, b);
+    return order ? order : (a > b) - (a < b);
+}
+
+/* The later of two rows with one id would silently replace the earlier. */
+static bool check_ids_differ(const struct results_sheet *results, struct error *error)
+{
+    const struct csv_file *sheet = &results->sheet;
+    const struct result **sorted = allocate(sheet->row_count, sizeof(void *));
+    for (size_t i = 0; i < sheet->row_count; i++)
+        sorted[i] = &results->results[i];
+    qsort(sorted, sheet->row_count, sizeof(void *), by_name_then_row);
+    size_t at = 1;
+    while (at < sheet->row_count && compare_names(sorted[at - 1], sorted[at]) != 0)
+        at++;
+    bool differ = at >= sheet->row_count;
+    if (!differ) {
+        error_set(error, "line %zu has the id \"%s\" too", sheet->rows[sorted[at - 1] - results->results].line,
+                  printable(sorted[at]->label.id).text);
+        csv_file_fail_at(sheet, &sheet->rows[sorted[at] - results->results], ID, error);
+    }
+    free(sorted);
+    return differ;
+}
+
+bool results_sheet_read(const char *bytes, size_t length, const struct results_style *style,
+                        struct results_sheet *results, struct error *error)
+{
+    struct csv_file *sheet = &results->sheet;
+    if (!csv_file_read(bytes, length, style->encoding, result_columns, sheet, error))
+        return false;
+    results->results = allocate(sheet->row_count, sizeof *results->results);
+    results->times = allocate(sheet->row_count, sizeof *results->times);
+    size_t bad = 0;
+    for (size_t i = 0; i < sheet->row_count; i++) {
+        struct row_reading in = {sheet, &sheet->rows[i], style, {error->wording}};
+        if (!read_result(&in, &results->results[i], &results->times[i]) && bad++ < PROBLEMS_SHOWN)
+            buffer_printf(&results->problems, "%s\n", in.error.text);
+    }
+    return bad ? fail(error, "rows with a fault: %zu of %zu", bad, sheet->row_count) : check_ids_differ(results, error);
+}
+
+void results_sheet_free(struct results_sheet *results)
+{
+    csv_file_free(&results->sheet);
+    free(results->results);
+    free(results->times);
+    buffer_free(&results->problems);
+}
