@@ -5,6 +5,7 @@
 #ifndef JINHUA_RECORD_BUILDER_H
 #define JINHUA_RECORD_BUILDER_H
 
+#include "base/hex.h"
 #include "record/record.h"
 #include "json/value.h"
 
@@ -18,6 +19,21 @@ struct token {
 static inline bool token_is(struct token token, enum json_type type, struct error *error)
 {
     return token.type == type || json_wrong_type(type, token.type, error);
+}
+
+static inline bool token_read_integer(struct token token, int64_t least, int64_t most, int64_t *value,
+                                      struct error *error)
+{
+    if (!token_is(token, JSON_NUMBER, error))
+        return false;
+    return json_integer_in(token.text, token.length, least, most, value, error);
+}
+
+static inline bool token_read_hex(struct token token, uint8_t *bytes, size_t size, struct error *error)
+{
+    if (!token_is(token, JSON_TEXT, error))
+        return false;
+    return hex_read(token.text, token.length, bytes, size, error);
 }
 
 /* Which of an object's members have come, as bits. */

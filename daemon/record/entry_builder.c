@@ -1,6 +1,5 @@
 #include <string.h>
 
-#include "base/hex.h"
 #include "record/builder.h"
 
 /* The first five are numbered as the bits of an act's members. */
@@ -68,21 +67,11 @@ static inline bool read_tile(struct token token, tile_t *tile, struct error *err
            fail_quoting(error, "expected a tile (1m-9m, 1p-9p, 1s-9s, 1z-7z), found %s", token.text, token.length);
 }
 
-static inline bool read_integer(struct token token, int64_t least, int64_t most, int64_t *value, struct error *error)
-{
-    return token_is(token, JSON_NUMBER, error) && json_integer_in(token.text, token.length, least, most, value, error);
-}
-
 static inline bool read_seat(struct entry_builder *builder, struct token token, struct error *error)
 {
-    bool valid = read_integer(token, 0, SEAT_COUNT - 1, &builder->seat, error);
+    bool valid = token_read_integer(token, 0, SEAT_COUNT - 1, &builder->seat, error);
     builder->entry->move.seat = (uint8_t)builder->seat;
     return valid;
-}
-
-static bool read_hex(struct token token, uint8_t *bytes, size_t size, struct error *error)
-{
-    return token_is(token, JSON_TEXT, error) && hex_read(token.text, token.length, bytes, size, error);
 }
 
 static bool read_item(struct entry_builder *builder, struct token token, struct error *error)
@@ -92,8 +81,9 @@ static bool read_item(struct entry_builder *builder, struct token token, struct 
     if (builder->members.current == TILES)
         return index < HAND_MAX ? read_tile(token, &move->tiles[index], error)
                                 : fail(error, "more than %d tiles", HAND_MAX);
-    return index < SEAT_COUNT ? read_integer(token, -JSON_INTEGER_MAX, JSON_INTEGER_MAX, &move->points[index], error)
-                              : fail(error, "expected two numbers, one for each seat");
+    return index < SEAT_COUNT
+               ? token_read_integer(token, -JSON_INTEGER_MAX, JSON_INTEGER_MAX, &move->points[index], error)
+               : fail(error, "expected two numbers, one for each seat");
 }
 
 bool entry_builder_value(struct entry_builder *builder, struct token token, struct error *error)
@@ -111,15 +101,15 @@ bool entry_builder_value(struct entry_builder *builder, struct token token, stru
     case TILE:
         return read_tile(token, &entry->move.tile, error);
     case TIME:
-        return read_integer(token, 0, JSON_INTEGER_MAX, &entry->time, error);
+        return token_read_integer(token, 0, JSON_INTEGER_MAX, &entry->time, error);
     case SALT:
-        return read_hex(token, entry->salt, SALT_SIZE, error);
+        return token_read_hex(token, entry->salt, SALT_SIZE, error);
     case SEAL:
-        return read_hex(token, entry->seal, HASH_SIZE, error);
+        return token_read_hex(token, entry->seal, HASH_SIZE, error);
     case SECRET:
-        return read_hex(token, entry->secret, SECRET_SIZE, error);
+        return token_read_hex(token, entry->secret, SECRET_SIZE, error);
     case SIG:
-        return read_hex(token, entry->signature, SIGNATURE_SIZE, error);
+        return token_read_hex(token, entry->signature, SIGNATURE_SIZE, error);
     default:
         builder->in_array = true;
         builder->items = 0;

@@ -1,6 +1,5 @@
 #include <string.h>
 
-#include "base/hex.h"
 #include "record/builder.h"
 
 enum { FORMAT, ID, EVENT, STARTED, NOTE, HANDS, RULES, HOST, PLAYERS, LOG, RECORD_MEMBER_COUNT };
@@ -53,7 +52,7 @@ static bool read_identifier(struct token token, char text[TEXT_MAX + 1], struct 
 static bool read_int(struct token token, int least, int most, int *value, struct error *error)
 {
     int64_t number = 0;
-    if (!token_is(token, JSON_NUMBER, error) || !json_integer_in(token.text, token.length, least, most, &number, error))
+    if (!token_read_integer(token, least, most, &number, error))
         return false;
     *value = (int)number;
     return true;
@@ -129,7 +128,7 @@ static bool read_party_member(struct header_builder *builder, struct token token
     case KEY:
         return token_is(token, JSON_TEXT, error) && key_parse(token.text, token.length, party->key, error);
     default:
-        return token_is(token, JSON_TEXT, error) && hex_read(token.text, token.length, party->commit, HASH_SIZE, error);
+        return token_read_hex(token, party->commit, HASH_SIZE, error);
     }
 }
 

@@ -24,14 +24,6 @@ void record_free(struct record *record)
     *record = (struct record){0};
 }
 
-size_t record_signature_count(const struct record *record)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < record->entry_count; i++)
-        count += record->entries[i].is_signed;
-    return count;
-}
-
 void record_drop_early_signatures(struct record *record)
 {
     bool vouched[PARTY_COUNT] = {false};

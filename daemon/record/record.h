@@ -56,8 +56,6 @@ void record_append(struct record *record, const struct entry *entry);
 void record_copy(struct record *copy, const struct record *record);
 void record_free(struct record *record);
 
-size_t record_signature_count(const struct record *record);
-
 /* Keeps only each author's last signature, which vouches for the earlier entries. */
 void record_drop_early_signatures(struct record *record);
 

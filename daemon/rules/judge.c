@@ -294,7 +294,7 @@ bool game_win_claim(const struct game *game, int seat, struct win *win)
         win->by = BY_SELF_DRAW;
         win->heavenly = game->drawn == TILE_NONE;
         win->replacement = game->drew_replacement;
-        win->sea_moon = !win->heavenly && game_playable_tiles(game) < game->rules.value[RULE_SEA_TILES];
+        win->sea_moon = is_sea_moon(win, game_playable_tiles(game), &game->rules);
     } else {
         win->tile = game->offered;
         win->by = game->phase == PHASE_KONG ? BY_ROBBED_KONG : BY_DISCARD;

@@ -44,6 +44,12 @@ struct win {
     bool replacement, sea_moon, heavenly, earthly;
 };
 
+/* Whether a claim is on one of the last tiles of the wall, given how many playable ones are left after it. */
+static inline bool is_sea_moon(const struct win *win, int tiles_left, const struct house_rules *rules)
+{
+    return win->by == BY_SELF_DRAW && !win->heavenly && tiles_left < rules->value[RULE_SEA_TILES];
+}
+
 struct score {
     uint32_t patterns; /* bit n: pattern n counts, at the house rules' value */
     int doubles;       /* after the cap */

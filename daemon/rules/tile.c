@@ -32,12 +32,6 @@ tile_t tile_of_lowest_bit(uint64_t bits)
     return (tile_t)(place - place / SUIT_STRIDE * GAP);
 }
 
-int tiles_total(const struct tiles *tiles)
-{
-    return __builtin_popcountll(tiles->plane[0]) + 2 * __builtin_popcountll(tiles->plane[1]) +
-           4 * __builtin_popcountll(tiles->plane[2]);
-}
-
 int tiles_list(const struct tiles *tiles, tile_t *list)
 {
     int count = 0;

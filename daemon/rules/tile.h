@@ -41,6 +41,11 @@ static inline tile_t tile_from_name(char digit, char letter)
 /*
  * Up to seven tiles of each kind: plane[n] holds bit n of every count. Suits lie two bits apart, and so do single
  * honours, so a shift by one or two never reaches a tile that could not share a run. Zero is the empty set.
+ *
+ *     1112m4m      1m 2m 3m 4m
+ *     plane[0]      1  1  0  1      counts of 1, 3, 5 or 7
+ *     plane[1]      1  0  0  0      counts of 2, 3, 6 or 7
+ *     plane[2]      0  0  0  0      counts of 4 or more
  */
 struct tiles {
     uint64_t plane[3];
@@ -94,8 +99,6 @@ static inline void tiles_remove(struct tiles *tiles, tile_t tile, int copies)
     while (copies-- > 0)
         tiles_remove_each(tiles, tile_bits[tile]);
 }
-
-int tiles_total(const struct tiles *tiles);
 
 /* Lists the tiles in kind order and returns how many; `list` must have room for all. */
 int tiles_list(const struct tiles *tiles, tile_t *list);

@@ -19,7 +19,7 @@ static bool explains(const struct house_rules *rules, const struct hand_result *
 {
     struct win win = hand->win;
     struct score score;
-    win.sea_moon = win.by == BY_SELF_DRAW && !win.heavenly && hand->tiles_left < rules->value[RULE_SEA_TILES];
+    win.sea_moon = is_sea_moon(&win, hand->tiles_left, rules);
     return hand_score(&win, rules, &score, NULL) && was_paid(hand, score.points);
 }
 

@@ -55,3 +55,19 @@ void trust_test_host(struct trust *trust)
     trust_add(trust, signer_key(host));
     signer_free(host);
 }
+
+size_t record_signature_count(const struct record *record)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < record->entry_count; i++)
+        count += record->entries[i].is_signed;
+    return count;
+}
+
+int tiles_total(const struct tiles *tiles)
+{
+    int total = 0;
+    for (int tile = 0; tile < KIND_COUNT; tile++)
+        total += tiles_count(tiles, tile);
+    return total;
+}

@@ -36,4 +36,7 @@ struct signer *test_signer(const char *name);
 /* Trusts the vectors' host. */
 void trust_test_host(struct trust *trust);
 
+size_t record_signature_count(const struct record *record);
+int tiles_total(const struct tiles *tiles);
+
 #endif
