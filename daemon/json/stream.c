@@ -6,11 +6,14 @@
 #include "base/memory.h"
 #include "base/text.h"
 
-/* yajl reads an unfinished token again with each chunk, so past this size chunks must grow with the token. */
+/*
+ * yajl reads an unfinished token again with each chunk, so a 16 MiB string in 64 KiB chunks would be read 256 times.
+ * Once this much has gone by with no callback, text is held back until there is as much again. The chunks then double,
+ * and the token is read about twice in all.
+ */
 enum { LONG_TOKEN = 4096 };
 
-/* Where the text stands in an escape. The hex digits of \u are counted down from ESCAPE_DIGITS + 4. */
-enum { ESCAPE_NONE, ESCAPE_BACKSLASH, ESCAPE_DIGITS, ESCAPE_AFTER_HIGH = 8 };
+enum { ESCAPE_DIGITS = 4, SURROGATE_MASK = 0xFC00, HIGH_SURROGATE = 0xD800, LOW_SURROGATE = 0xDC00 };
 
 void json_stream_open(struct json_stream *stream, const yajl_callbacks *callbacks, void *context, bool many)
 {
@@ -91,24 +94,39 @@ static enum json_status parse_chunk(struct json_stream *stream, const char *text
     return JSON_OK;
 }
 
-/* Takes one character of an escape, or of what follows a high surrogate. True if that surrogate has no partner. */
-static bool escape_step(struct json_stream *stream, char character)
+/* Takes one of the four hex digits of \u. True if they follow a high surrogate and are not a low one. */
+static bool escape_take_digit(struct json_escape *escape, char character)
 {
-    bool after_high = stream->escape_state & ESCAPE_AFTER_HIGH;
-    int state = stream->escape_state & ~ESCAPE_AFTER_HIGH;
-    if (state == ESCAPE_NONE || state == ESCAPE_BACKSLASH) {
-        bool goes_on = character == (state == ESCAPE_NONE ? '\\' : 'u');
-        stream->escape_code = 0;
-        stream->escape_state = !goes_on ? ESCAPE_NONE : stream->escape_state + (state == ESCAPE_NONE ? 1 : 5);
-        return after_high && !goes_on;
-    }
+    /* A character that is no digit gives some number too; yajl refuses the text anyway. */
     unsigned digit = isdigit((uint8_t)character) ? (unsigned)character - '0' : ((unsigned)character + 9) & 15;
-    stream->escape_code = stream->escape_code << 4 | digit;
-    if (--stream->escape_state != (after_high ? ESCAPE_AFTER_HIGH : 0) + ESCAPE_DIGITS)
+    escape->code = escape->code << 4 | digit;
+    if (++escape->digits < ESCAPE_DIGITS)
         return false;
-    unsigned half = stream->escape_code & 0xFC00;
-    stream->escape_state = half == 0xD800 ? ESCAPE_AFTER_HIGH : ESCAPE_NONE;
-    return after_high && half != 0xDC00;
+    unsigned half = escape->code & SURROGATE_MASK;
+    bool is_lone = escape->follows_high && half != LOW_SURROGATE;
+    *escape = (struct json_escape){.follows_high = half == HIGH_SURROGATE};
+    return is_lone;
+}
+
+/*
+ * Takes one character of an escape, or the one after a high surrogate. True once that surrogate is seen to have no
+ * partner: at the "x" of \ud83dx, the "n" of \ud83d\n and the last digit of \ud83d\u0041, but never in \ud83d\ude00.
+ */
+static bool escape_step(struct json_escape *escape, char character)
+{
+    if (escape->part == ESCAPE_IN_DIGITS)
+        return escape_take_digit(escape, character);
+    if (escape->part == ESCAPE_OUTSIDE && character == '\\') {
+        escape->part = ESCAPE_AFTER_BACKSLASH;
+        return false;
+    }
+    if (escape->part == ESCAPE_AFTER_BACKSLASH && character == 'u') {
+        escape->part = ESCAPE_IN_DIGITS;
+        return false;
+    }
+    bool is_lone = escape->follows_high;
+    *escape = (struct json_escape){0};
+    return is_lone;
 }
 
 /*
@@ -118,13 +136,13 @@ static bool escape_step(struct json_stream *stream, char character)
 static size_t find_lone_surrogate(struct json_stream *stream, const char *text, size_t from, size_t length)
 {
     for (size_t at = from; at < length; at++) {
-        if (stream->escape_state == ESCAPE_NONE) {
+        if (stream->escape.part == ESCAPE_OUTSIDE && !stream->escape.follows_high) {
             const char *backslash = memchr(text + at, '\\', length - at);
             if (!backslash)
                 break;
             at = (size_t)(backslash - text);
         }
-        if (escape_step(stream, text[at]))
+        if (escape_step(&stream->escape, text[at]))
             return at;
     }
     return length;
@@ -141,7 +159,11 @@ static bool has_closing_quote(const char *text, size_t from, size_t to)
     return false;
 }
 
-/* Stops before each string's first lone surrogate is past, so that the string's callback finds the flag set. */
+/*
+ * The flag must be set when yajl calls back with the string that has the lone surrogate, and not for an earlier one. So
+ * the text is cut inside that string: ["a", "b\ud800c"] is parsed up to the "c", then the flag is set, then the rest
+ * follows. Further ones in the same string need no cut, which would make yajl read the string again for each.
+ */
 static enum json_status parse_text(struct json_stream *stream, const char *text, size_t length, struct error *error)
 {
     size_t parsed = 0;
@@ -149,7 +171,8 @@ static enum json_status parse_text(struct json_stream *stream, const char *text,
     for (size_t from = 0, lone = 0; (lone = find_lone_surrogate(stream, text, from, length)) < length;
          from = lone + 1) {
         bool same_string = stream->lone_surrogate && from && !has_closing_quote(text, last, lone);
-        last = lone + (text[lone] != '"' || (lone && text[lone - 1] == '\\'));
+        bool closes_string = text[lone] == '"' && !(lone && text[lone - 1] == '\\');
+        last = closes_string ? lone : lone + 1;
         if (same_string)
             continue;
         enum json_status status = parse_chunk(stream, text + parsed, lone - parsed, error);
@@ -180,6 +203,7 @@ static enum json_status parse_held(struct json_stream *stream, struct error *err
 
 enum json_status json_stream_feed(struct json_stream *stream, const char *text, size_t length, struct error *error)
 {
+    /* A byte order mark may itself come in pieces, so text that could start with one is held until it is whole. */
     enum { MARK_SIZE = 3 };
     enum json_status status = JSON_OK;
     bool may_have_mark = stream->at_start && (stream->held.length || !length || (uint8_t)text[0] >= 0x80);

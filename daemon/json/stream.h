@@ -11,6 +11,14 @@ enum { JSON_TOKEN_MAX = 16 << 20 };
 
 enum json_status { JSON_OK, JSON_BROKEN, JSON_TOO_LARGE, JSON_STOPPED };
 
+/* Where the raw text stands in an escape, which a chunk may end in the middle of. */
+struct json_escape {
+    enum { ESCAPE_OUTSIDE, ESCAPE_AFTER_BACKSLASH, ESCAPE_IN_DIGITS } part;
+    bool follows_high; /* the escape before was a high surrogate */
+    int digits;
+    unsigned code;
+};
+
 struct json_stream {
     /* Every callback sets `progressed`. A string's or key's callback reads `lone_surrogate`, and clears it. */
     bool progressed;
@@ -25,8 +33,7 @@ struct json_stream {
     struct buffer held; /* bytes not yet parsed */
     bool at_start;
     bool may_end; /* no value has begun, and none is required; yajl would demand one */
-    int escape_state;
-    unsigned escape_code;
+    struct json_escape escape;
 };
 
 /* Strings reach the callbacks unchecked for UTF-8. `many` allows a sequence of values. */

@@ -1,3 +1,19 @@
+/*
+ * A hand has too many readings to list: each wildcard may show any of 34 faces. But only a few choices change its
+ * patterns: how many whites stand for the wild kind, the shape, whether the winning tile knocks or wildcards make a
+ * group of their own, and whether the other wildcards are at home. Each combination is a plan (rules/plan.h). The
+ * search asks rules/shape.h whether a plan fits, and keeps the one whose patterns are worth the most.
+ *
+ * The wildcard is 9s, and a player who holds 123456m 789p 234s and one wildcard draws a white:
+ *
+ *     the white shows   the wildcard          patterns           doubles
+ *     itself            is free               none               0
+ *     itself            is at home            does not fit
+ *     itself            knocks on it          knock              1
+ *     9s                is free               none               0
+ *     9s                is at home            one_home           1
+ *     9s                knocks on it, as 9s   knock, one_home    2        the best
+ */
 #include "rules/plan.h"
 
 #define BIT(pattern) (UINT32_C(1) << (pattern))
@@ -16,7 +32,11 @@ struct search {
     struct plan best;
 };
 
-/* Readings are ordered by doubles, then by the patterns to prefer on a tie, then by how many patterns they name. */
+/*
+ * Readings are ordered by doubles, then by the patterns to prefer on a tie, then by how many patterns they name. The
+ * three are digits of one number in base 32: `kong_knock` alone, with 2 doubles and a preference of 8, ranks as 2,
+ * 8, 1.
+ */
 enum { RANK_PER_PREFERENCE = 32, RANK_PER_DOUBLE = 32 * RANK_PER_PREFERENCE, RANK_NONE = -1 };
 
 static int rank_of(const struct house_rules *rules, uint32_t patterns)
@@ -44,11 +64,17 @@ static void offer(struct search *search, const struct plan *plan, uint32_t patte
 }
 
 /* A free wildcard joins a group of naturals, so it adds no suit. */
-static uint64_t faces_used(const struct plan *plan, tile_t wild)
+static uint64_t faces_outside_own_group(const struct plan *plan, tile_t wild)
 {
     uint64_t faces = plan->meld_faces | tiles_kinds(&plan->naturals) | (plan->wilds_home ? tile_bits[wild] : 0);
     if (plan->knock_face != TILE_NONE)
         faces |= tile_bits[plan->knock_face];
+    return faces;
+}
+
+static uint64_t faces_used(const struct plan *plan, tile_t wild)
+{
+    uint64_t faces = faces_outside_own_group(plan, wild);
     return plan->own_size ? faces | tile_bits[plan->own_face] : faces;
 }
 
@@ -116,13 +142,11 @@ static void weigh(struct search *search, const struct plan *plan)
 /* Wildcards in their own group are best at home, unless another suit makes a flush. */
 static void weigh_own_faces(struct search *search, struct plan *plan)
 {
-    int own_size = plan->own_size;
     plan->own_face = search->win->wild;
     weigh(search, plan);
-    plan->own_size = 0;
-    bool colour_is_open = own_size && suits_in(faces_used(plan, search->win->wild)) <= 1;
-    plan->own_size = own_size;
-    for (int suit = 0; colour_is_open && suit < SUIT_COUNT; suit++) {
+    if (!plan->own_size || suits_in(faces_outside_own_group(plan, search->win->wild)) > 1)
+        return;
+    for (int suit = 0; suit < SUIT_COUNT; suit++) {
         plan->own_face = (tile_t)(suit * SUIT_SIZE);
         weigh(search, plan);
     }
@@ -171,7 +195,6 @@ static void weigh_free_and_home(struct search *search, struct plan *plan)
 /* False if the plan does not fit. */
 __attribute__((always_inline)) static inline bool try_plan(struct search *search, struct plan *plan)
 {
-    plan->wilds_home = false;
     if (!fits(search, plan))
         return false;
     weigh_free_and_home(search, plan);
@@ -192,7 +215,8 @@ static void try_knock(struct search *search, struct plan plan, tile_t face)
     plan.knock_face = face;
     plan.wilds--;
     tiles_remove(&plan.naturals, face, 1);
-    if (try_plan(search, &plan) && plan.shape == SHAPE_PAIRS && plan.wilds == 2)
+    bool does_fit = try_plan(search, &plan);
+    if (does_fit && plan.shape == SHAPE_PAIRS && plan.wilds == 2)
         try_own_group(search, plan, 2);
 }
 
@@ -200,6 +224,8 @@ static void try_knock(struct search *search, struct plan plan, tile_t face)
 static void try_setting_aside(struct search *search, const struct plan *plan)
 {
     const struct win *win = search->win;
+    if (!plan->wilds)
+        return;
     if (plan->wilds >= 2)
         try_own_group(search, *plan, 2);
     if (plan->wilds == 3 && plan->shape == SHAPE_STANDARD)
@@ -214,14 +240,14 @@ static void try_setting_aside(struct search *search, const struct plan *plan)
 static void try_shapes(struct search *search, struct plan *plan)
 {
     plan->shape = SHAPE_STANDARD;
-    if (try_plan(search, plan) && plan->wilds)
+    if (try_plan(search, plan))
         try_setting_aside(search, plan);
     plan->shape = SHAPE_LOOSE;
     try_plan(search, plan);
     if (search->win->meld_count)
         return;
     plan->shape = SHAPE_PAIRS;
-    if (try_plan(search, plan) && plan->wilds)
+    if (try_plan(search, plan))
         try_setting_aside(search, plan);
     plan->shape = SHAPE_UNRELATED;
     try_plan(search, plan);
@@ -247,7 +273,9 @@ static void try_whites(struct search *search, tile_t white_meld_face)
 
 static uint32_t common_patterns(const struct win *win, int wilds)
 {
-    bool lone = win->meld_count == MELDS_MAX && win->by == BY_DISCARD && wilds == (win->tile == win->wild);
+    /* With four melds, one tile waited. It was no wildcard if the only one in the hand, if any, is the winning tile. */
+    bool waited_without_wild = wilds == (win->tile == win->wild);
+    bool lone = win->meld_count == MELDS_MAX && win->by == BY_DISCARD && waited_without_wild;
     return (uint32_t)(wilds == 3) << PATTERN_THREE_WILDS | (uint32_t)lone << PATTERN_LONE_TILE |
            (uint32_t)win->replacement << PATTERN_KONG_BLOOM |
            (uint32_t)(win->by == BY_ROBBED_KONG) << PATTERN_ROBBED_KONG | (uint32_t)win->heavenly << PATTERN_HEAVENLY |
