@@ -4,13 +4,15 @@
 
 #include "certificate/certificate.h"
 
-/* Stores number the parts as here: never reorder. All but the certificate are zstd. */
+/* Stored as these numbers. All but the certificate are zstd. */
 enum table_part {
-    PART_CERTIFICATE,
-    PART_FILES,                                    /* one for each table_file */
-    PART_CONTENTS = PART_FILES + TABLE_FILE_COUNT, /* the index of each leaf that the table rests on, one a line */
+    PART_CERTIFICATE = 0,
+    PART_FILES = 1,    /* the first of three, in the order of enum table_format */
+    PART_CONTENTS = 4, /* the index of each leaf that the table rests on, one a line */
     PART_COUNT,
 };
+
+_Static_assert(PART_FILES + TABLE_FILE_COUNT == PART_CONTENTS, "a further file needs a part after the contents");
 
 /* Zero is an empty one. */
 struct certified {

@@ -10,7 +10,8 @@
 
 enum { LEAF_MAX = 4096, REASON_MAX = 2000 };
 
-enum leaf_kind { LEAF_VERDICT, LEAF_RULING, LEAF_RESULT, LEAF_TABLE, LEAF_KIND_COUNT };
+/* Stored as these numbers. */
+enum leaf_kind { LEAF_VERDICT = 0, LEAF_RULING = 1, LEAF_RESULT = 2, LEAF_TABLE = 3, LEAF_KIND_COUNT };
 enum decision { DECISION_ACCEPT, DECISION_POINTS, DECISION_EXCLUDE, DECISION_COUNT };
 
 extern const char *const decision_names[DECISION_COUNT];

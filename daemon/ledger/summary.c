@@ -24,7 +24,8 @@ enum { NUMBER_COUNT = AT_SEATS + SEAT_COUNT * SEAT_NUMBERS, BINARY_COUNT = 5 };
 void rules_describe(struct buffer *out, const struct house_rules *rules)
 {
     const char *space = "";
-    for (int rule = 0; rule < RULE_COUNT; rule++) {
+    for (int number = 0; number < RULE_COUNT; number++) {
+        int rule = stored_rules[number];
         if (rules->value[rule] == rule_table[rule].standard)
             continue;
         buffer_printf(out, "%s%s=%d", space, rule_table[rule].name, rules->value[rule]);

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "base/codec.h"
 #include "base/memory.h"
 #include "record/frame.h"
 #include "json/value.h"
@@ -10,19 +9,28 @@
 /* The first byte. Stores keep these bytes for ever: a new layout takes a new number, and this one stays readable. */
 enum { PACK_VERSION = 1 };
 
-static void code_rules(struct codec *codec, struct house_rules *rules)
+/* A set of rules, by their stored numbers, and then the value of each. */
+uint64_t code_rules(struct codec *codec, uint64_t set, struct house_rules *rules)
 {
-    rules->given = codec_number(codec, rules->given, (UINT64_C(1) << RULE_COUNT) - 1);
-    for (int rule = 0; rule < RULE_COUNT; rule++) {
-        if (!(rules->given >> rule & 1))
-            continue;
+    uint64_t numbers = 0;
+    for (int number = 0; set && number < RULE_COUNT; number++)
+        numbers |= (set >> stored_rules[number] & 1) << number;
+    numbers = codec_number(codec, numbers, (UINT64_C(1) << RULE_COUNT) - 1);
+    for (set = 0; numbers; numbers &= numbers - 1) {
+        int rule = stored_rules[__builtin_ctzll(numbers)];
+        set |= UINT64_C(1) << rule;
         rules->value[rule] = (int)codec_number(codec, (uint64_t)rules->value[rule], (uint64_t)rule_table[rule].most);
         codec->failed |= rules->value[rule] < rule_table[rule].least;
     }
+    return set;
 }
 
-static void code_header(struct codec *codec, struct header *header)
+void code_header(struct codec *codec, struct header *header)
 {
+    if (!codec->out) {
+        *header = (struct header){0};
+        house_rules_init(&header->rules);
+    }
     codec->failed |= codec_number(codec, PACK_VERSION, PACK_VERSION) != PACK_VERSION;
     header->is_transcript = codec_number(codec, header->is_transcript, 1);
     codec_text(codec, header->id, sizeof header->id);
@@ -30,16 +38,21 @@ static void code_header(struct codec *codec, struct header *header)
     codec_text(codec, header->note, sizeof header->note);
     codec_text(codec, header->started, sizeof header->started);
     header->hands = (int)codec_number(codec, (uint64_t)header->hands, HANDS_MAX);
-    code_rules(codec, &header->rules);
+    header->rules.given = code_rules(codec, header->rules.given, &header->rules);
     for (struct participant *party = header->parties; party < header->parties + PARTY_COUNT; party++) {
         codec_text(codec, party->name, sizeof party->name);
         codec_text(codec, party->account, sizeof party->account);
         codec_bytes(codec, party->key, KEY_SIZE);
         codec_bytes(codec, party->commit, HASH_SIZE);
     }
+    if (!codec->out)
+        codec->failed |=
+            !instant_parse(header->started, strlen(header->started), &header->started_at, &(struct error){0});
 }
 
-/* One byte: act, seat, cover and whether a signature follows. */
+_Static_assert(ACT_COUNT <= 16 && COVER_COUNT <= 4, "the kind byte is full; let the spare cover announce a second one");
+
+/* One byte, from the lowest bit: four for the act, one for the seat, two for the cover, one if a signature follows. */
 static void code_kind(struct codec *codec, struct entry *entry)
 {
     struct move *move = &entry->move;
@@ -47,7 +60,7 @@ static void code_kind(struct codec *codec, struct entry *entry)
     codec_bytes(codec, &kind, 1);
     unsigned act = kind & 15;
     unsigned cover = kind >> 5 & 3;
-    codec->failed |= act >= ACT_COUNT || cover > COVER_SEALED || (cover != COVER_OPEN && !act_table[act].may_hide);
+    codec->failed |= act >= ACT_COUNT || cover >= COVER_COUNT || (cover != COVER_OPEN && !act_table[act].may_hide);
     if (codec->failed)
         return;
     move->act = act;
@@ -75,6 +88,22 @@ static int64_t code_integer(struct codec *codec, int64_t value)
     return codec->failed ? 0 : value;
 }
 
+static void code_points(struct codec *codec, struct move *move)
+{
+    for (int seat = 0; seat < SEAT_COUNT && (act_table[move->act].members & HAS_POINTS); seat++)
+        move->points[seat] = code_integer(codec, move->points[seat]);
+}
+
+void code_move(struct codec *codec, struct move *move)
+{
+    struct entry entry = {.move = *move};
+    code_kind(codec, &entry);
+    *move = entry.move;
+    if (move->cover != COVER_SEALED)
+        code_tiles(codec, move);
+    code_points(codec, move);
+}
+
 static void code_entry(struct codec *codec, struct entry *entry, int64_t time_before)
 {
     struct move *move = &entry->move;
@@ -87,8 +116,7 @@ static void code_entry(struct codec *codec, struct entry *entry, int64_t time_be
         code_tiles(codec, move);
     if (move->cover == COVER_SALTED)
         codec_bytes(codec, entry->salt, SALT_SIZE);
-    for (int seat = 0; seat < SEAT_COUNT && (act_table[move->act].members & HAS_POINTS); seat++)
-        move->points[seat] = code_integer(codec, move->points[seat]);
+    code_points(codec, move);
     if (act_table[move->act].members & HAS_SECRET)
         codec_bytes(codec, entry->secret, SECRET_SIZE);
     if (entry->is_signed)
@@ -111,10 +139,7 @@ bool record_unpack(const void *bytes, size_t length, struct record *record, stru
 {
     struct codec codec = codec_reader(bytes, length);
     struct header *header = &record->header;
-    *header = (struct header){0};
-    house_rules_init(&header->rules);
     code_header(&codec, header);
-    codec.failed |= !instant_parse(header->started, strlen(header->started), &header->started_at, error);
     size_t count = codec_number(&codec, 0, length < ENTRIES_MAX ? length : ENTRIES_MAX);
     record->entries = grow(record->entries, &record->entry_capacity, count, sizeof *record->entries);
     struct frame frame = {0};

@@ -5,11 +5,17 @@
 #ifndef JINHUA_RECORD_PACK_H
 #define JINHUA_RECORD_PACK_H
 
+#include "base/codec.h"
 #include "record/record.h"
 
 void record_pack(struct buffer *out, const struct record *record);
 
 /* Overwrites `record`, which is zeroed or used. Damaged bytes are refused, or give a record with another digest. */
 bool record_unpack(const void *bytes, size_t length, struct record *record, struct error *error);
+
+/* Parts of the packed form, which a verdict's facts hold too. code_rules returns the set that it wrote or read. */
+void code_header(struct codec *codec, struct header *header);
+uint64_t code_rules(struct codec *codec, uint64_t set, struct house_rules *rules);
+void code_move(struct codec *codec, struct move *move);
 
 #endif

@@ -11,9 +11,11 @@ void json_put_tiles(struct json_writer *json, const char *name, const tile_t *ti
 void json_put_rules(struct json_writer *json, const char *name, const struct house_rules *rules)
 {
     json_open_object(json, name);
-    for (int rule = 0; rule < RULE_COUNT; rule++)
+    for (int number = 0; number < RULE_COUNT; number++) {
+        int rule = stored_rules[number];
         if (rules->given >> rule & 1)
             json_put_integer(json, rule_table[rule].name, rules->value[rule]);
+    }
     json_close_object(json);
 }
 

@@ -5,29 +5,31 @@
 #include "rules/house.h"
 #include "rules/move.h"
 
-/* Stores number their findings as here: add at the end. */
+/* Stored as these numbers, and listed in this order in a verdict's leaf. */
 enum finding_code {
-    FINDING_MALFORMED,
-    FINDING_MISSING_SIGNATURE,
-    FINDING_BAD_SIGNATURE,
-    FINDING_OUT_OF_TURN,
-    FINDING_WRONG_DEALER,
-    FINDING_WRONG_WILD,
-    FINDING_WRONG_TILE,
-    FINDING_TILE_NOT_HELD,
-    FINDING_ILLEGAL_TIMEOUT,
-    FINDING_ILLEGAL_CHOW,
-    FINDING_ILLEGAL_PONG,
-    FINDING_ILLEGAL_KONG,
-    FINDING_FALSE_WIN,
-    FINDING_ABORTED,
-    FINDING_TIMED_OUT_WIN,
-    FINDING_WRONG_POINTS,
-    FINDING_BAD_COMMIT,
-    FINDING_WRONG_TOTAL,
-    FINDING_WRONG_LENGTH,
+    FINDING_MALFORMED = 0,
+    FINDING_MISSING_SIGNATURE = 1,
+    FINDING_BAD_SIGNATURE = 2,
+    FINDING_OUT_OF_TURN = 3,
+    FINDING_WRONG_DEALER = 4,
+    FINDING_WRONG_WILD = 5,
+    FINDING_WRONG_TILE = 6,
+    FINDING_TILE_NOT_HELD = 7,
+    FINDING_ILLEGAL_TIMEOUT = 8,
+    FINDING_ILLEGAL_CHOW = 9,
+    FINDING_ILLEGAL_PONG = 10,
+    FINDING_ILLEGAL_KONG = 11,
+    FINDING_FALSE_WIN = 12,
+    FINDING_ABORTED = 13,
+    FINDING_TIMED_OUT_WIN = 14,
+    FINDING_WRONG_POINTS = 15,
+    FINDING_BAD_COMMIT = 16,
+    FINDING_WRONG_TOTAL = 17,
+    FINDING_WRONG_LENGTH = 18,
     FINDING_CODE_COUNT,
 };
+
+_Static_assert(FINDING_CODE_COUNT <= 32, "a set of findings is a uint32_t");
 
 struct finding_info {
     const char *name;
@@ -38,31 +40,33 @@ struct finding_info {
 
 extern const struct finding_info finding_table[FINDING_CODE_COUNT];
 
-/* Which way a move failed, where its code allows several. */
+/* Which way a move failed, where its code allows several. Stored as these numbers. */
 enum cause {
-    CAUSE_PLAIN,
-    CAUSE_WALL_EMPTY,
-    CAUSE_TILES_LEFT,
-    CAUSE_NOT_ROBBABLE,
-    CAUSE_DEAL_SIZE,
-    CAUSE_FIFTH_COPY,
-    CAUSE_NOT_THE_DISCARD,
-    CAUSE_WILDCARD,
-    CAUSE_NOT_HELD,
-    CAUSE_NO_RUN,
-    CAUSE_SALTED,
+    CAUSE_PLAIN = 0,
+    CAUSE_WALL_EMPTY = 1,
+    CAUSE_TILES_LEFT = 2,
+    CAUSE_NOT_ROBBABLE = 3,
+    CAUSE_DEAL_SIZE = 4,
+    CAUSE_FIFTH_COPY = 5,
+    CAUSE_NOT_THE_DISCARD = 6,
+    CAUSE_WILDCARD = 7,
+    CAUSE_NOT_HELD = 8,
+    CAUSE_NO_RUN = 9,
+    CAUSE_SALTED = 10,
+    CAUSE_COUNT,
 };
 
+/* Stored as these numbers. */
 enum phase {
-    PHASE_BETWEEN_HANDS, /* also before the first, and after the last */
-    PHASE_DEALING,       /* `turn` is dealt to next */
-    PHASE_TURN,
-    PHASE_DISCARD, /* `turn` has discarded */
-    PHASE_CLAIM,
-    PHASE_KONG,
-    PHASE_OVER,     /* waiting for `settle` */
-    PHASE_UNJUDGED, /* the hand is void or has a sealed entry; waiting for `settle` */
-    PHASE_ENDED,
+    PHASE_BETWEEN_HANDS = 0, /* also before the first, and after the last */
+    PHASE_DEALING = 1,       /* `turn` is dealt to next */
+    PHASE_TURN = 2,
+    PHASE_DISCARD = 3, /* `turn` has discarded */
+    PHASE_CLAIM = 4,
+    PHASE_KONG = 5,
+    PHASE_OVER = 6,     /* waiting for `settle` */
+    PHASE_UNJUDGED = 7, /* the hand is void or has a sealed entry; waiting for `settle` */
+    PHASE_ENDED = 8,
     PHASE_COUNT,
 };
 

@@ -23,7 +23,15 @@ struct wall {
 /* The tiles that the wall deals to the dealer or to the other seat, in dealing order. Returns how many. */
 int wall_deal(const struct wall *wall, bool dealer, tile_t tiles[HAND_MAX]);
 
-enum outcome { OUTCOME_UNFINISHED, OUTCOME_WIN, OUTCOME_DRAW, OUTCOME_ABORT, OUTCOME_VOID, OUTCOME_COUNT };
+/* Stored as these numbers. */
+enum outcome {
+    OUTCOME_UNFINISHED = 0,
+    OUTCOME_WIN = 1,
+    OUTCOME_DRAW = 2,
+    OUTCOME_ABORT = 3,
+    OUTCOME_VOID = 4,
+    OUTCOME_COUNT
+};
 
 extern const char *const outcome_names[OUTCOME_COUNT];
 

@@ -42,6 +42,44 @@ const struct rule_info rule_table[RULE_COUNT] = {
     [RULE_WIN_ON_WILD] = {"win_on_wild", PHRASE("a discarded wildcard may be won on"), .most = 1},
 };
 
+const uint8_t stored_rules[] = {
+    [0] = PATTERN_ALL_PUNGS,
+    [1] = PATTERN_SEVEN_PAIRS,
+    [2] = PATTERN_PURE_SEVEN_PAIRS,
+    [3] = PATTERN_SEVEN_HONOURS,
+    [4] = PATTERN_UNRELATED,
+    [5] = PATTERN_FULL_FLUSH,
+    [6] = PATTERN_PURE_FULL_FLUSH,
+    [7] = PATTERN_HALF_FLUSH,
+    [8] = PATTERN_PURE_HALF_FLUSH,
+    [9] = PATTERN_LOOSE_HONOURS,
+    [10] = PATTERN_ORDERED_HONOURS,
+    [11] = PATTERN_ONE_HOME,
+    [12] = PATTERN_UNRELATED_HOME,
+    [13] = PATTERN_TWO_HOME,
+    [14] = PATTERN_THREE_HOME,
+    [15] = PATTERN_WILD_PAIR,
+    [16] = PATTERN_WILD_PUNG,
+    [17] = PATTERN_KNOCK,
+    [18] = PATTERN_KONG_KNOCK,
+    [19] = PATTERN_KNOCK_WILD,
+    [20] = PATTERN_THREE_WILDS,
+    [21] = PATTERN_LONE_TILE,
+    [22] = PATTERN_KONG_BLOOM,
+    [23] = PATTERN_ROBBED_KONG,
+    [24] = PATTERN_HEAVENLY,
+    [25] = PATTERN_EARTHLY,
+    [26] = PATTERN_SEA_MOON,
+    [27] = RULE_BASE,
+    [28] = RULE_CAP,
+    [29] = RULE_DEAD_TILES,
+    [30] = RULE_SEA_TILES,
+    [31] = RULE_DEALER_KEEPS,
+    [32] = RULE_WIN_ON_WILD,
+};
+
+_Static_assert(sizeof stored_rules == RULE_COUNT, "a new rule or pattern takes the next number in stored_rules");
+
 void house_rules_init(struct house_rules *rules)
 {
     rules->given = 0;

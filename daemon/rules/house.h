@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Stored records number their rules as here: add at the end of `enum rule`, and never reorder. */
+/* A pattern or a rule may be added anywhere, since these values are never stored: see stored_rules. */
 enum pattern {
     PATTERN_ALL_PUNGS,
     PATTERN_SEVEN_PAIRS,
@@ -48,6 +48,15 @@ enum rule {
     RULE_WIN_ON_WILD,
     RULE_COUNT,
 };
+
+_Static_assert(PATTERN_COUNT <= 32, "a set of patterns is a uint32_t");
+_Static_assert(RULE_COUNT < 64, "a set of rules is a uint64_t");
+
+/*
+ * Every rule and pattern, once. A rule's place in this list is the number that stores keep for it, and the list is the
+ * order of rules in any text that is stored or hashed. So it only ever grows at its end.
+ */
+extern const uint8_t stored_rules[];
 
 struct rule_info {
     const char *name;

@@ -6,26 +6,26 @@
 
 enum { SEAT_COUNT = 2, SEAT_NONE = -1, HANDS_MAX = 256 };
 
-/* A seat's number is its party's number. */
-enum party { PARTY_NONE = -1, PARTY_SEAT0, PARTY_SEAT1, PARTY_HOST, PARTY_COUNT };
+/* A seat's number is its party's number. Stored as these numbers. */
+enum party { PARTY_NONE = -1, PARTY_SEAT0 = 0, PARTY_SEAT1 = 1, PARTY_HOST = 2, PARTY_COUNT };
 
 extern const char *const party_names[PARTY_COUNT];
 
-/* Stored records number their acts as here: never reorder. */
+/* Stored as these numbers. */
 enum act {
-    ACT_JOIN,
-    ACT_START,
-    ACT_DEAL,
-    ACT_DRAW,
-    ACT_DISCARD,
-    ACT_TIMEOUT,
-    ACT_CHOW,
-    ACT_PONG,
-    ACT_KONG,
-    ACT_WIN,
-    ACT_ABORT,
-    ACT_SETTLE,
-    ACT_END,
+    ACT_JOIN = 0,
+    ACT_START = 1,
+    ACT_DEAL = 2,
+    ACT_DRAW = 3,
+    ACT_DISCARD = 4,
+    ACT_TIMEOUT = 5,
+    ACT_CHOW = 6,
+    ACT_PONG = 7,
+    ACT_KONG = 8,
+    ACT_WIN = 9,
+    ACT_ABORT = 10,
+    ACT_SETTLE = 11,
+    ACT_END = 12,
     ACT_COUNT,
 };
 
@@ -42,8 +42,8 @@ struct act_info {
 
 extern const struct act_info act_table[ACT_COUNT];
 
-/* Salted tiles are known here but hidden from the opponent; sealed ones are not known here. */
-enum cover { COVER_OPEN, COVER_SALTED, COVER_SEALED };
+/* Salted tiles are known here but hidden from the opponent; sealed ones are not known here. Stored as these numbers. */
+enum cover { COVER_OPEN = 0, COVER_SALTED = 1, COVER_SEALED = 2, COVER_COUNT };
 
 /* Only the members that the act has are meaningful. */
 struct move {

@@ -29,7 +29,8 @@ static inline tile_t chow_face(tile_t tile, tile_t wild)
 /* Lays three physical tiles as a chow, with a white read as the wild kind. False if they are no run. */
 bool meld_make_chow(struct meld *meld, const tile_t tiles[3], tile_t wild);
 
-enum win_by { BY_SELF_DRAW, BY_DISCARD, BY_ROBBED_KONG, WIN_BY_COUNT };
+/* Stored as these numbers. */
+enum win_by { BY_SELF_DRAW = 0, BY_DISCARD = 1, BY_ROBBED_KONG = 2, WIN_BY_COUNT };
 
 extern const char *const win_by_names[WIN_BY_COUNT];
 

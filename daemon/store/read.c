@@ -55,7 +55,7 @@ enum store_status store_game(struct store_reader *reader, const uint8_t digest[H
 
     struct game_lookup found = {lookup_begin(reader->sql), game};
     sql_send(reader->sql,
-             "SELECT game, received, is_in_conflict, is_ruled, leaf, kind, body, json"
+             "SELECT game, received, is_in_conflict, is_ruled, leaf, kind, body, facts"
              " FROM games_now JOIN leaves ON leaf = verdict JOIN verdicts USING (leaf) WHERE digest = ?1",
              SQL_VALUES(sql_blob(digest, HASH_SIZE)), take_game, &found);
     if (sql_wait(reader->sql) && found.is_in_conflict)

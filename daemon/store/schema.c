@@ -40,6 +40,14 @@ static const char *const first_migration[] = {
     NULL,
 };
 
+static const char *const second_migration[] = {
+    /* The rows still hold JSON. store/conversion.h rewrites them afterwards, from the game that `conversion` names. */
+    "ALTER TABLE verdicts RENAME COLUMN json TO facts",
+    "CREATE TABLE conversion (game INTEGER PRIMARY KEY)",
+    "INSERT INTO conversion (game) SELECT game FROM games ORDER BY game LIMIT 1",
+    NULL,
+};
+
 #define TABLE(name, is_derived, order, columns, values)                                                \
     {                                                                                                  \
         name, is_derived, "SELECT " columns " FROM " name " ORDER BY " order,                          \
@@ -47,21 +55,32 @@ static const char *const first_migration[] = {
             "DELETE FROM " name " WHERE (" columns ") = (" values ") RETURNING 1", "DELETE FROM " name \
     }
 
+#define TABLES_OF_EVERY_VERSION                                                       \
+    TABLE("leaves", false, "leaf", "leaf, kind, body", "?1, ?2, ?3"),                 \
+        TABLE("records", false, "game", "game, packed", "?1, ?2"),                    \
+        TABLE("table_parts", false, "leaf, part", "leaf, part, bytes", "?1, ?2, ?3"), \
+        TABLE("tiles", true, "tile", "tile, hashes", "?1, ?2"),                       \
+        TABLE("games", true, "game", "game, digest, received", "?1, ?2, ?3"),         \
+        TABLE("corrections", true, "game, leaf", "game, leaf", "?1, ?2"),             \
+        TABLE("rulings", true, "game, leaf", "game, leaf", "?1, ?2"),                 \
+        TABLE("results", true, "event, id, leaf", "event, id, leaf", "?1, ?2, ?3"),   \
+        TABLE("certified", true, "leaf", "leaf, id, event", "?1, ?2, ?3"),            \
+        TABLE("claims", true, "claim", "claim, game", "?1, ?2"),                      \
+        TABLE("conflicts", true, "claim, game", "claim, game", "?1, ?2"),             \
+        TABLE("events", true, "name", "name, games, flagged, earliest, latest", "?1, ?2, ?3, ?4, ?5")
+
 static const struct schema_table first_tables[] = {
-    TABLE("leaves", false, "leaf", "leaf, kind, body", "?1, ?2, ?3"),
-    TABLE("records", false, "game", "game, packed", "?1, ?2"),
+    TABLES_OF_EVERY_VERSION,
     TABLE("verdicts", false, "leaf", "leaf, findings, json", "?1, ?2, ?3"),
-    TABLE("table_parts", false, "leaf, part", "leaf, part, bytes", "?1, ?2, ?3"),
-    TABLE("tiles", true, "tile", "tile, hashes", "?1, ?2"),
-    TABLE("games", true, "game", "game, digest, received", "?1, ?2, ?3"),
-    TABLE("corrections", true, "game, leaf", "game, leaf", "?1, ?2"),
-    TABLE("rulings", true, "game, leaf", "game, leaf", "?1, ?2"),
-    TABLE("results", true, "event, id, leaf", "event, id, leaf", "?1, ?2, ?3"),
-    TABLE("certified", true, "leaf", "leaf, id, event", "?1, ?2, ?3"),
-    TABLE("claims", true, "claim", "claim, game", "?1, ?2"),
-    TABLE("conflicts", true, "claim, game", "claim, game", "?1, ?2"),
     TABLE("terms", true, "term, game", "term, game", "?1, ?2"),
-    TABLE("events", true, "name", "name, games, flagged, earliest, latest", "?1, ?2, ?3, ?4, ?5"),
+    {0},
+};
+
+static const struct schema_table second_tables[] = {
+    TABLES_OF_EVERY_VERSION,
+    TABLE("verdicts", false, "leaf", "leaf, findings, facts", "?1, ?2, ?3"),
+    TABLE("conversion", false, "game", "game", "?1"),
+    TABLE("terms", true, "term, game", "term, game", "?1, ?2"),
     {0},
 };
 
@@ -70,7 +89,8 @@ static const struct {
     const char *const *migration; /* from the version before */
     const struct schema_table *tables;
 } versions[SCHEMA_VERSION + 1] = {
-    [1] = {first_migration, first_tables},
+    [1] = {.migration = first_migration, .tables = first_tables},
+    [2] = {.migration = second_migration, .tables = second_tables},
 };
 
 const struct schema_table *schema_tables(int64_t version)

@@ -6,10 +6,10 @@
 #include "ledger/note.h"
 #include "store/sql/sql.h"
 
-enum { SCHEMA_VERSION = 1 };
+enum { SCHEMA_VERSION = 2 };
 
 /* Stored as these numbers. Only a live store is served or appended to, so one name never has two histories. */
-enum ledger_state { LEDGER_LIVE, LEDGER_ARRIVING, LEDGER_BACKUP, LEDGER_RETIRED };
+enum ledger_state { LEDGER_LIVE = 0, LEDGER_ARRIVING = 1, LEDGER_BACKUP = 2, LEDGER_RETIRED = 3 };
 
 struct ledger_row {
     int64_t version; /* 0 for an empty database */

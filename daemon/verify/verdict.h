@@ -9,13 +9,14 @@
 /* Raise it with any change that can alter a verdict. */
 enum { ENGINE_REVISION = 1 };
 
+/* Stored as these numbers. */
 enum status {
-    STATUS_MALFORMED,
-    STATUS_UNAUTHENTIC,
-    STATUS_INCOMPLETE,
-    STATUS_FLAGGED,
-    STATUS_CONSISTENT,
-    STATUS_VERIFIED,
+    STATUS_MALFORMED = 0,
+    STATUS_UNAUTHENTIC = 1,
+    STATUS_INCOMPLETE = 2,
+    STATUS_FLAGGED = 3,
+    STATUS_CONSISTENT = 4,
+    STATUS_VERIFIED = 5,
     STATUS_COUNT,
 };
 

@@ -16,7 +16,7 @@ static const struct {
     {"UPDATE records SET packed = substr(packed, 1, 50) WHERE game = 2", "the record of game"},
     {"DELETE FROM records WHERE game = 2", "has no record"},
     {"INSERT INTO records SELECT 99, packed FROM records WHERE game = 1", "records has a row for leaf 99"},
-    {"UPDATE verdicts SET json = (SELECT json FROM verdicts WHERE leaf = 1) WHERE leaf = 2", "the verdict of game"},
+    {"UPDATE verdicts SET facts = (SELECT facts FROM verdicts WHERE leaf = 1) WHERE leaf = 2", "the verdict of game"},
     {"UPDATE verdicts SET findings = 0 WHERE leaf = 2", "the verdict of game"},
     {"DELETE FROM verdicts WHERE leaf = 2", "the verdict of game"},
     {"UPDATE tiles SET hashes = (SELECT digest FROM games WHERE game = 1) WHERE tile > 9", "tiles should not have"},

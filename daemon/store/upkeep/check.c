@@ -93,9 +93,6 @@ static void check_settings(struct check *check, const struct checkpoint *checkpo
         return;
     if (check->ledger.state == LEDGER_ARRIVING)
         ledger_require_live(check->sql, &check->ledger);
-    if (check->ledger.version < SCHEMA_VERSION)
-        sql_fail(check->sql, STORE_UNAVAILABLE,
-                 "the store is from an older jinhuad; a start of the daemon upgrades a store, or a restored backup");
     verifier_write(&check->report->ledger.verifier_key, check->ledger.name, check->ledger.key);
     check->report->ledger.size = check->ledger.size;
     sql_find_damage(check->sql, report_damage, check);

@@ -90,6 +90,7 @@ static enum replay_outcome replay_row(struct stored_replay *replay, struct sql_v
         error_prefix(&replay->damage, "the record of game %s is damaged", hex_of(stored.digest, HASH_SIZE).text);
         return REPLAY_DAMAGED;
     }
+    row_integer(&row);
     replay->stored_status = stored.status;
     replay->stored_engine = stored.engine;
     bool agrees = summary_agrees(replay, &stored, body) &&
@@ -111,7 +112,7 @@ bool replay_stored_games(struct sql *sql, struct stored_replay *replay, int64_t 
     int64_t first = replay->next_game;
     sql_send(
         sql,
-        "SELECT game, body, packed, findings, json FROM games_now LEFT JOIN records USING (game)"
+        "SELECT game, body, packed, verdicts.* FROM games_now LEFT JOIN records USING (game)"
         " LEFT JOIN leaves ON leaf = verdict LEFT JOIN verdicts USING (leaf) WHERE game >= ?1 ORDER BY game LIMIT ?2",
         SQL_VALUES(sql_integer(first), sql_integer(count)), take_game, replay);
     return sql_wait(sql) && replay->next_game > first;
