@@ -6,6 +6,7 @@
 #include "server/metrics.h"
 #include "server/resources.h"
 #include "server/resources/games.h"
+#include "server/resources/refereeing.h"
 #include "server/resources/upload_scan.h"
 #include "server/work/exchange.h"
 
@@ -56,10 +57,7 @@ static void put_result(struct upload *upload, const char *verdict, size_t length
         json_put_text(json, "stored", !stored ? "no" : stored->is_duplicate ? "duplicate" : "new");
     json_put_raw(json, "verdict", verdict, length);
     if (stored) {
-        struct buffer receipt = {0};
-        store_write_receipt(upload->write, index, &receipt);
-        json_put_bytes(json, "receipt", receipt.data, receipt.length);
-        buffer_free(&receipt);
+        json_put_receipt(json, upload->write, index);
         json_put_conflicts(json, &stored->conflicts);
     }
     json_close_object(json);
