@@ -27,7 +27,7 @@ static jinhua_host *host_new(const jinhua_host_settings *settings, struct error 
         return NULL;
     jinhua_host *host = allocate(1, sizeof *host);
     snprintf(host->name, sizeof host->name, "%s", settings->name);
-    host->venue = (struct venue){settings->key->signer, host->name, error->wording};
+    host->venue = (struct venue){.signer = settings->key->signer, .name = host->name, .wording = error->wording};
     host->session.venue = &host->venue;
     return host;
 }

@@ -20,7 +20,7 @@ struct choice {
     struct move move;
 };
 
-/* What the host last said of the table, which holds only on the seat's present head. */
+/* What the host last said of the game, which holds only on the seat's present head. */
 struct outlook {
     struct choice choices[CHOICES_MAX];
     char *choice_texts[CHOICES_MAX];
@@ -49,8 +49,9 @@ static bool check_settings(const jinhua_seat_settings *settings, uint8_t host_ke
         return fail(error, "the settings have no %s", "key");
     if (!check_setting("name", settings->name, error) || !check_setting("account", settings->account, error))
         return false;
-    return !settings->host_key || key_parse(settings->host_key, strlen(settings->host_key), host_key, error) ||
-           fail_at(error, "%s", "host_key");
+    if (settings->host_key && !key_parse(settings->host_key, strlen(settings->host_key), host_key, error))
+        return fail_at(error, "%s", "host_key");
+    return true;
 }
 
 jinhua_seat *jinhua_seat_open(const jinhua_seat_settings *settings, jinhua_error *error)
@@ -87,19 +88,16 @@ static bool read_choice(const struct json_value *value, struct choice *choice, s
         return true;
     static const uint8_t blank[SECRET_SIZE];
     const struct json_value *concealed = json_member(value, "concealed");
-    struct buffer text = {0};
-    struct json_writer json = json_begin(&text);
-    json_open_object(&json, NULL);
-    json_put_members_but(&json, value, (const char *const[]){"concealed", "seal", NULL});
+    struct hex secret = hex_of(blank, SECRET_SIZE), salt = hex_of(blank, SALT_SIZE);
+    struct json_value whole = {.type = JSON_OBJECT};
+    borrowed_add_all_but(&whole, value, (const char *const[]){"concealed", "seal", NULL});
     if (strcmp(act, act_table[ACT_JOIN].name) == 0)
-        json_put_hex(&json, "secret", blank, SECRET_SIZE);
+        borrowed_add(&whole, borrowed_text("secret", secret.text));
     if (concealed && concealed->truth)
-        json_put_hex(&json, "salt", blank, SALT_SIZE);
-    json_close_object(&json);
-    json_finish(&json);
+        borrowed_add(&whole, borrowed_text("salt", salt.text));
     struct entry entry = {0};
-    bool is_read = entry_parse(text.data, text.length, &entry, error);
-    buffer_free(&text);
+    bool is_read = entry_from_json(&whole, &entry, error);
+    borrowed_free(&whole);
     choice->move = entry.move;
     return is_read;
 }
@@ -127,7 +125,7 @@ static bool read_outlook(const struct json_value *message, struct outlook *outlo
     return true;
 }
 
-/* Into `part`, whose header counts only if the message has one. */
+/* The stretch points into `part`, which the caller frees. */
 static bool read_stretch(const struct json_value *message, struct record *part, struct stretch *stretch,
                          struct error *error)
 {
@@ -145,7 +143,10 @@ static bool read_stretch(const struct json_value *message, struct record *part, 
             return fail_at(error, "%s[%zu]", "entries", i);
         record_append(part, &entry);
     }
-    *stretch = (struct stretch){header ? &part->header : NULL, (size_t)from, part->entries, part->entry_count};
+    *stretch = (struct stretch){.header = header ? &part->header : NULL,
+                                .from = (size_t)from,
+                                .entries = part->entries,
+                                .count = part->entry_count};
     return true;
 }
 

@@ -204,7 +204,8 @@ bool host_accept(struct host *host, int seat, size_t at, const struct entry *ent
         return false;
     struct finding findings[MOVE_FINDINGS_MAX];
     if (game_check(&host->game, &entry->move, findings) > 0) {
-        *refusal = (struct refusal){finding_table[findings[0].code].name, true, findings[0]};
+        *refusal =
+            (struct refusal){.code = finding_table[findings[0].code].name, .has_finding = true, .finding = findings[0]};
         return false;
     }
     host_append(host, entry, NULL);

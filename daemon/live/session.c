@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "live/common.h"
-#include "live/convert.h"
+#include "record/reader.h"
 #include "render/finding.h"
 
 void session_free(struct session *session)
@@ -102,8 +102,9 @@ static bool read_message(const struct json_value *value, struct seat_message *me
         message->request++;
     if (message->request == REQUEST_COUNT)
         return fail(error, "type: expected move, pass or sync, found \"%s\"", printable(type).text);
-    return message->request != REQUEST_MOVE || entry_from_json(json_member(value, "entry"), &message->entry, error) ||
-           fail_at(error, "%s", "entry");
+    if (message->request == REQUEST_MOVE && !entry_from_json(json_member(value, "entry"), &message->entry, error))
+        return fail_at(error, "%s", "entry");
+    return true;
 }
 
 void session_receive(struct session *session, int seat, const struct json_value *message, int64_t now)

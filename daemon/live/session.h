@@ -44,7 +44,7 @@ struct session {
 
 void session_free(struct session *session);
 
-/* Terms are the header's members, but for `format`, `started` and `host`, and the clocks. `table` is the id. */
+/* Terms are the header's members, but for `format`, `started` and `host`, and the clocks. The id is in `table`. */
 bool session_open(struct session *session, const struct json_value *terms, int64_t now, struct error *error);
 
 /* Whether two sessions were opened on the same terms. */
@@ -65,8 +65,10 @@ bool session_reopen(struct session *session, const struct record *record, struct
 void session_receive(struct session *session, int seat, const struct json_value *message, int64_t now);
 void session_refuse(struct session *session, int seat, const char *code, const char *reason);
 
-/* Both do nothing to a session that is over. A timeout passes or discards for the awaited seat, or abandons the
- * session. */
+/*
+ * A timeout passes or discards for the awaited seat, and an abort ends the game early. Before both seats have joined,
+ * either abandons the session; once it is over, neither does anything.
+ */
 void session_time_out(struct session *session, int64_t now);
 void session_abort(struct session *session, int64_t now);
 

@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/hex.h"
+#include "base/memory.h"
 #include "live/common.h"
 #include "live/convert.h"
 #include "live/session.h"
@@ -19,9 +21,9 @@ static const struct {
     const char *name;
     int64_t standard;
 } clocks[CLOCK_COUNT] = {
-    [CLOCK_JOIN] = {"join_ms", 60000},
-    [CLOCK_TURN] = {"turn_ms", 30000},
-    [CLOCK_CLAIM] = {"claim_ms", 10000},
+    [CLOCK_JOIN] = {.name = "join_ms", .standard = 60000},
+    [CLOCK_TURN] = {.name = "turn_ms", .standard = 30000},
+    [CLOCK_CLAIM] = {.name = "claim_ms", .standard = 10000},
 };
 
 static bool read_clocks(struct session *session, const struct json_value *object, struct error *error)
@@ -42,20 +44,21 @@ static bool read_header(const struct venue *venue, const struct json_value *term
     const char *id = NULL;
     if (!json_get_text(terms, "table", &id, error))
         return false;
-    struct instant started = {now / 1000, (int32_t)(now % 1000 * 1000000)};
-    struct buffer text = {0};
-    struct json_writer json = json_begin(&text);
-    json_open_object(&json, NULL);
-    json_put_text(&json, "format", RECORD_FORMAT);
-    json_put_text(&json, "id", id);
-    json_put_text(&json, "started", instant_format(started).text);
-    json_open_object(&json, "host");
-    json_put_text(&json, "name", venue->name);
-    json_put_hex(&json, "key", signer_key(venue->signer), KEY_SIZE);
-    json_put_hex(&json, "commit", commit, HASH_SIZE);
-    json_close_object(&json);
-    json_put_members_but(&json, terms, own);
-    return header_finish(&json, &text, header, error);
+    struct instant started = {.seconds = now / 1000, .nanoseconds = (int32_t)(now % 1000 * 1000000)};
+    struct instant_text started_text = instant_format(started);
+    struct hex key_text = hex_of(signer_key(venue->signer), KEY_SIZE), commit_text = hex_of(commit, HASH_SIZE);
+    struct json_value host[] = {borrowed_text("name", venue->name), borrowed_text("key", key_text.text),
+                                borrowed_text("commit", commit_text.text)};
+    struct json_value whole = {.type = JSON_OBJECT};
+    borrowed_add(&whole, borrowed_text("format", RECORD_FORMAT));
+    borrowed_add(&whole, borrowed_text("id", id));
+    borrowed_add(&whole, borrowed_text("started", started_text.text));
+    borrowed_add(&whole, (struct json_value){
+                             .type = JSON_OBJECT, .name = (char *)"host", .items = host, .count = COUNT_OF(host)});
+    borrowed_add_all_but(&whole, terms, own);
+    bool is_read = header_from_json(&whole, header, error);
+    borrowed_free(&whole);
+    return is_read;
 }
 
 static void begin(struct session *session, const struct header *header, const uint8_t secret[SECRET_SIZE])
@@ -142,7 +145,9 @@ bool session_restore(struct session *session, const char *line, size_t length, s
     session->saved_lines++;
     if (session->is_open) {
         struct entry entry;
-        return entry_parse(line, length, &entry, error) && host_restore(&session->host, &entry, error);
+        if (!entry_parse(line, length, &entry, error))
+            return false;
+        return host_restore(&session->host, &entry, error);
     }
     struct json_value *value = json_parse(line, length, error);
     bool is_restored = value && restore_first_line(session, value, error);

@@ -38,31 +38,66 @@ static bool take_single(void *context, const struct read_item *item)
     return single->found = true;
 }
 
-static bool parse_single(const char *text, size_t length, bool is_entry, struct record *record, struct error *error)
+/* One JSON value: its tree if there is one, or else its text. */
+struct input {
+    const struct json_value *tree;
+    const char *text;
+    size_t length;
+};
+
+static enum read_status feed_whole(struct reader *reader, struct input input)
+{
+    if (input.tree)
+        return reader_feed_tree(reader, input.tree);
+    enum read_status status = reader_feed(reader, input.text, input.length);
+    return status == READ_OK ? reader_finish(reader, SOURCE_END) : status;
+}
+
+static bool read_single(struct input input, bool is_entry, struct record *record, struct error *error)
 {
     struct single single = {.error = error};
-    struct read_job job = {take_single, &single};
+    struct read_job job = {.sink = take_single, .context = &single};
     struct reader *reader = is_entry ? reader_new_for_entry(&job, error) : reader_new(&job, error);
-    bool parsed = reader_feed(reader, text, length) == READ_OK && reader_finish(reader, SOURCE_END) == READ_OK &&
-                  (single.found || fail(error, "expected one JSON object, found none"));
+    bool is_read = feed_whole(reader, input) == READ_OK;
     reader_free(reader);
-    if (!parsed)
+    if (is_read && !single.found)
+        is_read = fail(error, "expected one JSON object, found none");
+    if (!is_read)
         record_free(&single.record);
     *record = single.record;
-    return parsed;
+    return is_read;
+}
+
+static bool read_entry(struct input input, struct entry *entry, struct error *error)
+{
+    struct record record;
+    if (!read_single(input, true, &record, error))
+        return false;
+    *entry = record.entries[0];
+    record_free(&record);
+    return true;
 }
 
 bool record_parse(const char *text, size_t length, struct record *record, struct error *error)
 {
-    return parse_single(text, length, false, record, error);
+    return read_single((struct input){.text = text, .length = length}, false, record, error);
 }
 
 bool entry_parse(const char *text, size_t length, struct entry *entry, struct error *error)
 {
-    struct record record;
-    bool parsed = parse_single(text, length, true, &record, error);
-    if (parsed)
-        *entry = record.entries[0];
-    record_free(&record);
-    return parsed;
+    return read_entry((struct input){.text = text, .length = length}, entry, error);
+}
+
+bool record_from_json(const struct json_value *value, struct record *record, struct error *error)
+{
+    if (!json_expect(value, JSON_OBJECT, error))
+        return false;
+    return read_single((struct input){.tree = value}, false, record, error);
+}
+
+bool entry_from_json(const struct json_value *value, struct entry *entry, struct error *error)
+{
+    if (!json_expect(value, JSON_OBJECT, error))
+        return false;
+    return read_entry((struct input){.tree = value}, entry, error);
 }

@@ -8,6 +8,7 @@
 #include "record/builder.h"
 #include "record/frame.h"
 #include "json/stream.h"
+#include "json/walk.h"
 
 /* yajl keeps a byte for each open array, without limit. */
 enum { DEPTH_MAX = 1 << 20 };
@@ -275,19 +276,20 @@ static int on_close(void *context)
            end_record(reader);
 }
 
+static const yajl_callbacks callbacks = {
+    .yajl_null = on_null,
+    .yajl_boolean = on_bool,
+    .yajl_number = on_number,
+    .yajl_string = on_string,
+    .yajl_start_map = on_open_object,
+    .yajl_map_key = on_key,
+    .yajl_end_map = on_close,
+    .yajl_start_array = on_open_array,
+    .yajl_end_array = on_close,
+};
+
 void reader_restart(struct reader *reader, uint64_t line)
 {
-    static const yajl_callbacks callbacks = {
-        .yajl_null = on_null,
-        .yajl_boolean = on_bool,
-        .yajl_number = on_number,
-        .yajl_string = on_string,
-        .yajl_start_map = on_open_object,
-        .yajl_map_key = on_key,
-        .yajl_end_map = on_close,
-        .yajl_start_array = on_open_array,
-        .yajl_end_array = on_close,
-    };
     json_stream_close(&reader->stream);
     json_stream_open(&reader->stream, &callbacks, reader, true);
     reader->stream.line = line;
@@ -353,6 +355,11 @@ enum read_status reader_feed(struct reader *reader, const char *text, size_t len
                    PHRASE("unpacked, the input is larger than the limit of %llu bytes")))
         return READ_TOO_LARGE;
     return conclude(reader, json_stream_feed(&reader->stream, text, length, reader->error));
+}
+
+enum read_status reader_feed_tree(struct reader *reader, const struct json_value *value)
+{
+    return conclude(reader, json_walk(value, &callbacks, reader) ? JSON_OK : JSON_STOPPED);
 }
 
 enum read_status reader_finish(struct reader *reader, enum source_status ending)

@@ -4,6 +4,7 @@
 
 #include "record/record.h"
 #include "record/source.h"
+#include "json/value.h"
 
 /* One value in a record's place. Exactly one of `record` and `problem` is set. */
 struct read_item {
@@ -45,6 +46,10 @@ bool record_parse(const char *text, size_t length, struct record *record, struct
 /* Exactly one well-formed entry of a signed record. Whether it fits the log's frame is not checked. */
 bool entry_parse(const char *text, size_t length, struct entry *entry, struct error *error);
 
+/* The same two, from an object in a message that is parsed already. A NULL value is an error. */
+bool record_from_json(const struct json_value *value, struct record *record, struct error *error);
+bool entry_from_json(const struct json_value *value, struct entry *entry, struct error *error);
+
 /* The same reading, for callers that bring the text piece by piece. `error` must outlive the reader. */
 struct reader;
 
@@ -58,6 +63,9 @@ void reader_free(struct reader *reader);
 void reader_restart(struct reader *reader, uint64_t line);
 
 enum read_status reader_feed(struct reader *reader, const char *text, size_t length);
+
+/* Takes a whole input that is parsed already, in place of reader_feed and reader_finish. */
+enum read_status reader_feed_tree(struct reader *reader, const struct json_value *value);
 
 /* Ends the input as its source ended; the error holds the source's own, if it failed. */
 enum read_status reader_finish(struct reader *reader, enum source_status ending);

@@ -87,8 +87,8 @@ static void open_and_join(struct fixture *fixture)
 
 static size_t log_length(const struct sessions *sessions)
 {
-    const struct hosted_game *table = sessions_find(sessions, "t");
-    return table ? table->session.host.record.entry_count : 0;
+    const struct hosted_session *hosted = sessions_find(sessions, "t");
+    return hosted ? hosted->session.host.record.entry_count : 0;
 }
 
 static const struct {
@@ -133,7 +133,7 @@ START_TEST(opening_twice_is_safe)
     char *first = copy_text(ask_to_open(&fixture, "t", "\"hands\":1,\"rules\":{\"base\":2}"));
     ck_assert_str_eq(ask_to_open(&fixture, "t", "\"rules\":{\"base\":2.0},\"hands\":1"), first);
     ck_assert_ptr_nonnull(strstr(ask_to_open(&fixture, "t", "\"hands\":1"), "id_in_use"));
-    ck_assert_uint_eq(fixture.sessions.game_count, 1);
+    ck_assert_uint_eq(fixture.sessions.open_count, 1);
     free(first);
     tear_down(&fixture);
 }
@@ -154,7 +154,7 @@ START_TEST(the_clocks_run_a_game_to_its_end)
     while (sessions->wake_at != NO_DEADLINE)
         sessions_tick(sessions, sessions->wake_at);
     ck_assert_ptr_nonnull(strstr(sessions->replies.data, "{\"type\":\"abandoned\",\"table\":\"unjoined\"}\n"));
-    ck_assert_uint_eq(sessions->game_count, 1);
+    ck_assert_uint_eq(sessions->open_count, 1);
     ck_assert_uint_eq(sessions->finished_count, 1);
     ck_assert_uint_eq(record_signature_count(sessions->finished), PARTY_COUNT);
     tear_down(&fixture);

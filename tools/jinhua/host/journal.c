@@ -13,21 +13,21 @@ static const char first_line[] = JOURNAL_FORMAT "\n";
 
 enum { LEAST_WASTE = 1 << 20 };
 
-void journal_note_game(struct sessions *sessions, struct hosted_game *game)
+void journal_note_session(struct sessions *sessions, struct hosted_session *hosted)
 {
     char prefix[TEXT_MAX + sizeof "\t"];
-    snprintf(prefix, sizeof prefix, "%s\t", game->session.host.record.header.id);
+    snprintf(prefix, sizeof prefix, "%s\t", hosted_id(hosted));
     size_t before = sessions->journal.length;
-    session_save(&game->session, prefix, &sessions->journal);
-    game->journal_bytes += sessions->journal.length - before;
+    session_save(&hosted->session, prefix, &sessions->journal);
+    hosted->journal_bytes += sessions->journal.length - before;
     sessions->open_bytes += sessions->journal.length - before;
 }
 
-void journal_note_closed(struct sessions *sessions, const struct hosted_game *game)
+void journal_note_closed(struct sessions *sessions, const struct hosted_session *hosted)
 {
-    buffer_printf(&sessions->journal, "%s\t\n", game->session.host.record.header.id);
-    sessions->open_bytes -= game->journal_bytes;
-    sessions->closed_bytes += game->journal_bytes;
+    buffer_printf(&sessions->journal, "%s\t\n", hosted_id(hosted));
+    sessions->open_bytes -= hosted->journal_bytes;
+    sessions->closed_bytes += hosted->journal_bytes;
 }
 
 static void add_commit(struct buffer *journal, size_t from)
@@ -47,9 +47,9 @@ void journal_rewrite(struct sessions *sessions)
     buffer_clear(&sessions->journal);
     buffer_add_text(&sessions->journal, first_line);
     sessions->open_bytes = sessions->closed_bytes = 0;
-    for (size_t i = 0; i < sessions->game_count; i++) {
-        sessions->games[i]->journal_bytes = sessions->games[i]->session.saved_lines = 0;
-        journal_note_game(sessions, sessions->games[i]);
+    for (size_t i = 0; i < sessions->open_count; i++) {
+        sessions->open[i]->journal_bytes = sessions->open[i]->session.saved_lines = 0;
+        journal_note_session(sessions, sessions->open[i]);
     }
     add_commit(&sessions->journal, strlen(first_line));
 }
@@ -63,17 +63,17 @@ bool journal_is_wasteful(const struct sessions *sessions)
 static bool restore_saved(struct sessions *sessions, const char *id, const char *saved, size_t length,
                           struct error *error)
 {
-    struct hosted_game *game = sessions_find(sessions, id);
-    if (game)
-        return session_restore(&game->session, saved, length, error);
-    game = hosted_game_new(sessions);
-    bool is_restored =
-        session_restore(&game->session, saved, length, error) &&
-        (strcmp(id, game->session.host.record.header.id) == 0 || fail(error, "another game has this id"));
+    struct hosted_session *hosted = sessions_find(sessions, id);
+    if (hosted)
+        return session_restore(&hosted->session, saved, length, error);
+    hosted = hosted_session_new(sessions);
+    bool is_restored = session_restore(&hosted->session, saved, length, error);
+    if (is_restored && strcmp(id, hosted_id(hosted)) != 0)
+        is_restored = fail(error, "another game has this id");
     if (is_restored)
-        sessions_add(sessions, game);
+        sessions_add(sessions, hosted);
     else
-        hosted_game_free(game);
+        hosted_session_free(hosted);
     return is_restored;
 }
 
@@ -140,11 +140,11 @@ bool journal_restore(struct sessions *sessions, const char *text, size_t length,
         return fail(error, "this is not a journal in the format %s", JOURNAL_FORMAT);
     if (!restore_commits(sessions, text, text + length, error))
         return false;
-    for (size_t i = 0; i < sessions->game_count; i++)
-        if (!session_resume(&sessions->games[i]->session, now, error))
-            return fail_at(error, "table %s", printable(sessions->games[i]->session.host.record.header.id).text);
+    for (size_t i = 0; i < sessions->open_count; i++)
+        if (!session_resume(&sessions->open[i]->session, now, error))
+            return fail_at(error, "table %s", printable(hosted_id(sessions->open[i])).text);
     sessions_report_status(sessions);
-    for (size_t i = 0; i < sessions->game_count; i++)
-        sessions_publish(sessions, sessions->games[i], now);
+    for (size_t i = 0; i < sessions->open_count; i++)
+        sessions_publish(sessions, sessions->open[i], now);
     return true;
 }

@@ -9,8 +9,8 @@
 #include "host/sessions.h"
 
 /* Each adds lines to sessions->journal. */
-void journal_note_game(struct sessions *sessions, struct hosted_game *game);
-void journal_note_closed(struct sessions *sessions, const struct hosted_game *game);
+void journal_note_session(struct sessions *sessions, struct hosted_session *hosted);
+void journal_note_closed(struct sessions *sessions, const struct hosted_session *hosted);
 
 /* Ends sessions->journal with a commit, for the caller to append to the journal and then clear. */
 void journal_commit(struct sessions *sessions);

@@ -8,9 +8,9 @@ struct request {
     struct sessions *sessions;
     const struct json_value *line;
     int64_t now;
-    const char *id;           /* of the game, if the line names one */
-    struct hosted_game *game; /* if that is open */
-    const char *code;         /* of the error, should there be one */
+    const char *id;                /* of the game, if the line names one */
+    struct hosted_session *hosted; /* if that is open */
+    const char *code;              /* of the error, should there be one */
     struct error error;
 };
 
@@ -26,22 +26,22 @@ static bool refuse_id(struct request *request)
     return fail(&request->error, "another game has this id");
 }
 
-static bool refuse_unknown_table(struct request *request)
+static bool refuse_unknown_id(struct request *request)
 {
     request->code = "no_table";
     return fail(&request->error, "no table with this id is open");
 }
 
 /* The same request again is answered again. Any other use of an id would put two games in conflict. */
-static bool open_again(struct request *request, const struct hosted_game *asked)
+static bool open_again(struct request *request, const struct hosted_session *asked)
 {
-    if (!session_has_same_terms(&request->game->session, &asked->session))
+    if (!session_has_same_terms(&request->hosted->session, &asked->session))
         return refuse_id(request);
-    session_resend(&request->game->session);
+    session_resend(&request->hosted->session);
     return true;
 }
 
-static bool is_id_free(struct request *request)
+static bool require_unused_id(struct request *request)
 {
     struct record record = {0};
     bool was_played = find_record(request, &record);
@@ -49,31 +49,35 @@ static bool is_id_free(struct request *request)
     return !was_played || refuse_id(request);
 }
 
-static bool open_table(struct request *request)
+static bool open_session(struct request *request)
 {
-    struct hosted_game *game = hosted_game_new(request->sessions);
-    bool is_open = session_open(&game->session, request->line, request->now, &request->error) &&
-                   (request->game ? open_again(request, game) : is_id_free(request));
-    if (is_open && !request->game)
-        sessions_add(request->sessions, request->game = game);
-    else
-        hosted_game_free(game);
+    struct hosted_session *hosted = hosted_session_new(request->sessions);
+    bool is_open = session_open(&hosted->session, request->line, request->now, &request->error);
+    if (is_open)
+        is_open = request->hosted ? open_again(request, hosted) : require_unused_id(request);
+    if (is_open && !request->hosted) {
+        sessions_add(request->sessions, hosted);
+        request->hosted = hosted;
+    } else {
+        hosted_session_free(hosted);
+    }
     return is_open;
 }
 
+/* A seat that missed the end of its game may still ask, so the session is made again for this one answer. */
 static bool answer_from_record(struct request *request, int seat, const struct json_value *message)
 {
     struct record record = {0};
-    struct hosted_game *game = hosted_game_new(request->sessions);
-    game->is_handed_over = true;
-    bool is_reopened = find_record(request, &record) && session_reopen(&game->session, &record, &request->error);
+    struct hosted_session *hosted = hosted_session_new(request->sessions);
+    hosted->is_handed_over = true;
+    bool is_reopened = find_record(request, &record) && session_reopen(&hosted->session, &record, &request->error);
     if (is_reopened) {
-        session_receive(&game->session, seat, message, request->now);
-        sessions_publish(request->sessions, game, request->now);
+        session_receive(&hosted->session, seat, message, request->now);
+        sessions_publish(request->sessions, hosted, request->now);
     }
-    hosted_game_free(game);
+    hosted_session_free(hosted);
     record_free(&record);
-    return is_reopened || refuse_unknown_table(request);
+    return is_reopened || refuse_unknown_id(request);
 }
 
 static bool relay_message(struct request *request)
@@ -82,9 +86,9 @@ static bool relay_message(struct request *request)
     if (!json_get_integer(request->line, "seat", 0, SEAT_COUNT - 1, &seat, &request->error))
         return false;
     const struct json_value *message = json_member(request->line, "message");
-    if (!request->game)
+    if (!request->hosted)
         return answer_from_record(request, (int)seat, message);
-    session_receive(&request->game->session, (int)seat, message, request->now);
+    session_receive(&request->hosted->session, (int)seat, message, request->now);
     return true;
 }
 
@@ -94,21 +98,21 @@ static bool time_out(struct request *request)
     int64_t at = 0;
     if (!json_get_integer(request->line, "at", 0, ENTRIES_MAX, &at, &request->error))
         return false;
-    if (!request->game)
-        return refuse_unknown_table(request);
-    if ((size_t)at != request->game->session.host.record.entry_count) {
+    if (!request->hosted)
+        return refuse_unknown_id(request);
+    if ((size_t)at != request->hosted->session.host.record.entry_count) {
         request->code = "stale";
         return fail(&request->error, "the game has moved on");
     }
-    session_time_out(&request->game->session, request->now);
+    session_time_out(&request->hosted->session, request->now);
     return true;
 }
 
-static bool abort_game(struct request *request)
+static bool abort_session(struct request *request)
 {
-    if (!request->game)
-        return refuse_unknown_table(request);
-    session_abort(&request->game->session, request->now);
+    if (!request->hosted)
+        return refuse_unknown_id(request);
+    session_abort(&request->hosted->session, request->now);
     return true;
 }
 
@@ -121,30 +125,34 @@ static bool report_status(struct request *request)
 static const struct request_type {
     const char *name;
     bool (*answer)(struct request *request);
-    bool names_table;
+    bool names_session;
     const char *members[5]; /* none listed: the answer checks them */
 } request_types[] = {
-    {"message", relay_message, true, {"type", "table", "seat", "message"}},
-    {"open", open_table, true, {0}},
-    {"timeout", time_out, true, {"type", "table", "at"}},
-    {"abort", abort_game, true, {"type", "table"}},
-    {"status", report_status, false, {"type"}},
+    {.name = "message",
+     .answer = relay_message,
+     .names_session = true,
+     .members = {"type", "table", "seat", "message"}},
+    {.name = "open", .answer = open_session, .names_session = true},
+    {.name = "timeout", .answer = time_out, .names_session = true, .members = {"type", "table", "at"}},
+    {.name = "abort", .answer = abort_session, .names_session = true, .members = {"type", "table"}},
+    {.name = "status", .answer = report_status, .members = {"type"}},
 };
 
 static bool answer_as(const struct request_type *type, struct request *request)
 {
-    if (type->names_table) {
+    if (type->names_session) {
         const char *id = NULL;
         if (!json_get_text(request->line, "table", &id, &request->error))
             return false;
         request->id = id;
-        request->game = sessions_find(request->sessions, id);
+        request->hosted = sessions_find(request->sessions, id);
     }
-    if ((type->members[0] && !json_check_members(request->line, type->members, &request->error)) ||
-        !type->answer(request))
+    if (type->members[0] && !json_check_members(request->line, type->members, &request->error))
         return false;
-    if (request->game)
-        sessions_publish(request->sessions, request->game, request->now);
+    if (!type->answer(request))
+        return false;
+    if (request->hosted)
+        sessions_publish(request->sessions, request->hosted, request->now);
     return true;
 }
 

@@ -9,11 +9,17 @@
 
 enum { REQUEST_LINE_MAX = SEAT_MESSAGE_MAX };
 
-struct hosted_game {
+/* A session, and what the tool keeps beside it. */
+struct hosted_session {
     struct session session;
     size_t journal_bytes;
     bool is_handed_over; /* its record has been put in `finished` */
 };
+
+static inline const char *hosted_id(const struct hosted_session *hosted)
+{
+    return hosted->session.host.record.header.id;
+}
 
 /* Start as `struct sessions sessions = {.venue = {...}};`. It must not move afterwards. */
 struct sessions {
@@ -30,8 +36,8 @@ struct sessions {
     struct record *finished;
     size_t finished_count, finished_capacity;
 
-    struct hosted_game **games; /* in the order of their ids */
-    size_t game_count, game_capacity;
+    struct hosted_session **open; /* in the order of their ids */
+    size_t open_count, open_capacity;
     int64_t line_number;
     int64_t wake_at;     /* no clock runs out before this */
     size_t closed_bytes; /* in the journal, of games that are gone */
@@ -57,11 +63,11 @@ struct json_writer reply_begin(struct buffer *out, const char *type, const char 
 void reply_finish(struct json_writer *json, struct buffer *out);
 
 /* For journal.c: the game with this id or NULL; a new one's place; and what follows any change to one. */
-struct hosted_game *sessions_find(const struct sessions *sessions, const char *id);
-void sessions_add(struct sessions *sessions, struct hosted_game *game);
-void sessions_publish(struct sessions *sessions, struct hosted_game *game, int64_t now);
+struct hosted_session *sessions_find(const struct sessions *sessions, const char *id);
+void sessions_add(struct sessions *sessions, struct hosted_session *hosted);
+void sessions_publish(struct sessions *sessions, struct hosted_session *hosted, int64_t now);
 
-struct hosted_game *hosted_game_new(const struct sessions *sessions);
-void hosted_game_free(struct hosted_game *game);
+struct hosted_session *hosted_session_new(const struct sessions *sessions);
+void hosted_session_free(struct hosted_session *hosted);
 
 #endif
