@@ -71,6 +71,7 @@ static void follow(struct item *item, const struct item *before)
 {
     item->game = before->game;
     item->known_status = before->summary.status;
+    item->known_keys = before->keys;
     item_compare(item, before->outcome.leaf, item_text(before)->data, item_text(before)->length);
 }
 

@@ -13,7 +13,7 @@ struct conflict_key {
 static struct conflict_key id_key(const struct summary *summary)
 {
     size_t length = strnlen(summary->label.id, TEXT_MAX);
-    struct conflict_key key = {{CONFLICT_BY_ID}, 1 + KEY_SIZE + length};
+    struct conflict_key key = {.bytes = {CONFLICT_BY_ID}, .length = 1 + KEY_SIZE + length};
     memcpy(key.bytes + 1, summary->host, KEY_SIZE);
     memcpy(key.bytes + 1 + KEY_SIZE, summary->label.id, length);
     return key;
@@ -22,7 +22,7 @@ static struct conflict_key id_key(const struct summary *summary)
 /* Commits land anywhere in the index, so they are hashed short to keep it small. */
 static struct conflict_key commit_key(const struct summary *summary)
 {
-    struct conflict_key key = {{CONFLICT_BY_COMMIT}, 1 + HASH_SIZE / 2};
+    struct conflict_key key = {.bytes = {CONFLICT_BY_COMMIT}, .length = 1 + HASH_SIZE / 2};
     struct hasher hasher;
     hasher_begin(&hasher);
     hasher_add(&hasher, summary->host, KEY_SIZE);
@@ -45,11 +45,12 @@ static void send_with_conflict_keys(struct sql *sql, const char *statement, cons
 void conflict_keys_enter(struct sql *sql, const struct summary *summary, int64_t game, int64_t *earlier)
 {
     send_with_conflict_keys(sql,
-                            "INSERT OR FAIL INTO claims (game, claim) VALUES (?1, ?2), (?1, ?3) ON CONFLICT DO NOTHING",
+                            "INSERT OR FAIL INTO conflict_keys (game, key) VALUES (?1, ?2), (?1, ?3)"
+                            " ON CONFLICT DO NOTHING",
                             summary, game, NULL);
     send_with_conflict_keys(sql,
-                            "SELECT (SELECT count(*) FROM claims WHERE claim = ?2 AND game <> ?1) +"
-                            " (SELECT count(*) FROM claims WHERE claim = ?3 AND game <> ?1)",
+                            "SELECT (SELECT count(*) FROM conflict_keys WHERE key = ?2 AND game <> ?1) +"
+                            " (SELECT count(*) FROM conflict_keys WHERE key = ?3 AND game <> ?1)",
                             summary, game, earlier);
 }
 
@@ -57,9 +58,9 @@ void conflicts_enter(struct sql *sql, const struct summary *summary, int64_t gam
 {
     send_with_conflict_keys(
         sql,
-        "INSERT OR FAIL INTO conflicts (claim, game)"
-        " SELECT claim, game FROM claims WHERE claim IN (?2, ?3) AND game <> ?1 UNION ALL"
-        " SELECT claim, ?1 FROM claims WHERE claim IN (?2, ?3) AND game <> ?1 ON CONFLICT DO NOTHING",
+        "INSERT OR FAIL INTO conflicts (key, game)"
+        " SELECT key, game FROM conflict_keys WHERE key IN (?2, ?3) AND game <> ?1 UNION ALL"
+        " SELECT key, ?1 FROM conflict_keys WHERE key IN (?2, ?3) AND game <> ?1 ON CONFLICT DO NOTHING",
         summary, game, NULL);
 }
 
@@ -82,7 +83,7 @@ void conflicts_list(struct sql *sql, int64_t game, struct digests *digests)
     sql_send(sql,
              "SELECT (SELECT digest FROM games WHERE games.game = other.game)"
              " FROM conflicts AS own CROSS JOIN conflicts AS other"
-             " WHERE own.game = ?1 AND other.claim = own.claim AND other.game <> ?1"
-             " ORDER BY own.claim, other.game LIMIT ?2",
+             " WHERE own.game = ?1 AND other.key = own.key AND other.game <> ?1"
+             " ORDER BY own.key, other.game LIMIT ?2",
              SQL_VALUES(sql_integer(game), sql_integer(CONFLICTS_MAX)), take_conflict, digests);
 }

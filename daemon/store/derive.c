@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "store/conflicts.h"
+#include "store/search/index_rows.h"
 
 static void take_game(void *context, struct sql_values row)
 {
@@ -18,6 +19,8 @@ static void take_game(void *context, struct sql_values row)
     if (!summary_unpack(body.bytes, body.length, &known, &ignored))
         return;
     item->known_status = known.status;
+    if (item->kind == ITEM_CORRECTION)
+        item->known_keys = game_keys_of(&known);
     if (item->kind != ITEM_GAME)
         return;
     item->earlier_conflict_keys = is_in_conflict;
@@ -103,23 +106,6 @@ static void count_in_event(struct derivation *derivation, const struct label *la
     tally->latest = started > tally->latest ? started : tally->latest;
 }
 
-/* OR FAIL spares SQLite a journal for undoing this one statement; any failure ends the whole transaction anyway. */
-static void enter_terms(struct sql *sql, const struct item *item)
-{
-    _Static_assert(GAME_TERM_COUNT == 13, "the statement has a row for each term");
-    struct sql_value values[1 + GAME_TERM_COUNT] = {sql_integer(item->game)};
-    for (int i = 0; i < GAME_TERM_COUNT; i++)
-        values[1 + i] = sql_integer(item->terms[i]);
-    sql_send(sql,
-             "INSERT OR FAIL INTO terms (game, term) VALUES (?1, ?2), (?1, ?3), (?1, ?4), (?1, ?5), (?1, ?6), (?1, ?7),"
-             " (?1, ?8), (?1, ?9), (?1, ?10), (?1, ?11), (?1, ?12), (?1, ?13), (?1, ?14) ON CONFLICT DO NOTHING",
-             (struct sql_values){values, COUNT_OF(values)}, NULL, NULL);
-    for (int i = 0; item->summary.status == STATUS_FLAGGED && i < GAME_TERM_COUNT; i++)
-        if (flagged_twin(item->terms[i]) != item->terms[i])
-            sql_send(sql, "INSERT INTO terms (game, term) VALUES (?1, ?2) ON CONFLICT DO NOTHING",
-                     SQL_VALUES(values[0], sql_integer(flagged_twin(item->terms[i]))), NULL, NULL);
-}
-
 static void derive_game(struct derivation *derivation, struct item *item)
 {
     struct sql *sql = derivation->tree->sql;
@@ -127,7 +113,7 @@ static void derive_game(struct derivation *derivation, struct item *item)
     sql_send(sql, "INSERT INTO games (game, digest, received) VALUES (?1, ?2, ?3)",
              SQL_VALUES(sql_integer(item->game), sql_blob(item->subject, HASH_SIZE), sql_integer(derivation->received)),
              NULL, NULL);
-    enter_terms(sql, item);
+    index_enter(sql, item->game, &item->keys);
     conflict_keys_enter(sql, &item->summary, item->game, &item->earlier_conflict_keys);
     count_in_event(derivation, &item->summary.label, 1, item->summary.status == STATUS_FLAGGED);
 }
@@ -135,12 +121,10 @@ static void derive_game(struct derivation *derivation, struct item *item)
 static void derive_correction(struct derivation *derivation, struct item *item)
 {
     struct sql *sql = derivation->tree->sql;
-    struct sql_value game = sql_integer(item->game);
     sql_send(sql, "INSERT INTO corrections (game, leaf) VALUES (?1, ?2)",
-             SQL_VALUES(game, sql_integer((int64_t)item->outcome.leaf)), NULL, NULL);
-    sql_send(sql, "DELETE FROM terms WHERE term = ?1 AND game = ?2",
-             SQL_VALUES(sql_integer(status_term(item->known_status)), game), NULL, NULL);
-    enter_terms(sql, item);
+             SQL_VALUES(sql_integer(item->game), sql_integer((int64_t)item->outcome.leaf)), NULL, NULL);
+    index_remove(sql, item->game, &item->known_keys);
+    index_enter(sql, item->game, &item->keys);
     count_in_event(derivation, &item->summary.label, 0,
                    (item->summary.status == STATUS_FLAGGED) - (item->known_status == STATUS_FLAGGED));
 }

@@ -18,7 +18,7 @@ static bool describe_verdict(struct item *item, struct error *error)
         return false;
     leaf_write_verdict(&item->leaf, &item->summary);
     memcpy(item->subject, item->summary.digest, HASH_SIZE);
-    game_terms(&item->summary, item->terms);
+    item->keys = game_keys_of(&item->summary);
     return true;
 }
 

@@ -16,7 +16,7 @@ struct item {
     uint8_t leaf_hash[HASH_SIZE];
     uint8_t subject[HASH_SIZE]; /* the game's digest, the table's id, or a hash of the result's event and id */
     struct summary summary;     /* a verdict's */
-    int64_t terms[GAME_TERM_COUNT];
+    struct game_keys keys;      /* and its keys in the search index */
 
     /* What is kept beside them. */
     struct buffer record, json;
@@ -28,6 +28,7 @@ struct item {
     struct buffer standing;
     int64_t game;
     enum status known_status;
+    struct game_keys known_keys;   /* those that a correction replaces */
     int64_t earlier_conflict_keys; /* or, for a duplicate, whether it is in conflict */
 
     struct stored_item outcome;

@@ -4,6 +4,7 @@
 
 #include "base/hex.h"
 #include "base/memory.h"
+#include "store/search/index_rows.h"
 
 /* A `leaf` is an index in the ledger, and a `game` is the leaf of that game's first verdict. */
 static const char *const first_migration[] = {
@@ -45,6 +46,14 @@ static const char *const second_migration[] = {
     "ALTER TABLE verdicts RENAME COLUMN json TO facts",
     "CREATE TABLE conversion (game INTEGER PRIMARY KEY)",
     "INSERT INTO conversion (game) SELECT game FROM games ORDER BY game LIMIT 1",
+
+    "ALTER TABLE claims RENAME TO conflict_keys",
+    "ALTER TABLE conflict_keys RENAME COLUMN claim TO key",
+    "ALTER TABLE conflicts RENAME COLUMN claim TO key",
+
+    /* A game has more keys than it had, so the search index is made anew, by index_fill. */
+    "DROP TABLE terms",
+    "CREATE TABLE index_keys (key INTEGER, game INTEGER, PRIMARY KEY (key, game)) WITHOUT ROWID",
     NULL,
 };
 
@@ -65,13 +74,13 @@ static const char *const second_migration[] = {
         TABLE("rulings", true, "game, leaf", "game, leaf", "?1, ?2"),                 \
         TABLE("results", true, "event, id, leaf", "event, id, leaf", "?1, ?2, ?3"),   \
         TABLE("certified", true, "leaf", "leaf, id, event", "?1, ?2, ?3"),            \
-        TABLE("claims", true, "claim", "claim, game", "?1, ?2"),                      \
-        TABLE("conflicts", true, "claim, game", "claim, game", "?1, ?2"),             \
         TABLE("events", true, "name", "name, games, flagged, earliest, latest", "?1, ?2, ?3, ?4, ?5")
 
 static const struct schema_table first_tables[] = {
     TABLES_OF_EVERY_VERSION,
     TABLE("verdicts", false, "leaf", "leaf, findings, json", "?1, ?2, ?3"),
+    TABLE("claims", true, "claim", "claim, game", "?1, ?2"),
+    TABLE("conflicts", true, "claim, game", "claim, game", "?1, ?2"),
     TABLE("terms", true, "term, game", "term, game", "?1, ?2"),
     {0},
 };
@@ -80,17 +89,20 @@ static const struct schema_table second_tables[] = {
     TABLES_OF_EVERY_VERSION,
     TABLE("verdicts", false, "leaf", "leaf, findings, facts", "?1, ?2, ?3"),
     TABLE("conversion", false, "game", "game", "?1"),
-    TABLE("terms", true, "term, game", "term, game", "?1, ?2"),
+    TABLE("conflict_keys", true, "key", "key, game", "?1, ?2"),
+    TABLE("conflicts", true, "key, game", "key, game", "?1, ?2"),
+    TABLE("index_keys", true, "key, game", "key, game", "?1, ?2"),
     {0},
 };
 
 /* A released version never changes, since backups are copied in the version that they have. Add one at the end. */
 static const struct {
-    const char *const *migration; /* from the version before */
+    const char *const *migration;  /* from the version before */
+    void (*fill)(struct sql *sql); /* makes the rows that SQL alone cannot; may be NULL */
     const struct schema_table *tables;
 } versions[SCHEMA_VERSION + 1] = {
     [1] = {.migration = first_migration, .tables = first_tables},
-    [2] = {.migration = second_migration, .tables = second_tables},
+    [2] = {.migration = second_migration, .fill = index_fill, .tables = second_tables},
 };
 
 const struct schema_table *schema_tables(int64_t version)
@@ -102,9 +114,13 @@ void schema_upgrade(struct sql *sql, struct ledger_row *ledger, int64_t version)
 {
     if (ledger->version >= version)
         return;
-    while (ledger->version < version)
-        for (const char *const *step = versions[++ledger->version].migration; *step; step++)
+    while (ledger->version < version) {
+        ledger->version++;
+        for (const char *const *step = versions[ledger->version].migration; *step; step++)
             sql_send(sql, *step, SQL_NO_VALUES, NULL, NULL);
+        if (versions[ledger->version].fill)
+            versions[ledger->version].fill(sql);
+    }
     ledger_row_write(sql, ledger);
 }
 

@@ -10,21 +10,22 @@
     " JOIN leaves ON leaves.leaf = coalesce((SELECT max(corrections.leaf) FROM corrections" \
     " WHERE corrections.game = chosen.game AND corrections.leaf < ?2), chosen.game)"
 
-/* Each gives `leaf`, `kind` and `body`, for the event's term ?1 and the ledger's size ?2. */
+/* Each gives `leaf`, `kind` and `body`, for the event's index key ?1 and the ledger's size ?2. */
 static const char *const evidence_queries[] = {
     /* The event's games. */
-    ("SELECT leaf, kind, body FROM terms AS chosen" JOIN_VERDICT_THEN " WHERE term = ?1 AND game < ?2"),
+    ("SELECT leaf, kind, body FROM index_keys AS chosen" JOIN_VERDICT_THEN " WHERE key = ?1 AND game < ?2"),
 
-    /* The games of other events that share a key with one of them. */
+    /* The games of other events that share a conflict key with one of them. */
     ("SELECT leaf, kind, body FROM (SELECT DISTINCT other.game FROM"
-     " (SELECT DISTINCT claim FROM terms CROSS JOIN conflicts"
-     "  WHERE term = ?1 AND terms.game < ?2 AND conflicts.game = terms.game) AS shared CROSS JOIN conflicts AS other"
-     " WHERE other.claim = shared.claim AND other.game < ?2"
-     " AND NOT EXISTS (SELECT 1 FROM terms WHERE term = ?1 AND terms.game = other.game)) AS chosen" JOIN_VERDICT_THEN),
+     " (SELECT DISTINCT conflicts.key FROM index_keys AS own CROSS JOIN conflicts"
+     "  WHERE own.key = ?1 AND own.game < ?2 AND conflicts.game = own.game) AS shared CROSS JOIN conflicts AS other"
+     " WHERE other.key = shared.key AND other.game < ?2"
+     " AND NOT EXISTS (SELECT 1 FROM index_keys AS own WHERE own.key = ?1 AND own.game = other.game))"
+     " AS chosen" JOIN_VERDICT_THEN),
 
     /* The rulings on its games. */
-    ("SELECT leaves.leaf, kind, body FROM terms CROSS JOIN rulings CROSS JOIN leaves"
-     " WHERE term = ?1 AND rulings.game = terms.game AND rulings.leaf < ?2 AND leaves.leaf = rulings.leaf"),
+    ("SELECT leaves.leaf, kind, body FROM index_keys AS own CROSS JOIN rulings CROSS JOIN leaves"
+     " WHERE own.key = ?1 AND rulings.game = own.game AND rulings.leaf < ?2 AND leaves.leaf = rulings.leaf"),
 };
 
 struct evidence_lookup {
@@ -44,8 +45,8 @@ enum store_status store_evidence(struct store_reader *reader, const char *event,
     struct evidence_lookup found = {lookup_begin(reader->sql), evidence};
     struct sql_value limit = sql_integer(size < INT64_MAX ? (int64_t)size : INT64_MAX);
     for (size_t i = 0; i < COUNT_OF(evidence_queries); i++)
-        sql_send(reader->sql, evidence_queries[i], SQL_VALUES(sql_integer(text_term(TERM_EVENT, event)), limit),
-                 take_evidence, &found);
+        sql_send(reader->sql, evidence_queries[i],
+                 SQL_VALUES(sql_integer(index_key_of_text(INDEX_EVENT, event)), limit), take_evidence, &found);
     if (utf8_is_valid(event, strlen(event)))
         sql_send(reader->sql,
                  "SELECT leaf, kind, body FROM results JOIN leaves USING (leaf) WHERE event = ?1 AND leaf < ?2",

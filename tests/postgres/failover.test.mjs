@@ -211,7 +211,7 @@ test("a migrate that was cut off, before or after it retired the source, is fini
   const migrate = async (folder) => (await jinhuad(["migrate", "--data", folder, "--database", url])).status;
   assert.equal(await migrate(data), 0);
   assert.equal(await migrate(earlier), 2);
-  for (const [folder, unfinished] of [[data, ""], [earlier, "DELETE FROM terms WHERE game > 9"]]) {
+  for (const [folder, unfinished] of [[data, ""], [earlier, "DELETE FROM index_keys WHERE game > 9"]]) {
     await psql(url, `UPDATE ledger SET state = 1; ${unfinished}`);
     await assert.rejects(startDaemon(on(url, data)), /unfinished copy/);
     assert.equal(await migrate(folder), 0);

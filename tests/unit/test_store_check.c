@@ -25,9 +25,9 @@ static const struct {
     {"INSERT INTO corrections VALUES (1, 2)", "corrections should not have the row (1, 2)"},
     {"DELETE FROM rulings WHERE leaf = 22", "rulings lacks the row (0, 22)"},
     {"UPDATE results SET event = 'other'", "results should not have the row (\"other\", \"r1\", 23)"},
-    {"UPDATE claims SET game = 5 WHERE game = 2", "claims lacks"},
+    {"UPDATE conflict_keys SET game = 5 WHERE game = 2", "conflict_keys lacks"},
     {"DELETE FROM conflicts", "conflicts lacks"},
-    {"DELETE FROM terms WHERE game = 7 AND term < 99", "terms lacks"},
+    {"DELETE FROM index_keys WHERE game = 7 AND key < 99", "index_keys lacks"},
     {"UPDATE events SET games = games + 1", "events should not have"},
 };
 

@@ -2,6 +2,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "store/handle.h"
+#include "store/search/index_rows.h"
 #include "store/search/search.h"
 #include "store_support.h"
 
@@ -151,6 +153,94 @@ START_TEST(the_first_and_last_instants_are_found)
 }
 END_TEST
 
+static void note_id(void *found, const struct found_game *game)
+{
+    buffer_printf(found, "%s ", game->id);
+}
+
+static const char *found_ids(struct game_search search)
+{
+    static char ids[256];
+    struct buffer found = {0};
+    search.limit = 5;
+    ck_assert_int_eq(store_search(site.reader, &search, note_id, &found, &search.cursor, &site.error), STORE_OK);
+    snprintf(ids, sizeof ids, "%s", buffer_text(&found));
+    buffer_free(&found);
+    return ids;
+}
+
+static void add_correction(struct store_write *write, const struct sample *sample, enum status status)
+{
+    struct record record;
+    struct verdict verdict = {0};
+    sample_record(sample, &record);
+    verify_record(&record, &(struct trust){0}, &verdict);
+    verdict.status = status;
+    store_write_correction(write, &record, &verdict, &(struct buffer){0});
+    verdict_free(&verdict);
+    record_free(&record);
+}
+
+START_TEST(a_correction_leaves_only_the_latest_keys)
+{
+    const enum status flagged = STATUS_FLAGGED;
+    const enum status verified = STATUS_VERIFIED;
+    const struct sample game = {.number = 1, .accounts = {"x", "y"}, .is_misjudged = true};
+    site_put(&site, &game);
+    int64_t rows = site_sql(&site, "SELECT count(*) FROM index_keys");
+
+    struct store_write *write = store_write_new();
+    add_correction(write, &game, flagged);
+    ck_assert_int_eq(site_commit(&site, write), STORE_OK);
+    ck_assert_str_eq(found_ids((struct game_search){.event = "cup", .account = "y", .status = &flagged}), "g1 ");
+    ck_assert_str_eq(found_ids((struct game_search){.status = &verified}), "");
+
+    /* Each correction in a batch replaces the keys of the one before. */
+    write = store_write_new();
+    add_correction(write, &game, verified);
+    add_correction(write, &game, flagged);
+    add_correction(write, &game, verified);
+    ck_assert_int_eq(site_commit(&site, write), STORE_OK);
+    ck_assert_str_eq(found_ids((struct game_search){.event = "cup", .account = "y", .status = &verified}), "g1 ");
+    ck_assert_int_eq(site_sql(&site, "SELECT count(*) FROM index_keys"), rows);
+}
+END_TEST
+
+START_TEST(the_index_is_filled_from_the_latest_verdicts)
+{
+    const struct sample corrected = {.number = 1, .is_misjudged = true};
+    site_put(&site, &corrected);
+    /* More games than one query of index_fill reads. */
+    site_fill(&site, 2, 1001);
+    struct store_write *write = store_write_new();
+    add_correction(write, &corrected, STATUS_FLAGGED);
+    ck_assert_int_eq(site_commit(&site, write), STORE_OK);
+    int64_t rows = site_sql(&site, "SELECT count(*) FROM index_keys");
+    site_close(&site);
+    site_sql(&site, "DELETE FROM index_keys");
+    site_open(&site);
+    sql_begin(site.store->writer, SQL_WRITE);
+    index_fill(site.store->writer);
+    ck_assert_msg(sql_commit(site.store->writer, &site.error) == STORE_OK, "%s", site.error.text);
+    ck_assert_int_eq(site_sql(&site, "SELECT count(*) FROM index_keys"), rows);
+    ck_assert_ptr_null(strstr(site_faults(&site), "index_keys"));
+}
+END_TEST
+
+/* SHA-256 of "abc" begins ba7816bf8f01cf, and that of "" begins e3b0c44298fc1c. */
+START_TEST(stored_keys_keep_their_numbers)
+{
+    ck_assert_int_eq(index_key_of_status(STATUS_FLAGGED), STATUS_FLAGGED);
+    ck_assert_int_eq(index_key_of_host((uint8_t[KEY_SIZE]){0}), 0x0166687aadf862bd);
+    ck_assert_int_eq(index_key_of_text(INDEX_ID, "abc01"), 0x02ba7816bf8f01cf ^ 0x3031);
+    ck_assert_int_eq(index_key_of_text(INDEX_EVENT, "abc"), 0x03ba7816bf8f01cf);
+    ck_assert_int_eq(index_key_of_text(INDEX_ACCOUNT, "abc"), 0x04ba7816bf8f01cf);
+    ck_assert_int_eq(flagged_twin(index_key_of_text(INDEX_NAME, "abc")), 0x45ba7816bf8f01cf);
+    ck_assert_int_eq(index_key_of_period(4, period_of((struct instant){.seconds = 128})), 0x0a00000000000152);
+    ck_assert_int_eq(index_key_of_pair(INDEX_EVENT_ACCOUNT, "abc", ""), 0x0bba7816be3b0c44);
+}
+END_TEST
+
 static void note_event(void *found, const struct found_event *event)
 {
     if (event->name[0] != 'e')
@@ -198,5 +288,8 @@ void add_tests(TCase *tests)
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, search_finds_exactly_the_matches_newest_first);
     tcase_add_test(tests, the_first_and_last_instants_are_found);
+    tcase_add_test(tests, a_correction_leaves_only_the_latest_keys);
+    tcase_add_test(tests, the_index_is_filled_from_the_latest_verdicts);
+    tcase_add_test(tests, stored_keys_keep_their_numbers);
     tcase_add_test(tests, events_are_counted_in_byte_order);
 }

@@ -1,74 +1,109 @@
 #include "store/search/index_keys.h"
 
+#include <assert.h>
 #include <string.h>
 
-enum { VALUE_BYTES = 7, TWIN_KINDS = 64, ID_TAIL_BYTES = 2, SECONDS_PER_DAY = 86400 };
+/* A key's top byte is its kind, to which a twin adds TWIN_KINDS. The other seven bytes are its value. */
+enum { VALUE_BITS = 56, TWIN_KINDS = 64, ID_TAIL_BYTES = 2, SECONDS_PER_DAY = 86400 };
 
-static int64_t make_term(int kind, int64_t value)
+static int64_t make_key(int kind, int64_t value)
 {
-    return (int64_t)kind << 8 * VALUE_BYTES | value;
+    return (int64_t)kind << VALUE_BITS | value;
 }
 
-static int64_t hashed_term(enum term_kind kind, const void *bytes, size_t length)
+static int64_t short_hash(const void *bytes, size_t length)
 {
     uint8_t hash[HASH_SIZE];
     sha256(bytes, length, hash);
     int64_t value = 0;
-    for (int i = 0; i < VALUE_BYTES; i++)
+    for (int i = 0; i < VALUE_BITS / 8; i++)
         value = value << 8 | hash[i];
-    return make_term(kind, value);
+    return value;
 }
 
-/* Hosts number their games, so ids that differ only at the end get terms side by side, and share a page of the index.
+/*
+ * Hosts number their games, so an id's last two bytes are mixed in unhashed. "g-1041" and "g-1042" both start from the
+ * hash of "g-10": their keys lie side by side, and a batch of new games writes one page of the index instead of many.
  */
-int64_t text_term(enum term_kind kind, const char *text)
+int64_t index_key_of_text(enum index_kind kind, const char *text)
 {
     size_t length = strlen(text);
-    size_t hashed = kind == TERM_ID && length > ID_TAIL_BYTES ? length - ID_TAIL_BYTES : length;
+    size_t hashed = kind == INDEX_ID && length > ID_TAIL_BYTES ? length - ID_TAIL_BYTES : length;
     int64_t tail = 0;
     for (size_t i = hashed; i < length; i++)
         tail = tail << 8 | (uint8_t)text[i];
-    return hashed_term(kind, text, hashed) ^ tail;
+    return make_key(kind, short_hash(text, hashed) ^ tail);
 }
 
-int64_t host_term(const uint8_t key[KEY_SIZE])
+int64_t index_key_of_host(const uint8_t host[KEY_SIZE])
 {
-    return hashed_term(TERM_HOST, key, KEY_SIZE);
+    return make_key(INDEX_HOST, short_hash(host, KEY_SIZE));
 }
 
-int64_t status_term(enum status status)
+/* Each text gives half of the value. The first gives the high half, so that one event's pairs share a few pages. */
+int64_t index_key_of_pair(enum index_kind kind, const char *first, const char *second)
 {
-    return make_term(TERM_STATUS, status);
+    enum { HALF = VALUE_BITS / 2 };
+    int64_t high = short_hash(first, strlen(first)) >> HALF;
+    int64_t low = short_hash(second, strlen(second)) >> HALF;
+    return make_key(kind, high << HALF | low);
 }
 
-int64_t flagged_twin(int64_t term)
+int64_t index_key_of_status(enum status status)
 {
-    int64_t kind = term >> 8 * VALUE_BYTES;
-    return kind >= TERM_EVENT && kind <= TERM_NAME ? term | make_term(TWIN_KINDS, 0) : term;
+    return make_key(INDEX_STATUS, status);
 }
 
-/* An offset can put the first hours of 1970 before the epoch. */
+/* An offset can put the first hours of 1970 before the epoch, so periods are counted from the day before. */
 int64_t period_of(struct instant instant)
 {
     int64_t seconds = instant.seconds + SECONDS_PER_DAY;
     return seconds > 0 ? seconds >> SHORTEST_PERIOD_BITS : 0;
 }
 
-int64_t period_term(int level, int64_t period)
+int64_t index_key_of_period(int level, int64_t period)
 {
-    return make_term(TERM_PERIOD + level, period);
+    return make_key(INDEX_PERIOD + level, period);
 }
 
-void game_terms(const struct summary *summary, int64_t terms[GAME_TERM_COUNT])
+int64_t flagged_twin(int64_t key)
 {
-    *terms++ = status_term(summary->status);
-    *terms++ = host_term(summary->host);
-    *terms++ = text_term(TERM_EVENT, summary->label.event);
-    *terms++ = text_term(TERM_ID, summary->label.id);
+    int64_t kind = key >> VALUE_BITS;
+    bool has_twin = kind == INDEX_EVENT || kind == INDEX_ACCOUNT || kind == INDEX_NAME || kind == INDEX_EVENT_ACCOUNT;
+    return has_twin ? key | make_key(TWIN_KINDS, 0) : key;
+}
+
+static void add_key(struct game_keys *keys, int64_t key)
+{
+    assert(keys->count < GAME_KEYS_MAX);
+    keys->items[keys->count++] = key;
+}
+
+static void add_twins(struct game_keys *keys)
+{
+    size_t count = keys->count;
+    for (size_t i = 0; i < count; i++)
+        if (flagged_twin(keys->items[i]) != keys->items[i])
+            add_key(keys, flagged_twin(keys->items[i]));
+}
+
+struct game_keys game_keys_of(const struct summary *summary)
+{
+    const struct label *label = &summary->label;
+    struct game_keys keys = {0};
+    add_key(&keys, index_key_of_status(summary->status));
+    add_key(&keys, index_key_of_host(summary->host));
+    add_key(&keys, index_key_of_text(INDEX_EVENT, label->event));
+    add_key(&keys, index_key_of_text(INDEX_ID, label->id));
     for (int seat = 0; seat < SEAT_COUNT; seat++) {
-        *terms++ = text_term(TERM_ACCOUNT, summary->players[seat].account);
-        *terms++ = text_term(TERM_NAME, summary->players[seat].name);
+        const struct player *player = &summary->players[seat];
+        add_key(&keys, index_key_of_text(INDEX_ACCOUNT, player->account));
+        add_key(&keys, index_key_of_text(INDEX_NAME, player->name));
+        add_key(&keys, index_key_of_pair(INDEX_EVENT_ACCOUNT, label->event, player->account));
     }
     for (int level = 0; level < PERIOD_LEVELS; level++)
-        *terms++ = period_term(level, period_of(summary->label.started_at) >> level * PERIOD_STEP_BITS);
+        add_key(&keys, index_key_of_period(level, period_of(label->started_at) >> level * PERIOD_STEP_BITS));
+    if (summary->status == STATUS_FLAGGED)
+        add_twins(&keys);
+    return keys;
 }

@@ -6,48 +6,70 @@
 
 enum { FETCH_LEAST = 2, FETCH_FIRST = 32, FETCH_MOST = 256 };
 
-/* A window on one term's games. */
+/* A window on one key's games. */
 struct posting_list {
-    int64_t term;
-    int64_t head; /* no game that is still wanted is after it */
-    int64_t *games;
-    size_t count, next, asked;
+    int64_t key;
+    int64_t head;   /* no game that is still wanted is after it */
+    int64_t *games; /* the last fetch, newest first */
+    size_t count, next;
+    size_t asked; /* how many that fetch asked for; fewer came only if the list ends there */
 };
 
-static void add_list(struct filter *filter, int64_t term, int64_t head)
+/* The games that have any of several keys. */
+struct filter {
+    struct posting_list *lists;
+    size_t count, capacity;
+};
+
+static void add_list(struct filter *filter, int64_t key, int64_t head)
 {
     filter->lists = grow(filter->lists, &filter->capacity, filter->count + 1, sizeof *filter->lists);
-    filter->lists[filter->count++] = (struct posting_list){term, head};
+    filter->lists[filter->count++] = (struct posting_list){.key = key, .head = head};
 }
 
-void intersection_add_term(struct intersection *intersection, int64_t term)
+static struct filter *add_filter(struct intersection *intersection)
 {
-    add_list(&intersection->filters[intersection->count++], term, INT64_MAX);
+    intersection->filters =
+        grow(intersection->filters, &intersection->capacity, intersection->count + 1, sizeof *intersection->filters);
+    struct filter *filter = &intersection->filters[intersection->count++];
+    *filter = (struct filter){0};
+    return filter;
+}
+
+void intersection_add_key(struct intersection *intersection, int64_t key)
+{
+    add_list(add_filter(intersection), key, INT64_MAX);
 }
 
 static void take_period(void *filter, struct sql_values row)
 {
-    int64_t term = row_integer(&row);
-    add_list(filter, term, row_integer(&row));
+    int64_t key = row_integer(&row);
+    add_list(filter, key, row_integer(&row));
 }
 
 /* Hops from each period that has games to the next, and notes its newest game. */
 static void add_periods(struct sql *sql, struct filter *filter, int level, int64_t first, int64_t last)
 {
     if (first <= last)
-        sql_send(sql,
-                 "WITH RECURSIVE used (term) AS (SELECT (SELECT min(term) FROM terms WHERE term >= ?1) UNION ALL"
-                 " SELECT (SELECT min(term) FROM terms WHERE term > used.term) FROM used WHERE used.term < ?2)"
-                 " SELECT term, (SELECT max(game) FROM terms WHERE terms.term = used.term) FROM used WHERE term <= ?2",
-                 SQL_VALUES(sql_integer(period_term(level, first)), sql_integer(period_term(level, last))), take_period,
-                 filter);
+        sql_send(
+            sql,
+            "WITH RECURSIVE used (key) AS (SELECT (SELECT min(key) FROM index_keys WHERE key >= ?1) UNION ALL"
+            " SELECT (SELECT min(key) FROM index_keys WHERE key > used.key) FROM used WHERE used.key < ?2)"
+            " SELECT key, (SELECT max(game) FROM index_keys WHERE index_keys.key = used.key)"
+            " FROM used WHERE key <= ?2",
+            SQL_VALUES(sql_integer(index_key_of_period(level, first)), sql_integer(index_key_of_period(level, last))),
+            take_period, filter);
 }
 
-/* Covers the range with the longest periods that fit in it: at most 30 of each level but the top one. */
+/*
+ * Covers the range with the longest periods that fit in it: at most 30 of each level but the top one. Each period is
+ * 16 of the level below, so the range from 14 to 49 is the shortest periods 14, 15, 48 and 49, and the next level's
+ * periods 1 (16 to 31) and 2 (32 to 47).
+ */
 void intersection_add_periods(struct intersection *intersection, int64_t first, int64_t last)
 {
     enum { STEP = 1 << PERIOD_STEP_BITS };
-    struct filter *filter = &intersection->filters[intersection->count++];
+    struct filter *filter = add_filter(intersection);
     int level = 0;
     for (; level < PERIOD_LEVELS - 1; level++) {
         int64_t first_whole = (first + STEP - 1) / STEP;
@@ -69,7 +91,10 @@ static void take_game(void *context, struct sql_values row)
     list->games[list->count++] = row_integer(&row);
 }
 
-/* A list that is being walked is fetched in longer and longer runs; one that is being leapt through, in shorter. */
+/*
+ * A list that is being walked is fetched in longer and longer runs; one that is being leapt through, in shorter. It is
+ * being walked if another run like the last would reach `most`: after the games 900 to 800, that is down to 700.
+ */
 static size_t next_fetch(const struct posting_list *list, int64_t most)
 {
     if (!list->asked)
@@ -81,6 +106,7 @@ static size_t next_fetch(const struct posting_list *list, int64_t most)
     return list->asked > FETCH_LEAST ? list->asked / 2 : FETCH_LEAST;
 }
 
+/* Moves the list's head to its newest game that is not after `most`. */
 static void list_seek(struct sql *sql, struct posting_list *list, int64_t most)
 {
     while (list->next < list->count && list->games[list->next] > most)
@@ -90,8 +116,8 @@ static void list_seek(struct sql *sql, struct posting_list *list, int64_t most)
             list->games = allocate(FETCH_MOST, sizeof *list->games);
         list->asked = next_fetch(list, most);
         list->count = list->next = 0;
-        sql_send(sql, "SELECT game FROM terms WHERE term = ?1 AND game <= ?2 ORDER BY game DESC LIMIT ?3",
-                 SQL_VALUES(sql_integer(list->term), sql_integer(most), sql_integer((int64_t)list->asked)), take_game,
+        sql_send(sql, "SELECT game FROM index_keys WHERE key = ?1 AND game <= ?2 ORDER BY game DESC LIMIT ?3",
+                 SQL_VALUES(sql_integer(list->key), sql_integer(most), sql_integer((int64_t)list->asked)), take_game,
                  list);
         sql_wait(sql);
     }
@@ -101,7 +127,8 @@ static void list_seek(struct sql *sql, struct posting_list *list, int64_t most)
 static int64_t filter_seek(struct sql *sql, struct filter *filter, int64_t most)
 {
     int64_t newest = NO_GAME;
-    for (struct posting_list *list = filter->lists; filter->count && list < filter->lists + filter->count; list++) {
+    for (size_t i = 0; i < filter->count; i++) {
+        struct posting_list *list = &filter->lists[i];
         if (list->head > most)
             list_seek(sql, list, most);
         if (list->head > newest)
@@ -110,7 +137,11 @@ static int64_t filter_seek(struct sql *sql, struct filter *filter, int64_t most)
     return newest;
 }
 
-/* Each filter in turn leaps to the others' candidate, so the work is bounded by the filter with the fewest games. */
+/*
+ * Each filter in turn leaps to the others' candidate, so the work is bounded by the filter with the fewest games. With
+ * the lists (90, 70, 40) and (80, 75, 72, 40), the first offers 90, the second answers 80, the first 70, the second 40,
+ * and the first agrees. Nobody looked at 75 or 72.
+ */
 int64_t intersection_seek(struct intersection *intersection, int64_t most)
 {
     size_t agreeing = 0;
@@ -122,12 +153,16 @@ int64_t intersection_seek(struct intersection *intersection, int64_t most)
     return most;
 }
 
+static void filter_free(struct filter *filter)
+{
+    for (size_t i = 0; i < filter->count; i++)
+        free(filter->lists[i].games);
+    free(filter->lists);
+}
+
 void intersection_free(struct intersection *intersection)
 {
-    for (struct filter *filter = intersection->filters; filter < intersection->filters + intersection->count;
-         filter++) {
-        for (size_t i = 0; i < filter->count; i++)
-            free(filter->lists[i].games);
-        free(filter->lists);
-    }
+    for (size_t i = 0; i < intersection->count; i++)
+        filter_free(&intersection->filters[i]);
+    free(intersection->filters);
 }

@@ -1,26 +1,20 @@
-/* Walking the games that have a term, newest first, and intersecting such walks. See store/search/index_keys.h. */
+/* Walking the games that have a key, newest first, and intersecting such walks. See store/search/index_keys.h. */
 #ifndef JINHUA_STORE_SEARCH_POSTINGS_H
 #define JINHUA_STORE_SEARCH_POSTINGS_H
 
 #include "store/search/index_keys.h"
 #include "store/sql/sql.h"
 
-enum { NO_GAME = -1, FILTERS_MAX = 7 };
-
-/* The games that have any of several terms. */
-struct filter {
-    struct posting_list *lists;
-    size_t count, capacity;
-};
+enum { NO_GAME = -1 };
 
 /* The games that pass every filter. Start with `sql` alone, within a transaction. */
 struct intersection {
     struct sql *sql;
-    struct filter filters[FILTERS_MAX];
-    size_t count;
+    struct filter *filters;
+    size_t count, capacity;
 };
 
-void intersection_add_term(struct intersection *intersection, int64_t term);
+void intersection_add_key(struct intersection *intersection, int64_t key);
 
 /* The games that started in the shortest periods from `first` to `last`. */
 void intersection_add_periods(struct intersection *intersection, int64_t first, int64_t last);

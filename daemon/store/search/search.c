@@ -6,7 +6,7 @@
 #include "store/search/postings.h"
 
 /* After any `started`, which ends with the year 9999. */
-static const struct instant end_of_time = {INT64_C(1) << 38};
+static const struct instant end_of_time = {.seconds = INT64_C(1) << 38};
 
 struct page {
     struct lookup lookup;
@@ -17,25 +17,29 @@ struct page {
     int64_t next;
 };
 
+/* Adds the list for a key that has a twin. */
+static void add_twinned(struct intersection *intersection, const struct game_search *search, int64_t key)
+{
+    bool is_flagged = search->status && *search->status == STATUS_FLAGGED;
+    intersection_add_key(intersection, is_flagged ? flagged_twin(key) : key);
+}
+
 static void add_filters(struct intersection *intersection, const struct game_search *search)
 {
-    const struct {
-        enum term_kind kind;
-        const char *text;
-    } texts[] = {
-        {TERM_ID, search->id}, {TERM_ACCOUNT, search->account}, {TERM_NAME, search->name}, {TERM_EVENT, search->event}};
-    bool is_flagged = search->status && *search->status == STATUS_FLAGGED;
-    for (size_t i = 0; i < COUNT_OF(texts); i++) {
-        if (!texts[i].text)
-            continue;
-        int64_t term = text_term(texts[i].kind, texts[i].text);
-        intersection_add_term(intersection, is_flagged ? flagged_twin(term) : term);
-    }
-    /* A game keeps its twins when a correction clears it, so they do not make its status needless. */
+    if (search->id)
+        intersection_add_key(intersection, index_key_of_text(INDEX_ID, search->id));
+    if (search->event && search->account)
+        add_twinned(intersection, search, index_key_of_pair(INDEX_EVENT_ACCOUNT, search->event, search->account));
+    else if (search->account)
+        add_twinned(intersection, search, index_key_of_text(INDEX_ACCOUNT, search->account));
+    else if (search->event)
+        add_twinned(intersection, search, index_key_of_text(INDEX_EVENT, search->event));
+    if (search->name)
+        add_twinned(intersection, search, index_key_of_text(INDEX_NAME, search->name));
     if (search->status)
-        intersection_add_term(intersection, status_term(*search->status));
+        intersection_add_key(intersection, index_key_of_status(*search->status));
     if (search->host)
-        intersection_add_term(intersection, host_term(search->host));
+        intersection_add_key(intersection, index_key_of_host(search->host));
     /* With no filter at all, the whole of time is a few lists that hold every game. */
     if (search->from || search->to || !intersection->count)
         intersection_add_periods(intersection, search->from ? period_of(*search->from) : 0,
@@ -47,6 +51,7 @@ static bool is_wanted(const char *wanted, const char *text, const char *other_te
     return !wanted || strcmp(wanted, text) == 0 || (other_text && strcmp(wanted, other_text) == 0);
 }
 
+/* The lists only offer candidates: keys are short hashes, and a period may reach past either end of the range. */
 static bool matches(const struct game_search *search, const struct summary *game)
 {
     return is_wanted(search->id, game->label.id, NULL) && is_wanted(search->event, game->label.event, NULL) &&
@@ -78,9 +83,12 @@ static void take_candidate(void *context, struct sql_values row)
     struct page *page = context;
     int64_t leaf = row_integer(&row);
     struct summary summary;
-    if (!lookup_take_summary(&page->lookup, &row, &summary) || !matches(page->search, &summary))
+    if (!lookup_take_summary(&page->lookup, &row, &summary))
         return;
-    if (++page->matches > page->search->limit) {
+    if (!matches(page->search, &summary))
+        return;
+    page->matches++;
+    if (page->matches > page->search->limit) {
         page->next = leaf + 1;
         return;
     }
@@ -104,17 +112,19 @@ enum store_status store_search(struct store_reader *reader, const struct game_se
                                void (*visit)(void *context, const struct found_game *game), void *context,
                                int64_t *next, struct error *error)
 {
-    struct page page = {lookup_begin(reader->sql), search, visit, context};
-    struct intersection intersection = {reader->sql};
+    struct page page = {.lookup = lookup_begin(reader->sql), .search = search, .visit = visit, .context = context};
+    struct intersection intersection = {.sql = reader->sql};
     add_filters(&intersection, search);
     int64_t game = search->cursor > 0 ? search->cursor : INT64_MAX;
     /* Nearly every candidate matches, so as many as are missing are asked for in one round trip. */
-    while (game > NO_GAME && sql_wait(reader->sql) && page.matches <= search->limit) {
+    while (game > NO_GAME && page.matches <= search->limit) {
         for (size_t missing = search->limit + 1 - page.matches; missing && game > NO_GAME; missing--) {
             game = intersection_seek(&intersection, game - 1);
             if (game > NO_GAME)
                 ask_for_candidate(&page, game);
         }
+        if (!sql_wait(reader->sql))
+            break;
     }
     enum store_status status = sql_commit(reader->sql, error);
     intersection_free(&intersection);
@@ -130,7 +140,7 @@ struct event_listing {
 static void take_event(void *context, struct sql_values row)
 {
     const struct event_listing *listing = context;
-    struct found_event event = {row_text(&row)};
+    struct found_event event = {.name = row_text(&row)};
     event.games = row_integer(&row);
     event.flagged = row_integer(&row);
     event.results = row_integer(&row);
@@ -143,7 +153,7 @@ enum store_status store_events(struct store_reader *reader,
                                void (*visit)(void *context, const struct found_event *event), void *context,
                                struct error *error)
 {
-    struct event_listing listing = {visit, context};
+    struct event_listing listing = {.visit = visit, .context = context};
     sql_begin(reader->sql, SQL_READ);
     sql_send(
         reader->sql,
