@@ -61,6 +61,7 @@ $(OBJ)/%.mo: $$(wildcard %/*.po) %
 catalogues = $(OBJ)/$1/zh-Hans.mo $(OBJ)/$1/zh-Hant.mo
 
 $(OBJ)/daemon/words/language.o: $(call catalogues,daemon/words)
+$(filter $(OBJ)/daemon/certificate/v%/words.o,$(SHARED_OBJECTS)): $(OBJ)/%/words.o: $(call catalogues,%)
 $(OBJ)/daemon/web/assets.o: $(wildcard daemon/web/*/*)
 
 # Everything but the two main()s, with its inner names, for the programs and the tests.

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "certificate/layout.h"
 #include "ledger/consistency.h"
 #include "ledger/receipt.h"
 
@@ -72,7 +73,7 @@ static bool check_file(const struct bundle_check *check, enum table_format file,
     const struct buffer *content = &check->scan.kept[file];
     struct comparison comparison = {{buffer_text(content), content->length}, 1, .error.wording = error->wording};
     struct outlet outlet = {.drain = compare_piece, .context = &comparison};
-    check->render(&outlet, file, &check->table, &check->certificate);
+    layout_write(&outlet, file, &check->table, &check->certificate);
     buffer_free(&outlet.text);
     if (!comparison.differs && comparison.rest.length)
         report_line(&comparison, comparison.rest, (struct span){"", 0});
@@ -91,6 +92,8 @@ static bool check_file(const struct bundle_check *check, enum table_format file,
 
 static bool check_files(const struct bundle_check *check, struct error *error)
 {
+    if (!layout_admits(&check->certificate, &check->table, error))
+        return false;
     for (int file = 0; file < TABLE_FILE_COUNT; file++)
         if (!check_file(check, file, error))
             return false;

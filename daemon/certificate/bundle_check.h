@@ -4,10 +4,9 @@
 
 #include "certificate/bundle_scan.h"
 
-/* Set the first three, and zero the rest. The caller frees it, after a failure too. */
+/* Set the first two, and zero the rest. The caller frees it, after a failure too. */
 struct bundle_check {
     const uint8_t *key;
-    table_renderer *render;
     int threads; /* 0 for one on each core */
 
     struct bundle_scan scan;

@@ -4,6 +4,7 @@
 
 #include "base/base64.h"
 #include "base/hex.h"
+#include "certificate/layout.h"
 
 enum { HASH_DIGITS = 2 * HASH_SIZE };
 
@@ -21,7 +22,7 @@ bool take_file_hash(struct span *rest, uint8_t hash[HASH_SIZE], struct span *nam
         return false;
     if (value.length < HASH_DIGITS || !hex_parse(value.text, HASH_DIGITS, hash, HASH_SIZE))
         return bad_field("sha256", error);
-    *name = (struct span){value.text + HASH_DIGITS, value.length - HASH_DIGITS};
+    *name = (struct span){.text = value.text + HASH_DIGITS, .length = value.length - HASH_DIGITS};
     return take_prefix(name, "  ") || bad_field("sha256", error);
 }
 
@@ -29,19 +30,20 @@ void certificate_sign(struct buffer *note, struct certificate *certificate, cons
 {
     const struct checkpoint *head = &certificate->head;
     buffer_clear(note);
-    buffer_printf(note, CERTIFICATE_FORMAT "\nledger %s\nsize %llu\nroot ", head->name, (unsigned long long)head->size);
+    buffer_printf(note, "%s\nledger %s\nsize %llu\nroot ", certificate->layout->format, head->name,
+                  (unsigned long long)head->size);
     base64_add(note, head->root, HASH_SIZE);
     buffer_printf(note, "\ntime %s\nengine %llu\noptions ", instant_format(certificate->time).text,
                   (unsigned long long)certificate->engine);
     struct json_writer json = json_begin(note);
-    json_put_options(&json, NULL, &certificate->options, true);
+    certificate->layout->put_options(&json, &certificate->options);
     json_finish(&json);
     buffer_add_text(note, "\n");
     for (size_t i = 0; i < certificate->trusted.count; i++)
         buffer_printf(note, "trusted %s\n", hex_of(certificate->trusted.keys[i], KEY_SIZE).text);
     for (int file = 0; file < TABLE_FILE_COUNT; file++)
         write_file_hash(note, certificate->hashes[file], table_file_names[file]);
-    note_sign(note, &(struct notary){head->name, signer});
+    note_sign(note, &(struct notary){.name = head->name, .signer = signer});
     sha256(note->data, note->length, certificate->id);
 }
 
@@ -57,13 +59,15 @@ static bool take_head(struct span *rest, const struct note *note, struct checkpo
            (base64_parse_exact(root.text, root.length, head->root, HASH_SIZE) || bad_field("root", error));
 }
 
-static bool take_options(struct span *rest, struct table_options *options, struct error *error)
+static bool take_options(struct span *rest, struct certificate *certificate, struct error *error)
 {
     struct span text;
     if (!take_field(rest, "options", &text, error))
         return false;
     struct json_value *object = json_parse(text.text, text.length, error);
-    bool was_read = object && options_from_json(object, options, error);
+    if (!object)
+        return fail_at(error, "%s", "options");
+    bool was_read = certificate->layout->read_options(object, &certificate->options, error);
     json_free(object);
     return was_read || fail_at(error, "%s", "options");
 }
@@ -99,12 +103,13 @@ bool certificate_open(const char *bytes, size_t length, const uint8_t key[KEY_SI
     if (!note_open_sole(bytes, length, key, &note, error))
         return false;
     sha256(bytes, length, certificate->id);
-    struct span rest = {note.text, note.length};
-    return take_format(&rest, CERTIFICATE_FORMAT, error) && take_head(&rest, &note, &certificate->head, error) &&
-           take_time(&rest, "time", &certificate->time, error) &&
-           take_count(&rest, "engine", &certificate->engine, error) &&
-           take_options(&rest, &certificate->options, error) && take_trusted(&rest, &certificate->trusted, error) &&
-           take_hashes(&rest, certificate, error);
+    struct span rest = {.text = note.text, .length = note.length};
+    certificate->layout = layout_take(&rest, error);
+    if (!certificate->layout)
+        return false;
+    return take_head(&rest, &note, &certificate->head, error) && take_time(&rest, "time", &certificate->time, error) &&
+           take_count(&rest, "engine", &certificate->engine, error) && take_options(&rest, certificate, error) &&
+           take_trusted(&rest, &certificate->trusted, error) && take_hashes(&rest, certificate, error);
 }
 
 bool certificate_covers(const struct certificate *certificate, enum table_format file, const struct buffer *content,

@@ -6,8 +6,6 @@
 #include "ledger/note.h"
 #include "standings/table.h"
 
-#define CERTIFICATE_FORMAT "jinhua-certificate/1"
-
 enum { CERTIFICATE_BYTES_MAX = 4 * OPTIONS_BYTES_MAX, TABLE_FILE_BYTES_MAX = 512 << 20 };
 
 enum table_format { TABLE_JSON, TABLE_CSV, TABLE_HTML, TABLE_FILE_COUNT };
@@ -16,6 +14,7 @@ extern const char *const table_file_names[TABLE_FILE_COUNT];
 
 /* Start from zero. The caller frees it, after a failure too. */
 struct certificate {
+    const struct layout *layout; /* its version */
     struct checkpoint head;
     struct instant time;
     uint64_t engine;
@@ -38,16 +37,5 @@ bool certificate_covers(const struct certificate *certificate, enum table_format
 /* The line "sha256 HEX  NAME", of which `sha256sum -c` reads all but the first word. */
 void write_file_hash(struct buffer *out, const uint8_t hash[HASH_SIZE], const char *name);
 bool take_file_hash(struct span *rest, uint8_t hash[HASH_SIZE], struct span *name, struct error *error);
-
-/* Where a table's file is written. `drain`, if set, is called now and then, and at the end, to empty `text`. */
-struct outlet {
-    struct buffer text;
-    void (*drain)(struct outlet *outlet);
-    void *context;
-};
-
-/* Lays a table out; see certificate/v1/table.h. It reads neither the certificate's hashes nor its id. */
-typedef void table_renderer(struct outlet *out, enum table_format file, const struct table *table,
-                            const struct certificate *certificate);
 
 #endif

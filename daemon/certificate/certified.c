@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "certificate/layout.h"
 #include "record/source.h"
 
 enum { ZSTD_LEVEL = 3, PIECE_SIZE = 128 << 10 };
@@ -30,15 +31,18 @@ static void pack_contents(struct buffer *part, const struct table *table)
     buffer_free(&text);
 }
 
-bool certify(const struct table *table, struct certificate *certificate, table_renderer *render,
-             const struct signer *signer, struct certified *certified, struct error *error)
+bool certify(const struct table *table, struct certificate *certificate, const struct signer *signer,
+             struct certified *certified, struct error *error)
 {
     certificate->engine = ENGINE_REVISION;
+    certificate->layout = layout_latest();
+    if (!layout_admits(certificate, table, error))
+        return false;
     for (int file = 0; file < TABLE_FILE_COUNT; file++) {
-        struct packing packing = {&certified->parts[PART_FILES + file]};
+        struct packing packing = {.part = &certified->parts[PART_FILES + file]};
         struct outlet outlet = {.drain = pack_piece, .context = &packing};
         hasher_begin(&packing.hasher);
-        render(&outlet, file, table, certificate);
+        layout_write(&outlet, file, table, certificate);
         hasher_finish(&packing.hasher, certificate->hashes[file]);
         buffer_free(&outlet.text);
         if (packing.length > TABLE_FILE_BYTES_MAX)

@@ -19,9 +19,9 @@ struct certified {
     struct buffer parts[PART_COUNT];
 };
 
-/* Renders the files, completes the certificate with their hashes, and signs it. Fails if a file is too large. */
-bool certify(const struct table *table, struct certificate *certificate, table_renderer *render,
-             const struct signer *signer, struct certified *certified, struct error *error);
+/* Writes the files in the latest version, completes the certificate, and signs it. Fails if a file is too large. */
+bool certify(const struct table *table, struct certificate *certificate, const struct signer *signer,
+             struct certified *certified, struct error *error);
 void certified_free(struct certified *certified);
 
 /* Requires that the parts are whole, and are those of the table with this id. */

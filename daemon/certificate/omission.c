@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/hex.h"
+#include "certificate/layout.h"
 #include "json/stream.h"
 
 /* A leaf's time is taken before its commit, and daemons that share a ledger may differ a little in their clocks. */
@@ -18,6 +19,7 @@ static const char *const field_names[FIELD_COUNT] = {"id", "host", "digest", "le
 /* A large event's table would not fit in memory as a tree, so it is read as a stream. */
 struct scan {
     struct json_stream stream;
+    const struct layout *layout;
     struct inquiry *inquiries;
     size_t count;
     int depth, field;
@@ -35,13 +37,13 @@ static struct subject subject_of(const struct leaf *leaf)
 {
     switch (leaf->kind) {
     case LEAF_VERDICT:
-        return (struct subject){leaf->verdict.time, &leaf->verdict.label, leaf->verdict.host};
+        return (struct subject){.time = leaf->verdict.time, .label = &leaf->verdict.label, .host = leaf->verdict.host};
     case LEAF_RULING:
-        return (struct subject){leaf->ruling.time, &leaf->ruling.label, leaf->ruling.host};
+        return (struct subject){.time = leaf->ruling.time, .label = &leaf->ruling.label, .host = leaf->ruling.host};
     case LEAF_RESULT:
-        return (struct subject){leaf->result.time, &leaf->result.label};
+        return (struct subject){.time = leaf->result.time, .label = &leaf->result.label};
     default:
-        return (struct subject){leaf->table.time};
+        return (struct subject){.time = leaf->table.time};
     }
 }
 
@@ -57,7 +59,7 @@ static void compare_row(const struct scan *scan, struct inquiry *inquiry)
     if (!subject.label || strcmp(buffer_text(&scan->row[FIELD_ID]), subject.label->id) != 0)
         return;
     const struct buffer *name = &scan->row[FIELD_TREATMENT];
-    int treatment = span_find((struct span){name->data, name->length}, treatment_names, TREATMENT_COUNT);
+    int treatment = scan->layout->treatment_named((struct span){.text = name->data, .length = name->length});
     if (treatment >= 0 && (!subject.host || field_is(scan, FIELD_HOST, subject.host)))
         inquiry->shares_id = true;
     if (leaf->kind == LEAF_VERDICT ? !scan->in_rulings && field_is(scan, FIELD_DIGEST, leaf->verdict.digest)
@@ -163,7 +165,7 @@ bool inquire(const struct certificate *certificate, const struct buffer *table_j
         inquiries[i].treatment = -1;
         inquiries[i].shares_id = false;
     }
-    struct scan scan = {.inquiries = inquiries, .count = count, .field = -1};
+    struct scan scan = {.layout = certificate->layout, .inquiries = inquiries, .count = count, .field = -1};
     if (count && !scan_table(&scan, table_json, error))
         return fail_at(error, "%s", table_file_names[TABLE_JSON]);
     for (size_t i = 0; i < count; i++)

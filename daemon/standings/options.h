@@ -8,7 +8,12 @@
 /* As JSON, nearly all of it the roster. */
 enum { OPTIONS_BYTES_MAX = 2 << 20 };
 
-/* Zero has no option. The caller frees it, after a failure too. */
+/*
+ * Zero has no option. The caller frees it, after a failure too.
+ *
+ * Old certificates are counted again from the options that they list. So a new member's zero must count as the first
+ * release did, and a new default is an option that is set for new tables and written in their certificates.
+ */
 struct table_options {
     char event[TEXT_MAX + 1];
     struct trust hosts; /* none: any */

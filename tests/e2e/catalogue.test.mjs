@@ -52,19 +52,42 @@ test("formats are compared by the arguments that they read", () => {
     assert.notEqual(argumentTypes("%s %d"), argumentTypes(other));
 });
 
-for (const folder of ["daemon/words/zh-Hans", "daemon/words/zh-Hant"]) {
+/** Each version of a certified table's files has a catalogue of its own, and everything else shares one. */
+const homeOf = (file) => file.match(/^daemon\/certificate\/v\d+/)?.[0] ?? "daemon/words";
+const homes = [...new Set(files.map(homeOf))];
+
+test("a version of the certified files takes no words from elsewhere, and lends none", () => {
+  const neutral = /^(base\/|certificate\/layout\.h$|standings\/table\.h$)/;
+  const shared = new RegExp(
+    "\\b(wordings|language_tags|(finding|rule|stat)_table|(treatment|bar|decision|status)_names|findings_describe|" +
+      "json_put_(options|hosts|roster|players|finding_names|described_rules|\\w+_members))\\b",
+  );
+  for (const file of cFiles) {
+    const [source, home] = [readSource(file), homeOf(file)];
+    const isVersion = home !== "daemon/words";
+    if (isVersion) assert.equal(source.match(shared)?.[0], undefined, `${file} uses a name that may change`);
+    for (const [, header] of source.matchAll(/^#include "(.*)"/gm)) {
+      const isOwn = homeOf(`daemon/${header}`) === home;
+      const isAllowed = isVersion ? isOwn || neutral.test(header) : isOwn || file === "daemon/certificate/layout.c";
+      assert.ok(isAllowed, `${file} includes ${header}`);
+    }
+  }
+});
+
+for (const [home, folder] of homes.flatMap((home) => ["zh-Hans", "zh-Hant"].map((tag) => [home, `${home}/${tag}`]))) {
   const entries = entriesUnder(folder);
+  const users = messagesByFile.filter(([file]) => homeOf(file) === home);
 
   test(`no message is missing from ${folder}`, () => {
     const known = new Set(entries.map((entry) => entry.english));
-    const missing = messagesByFile.flatMap(([file, messages]) =>
+    const missing = users.flatMap(([file, messages]) =>
       [...new Set(messages)].filter((text) => hasWords(text) && !known.has(text)).map((english) => ({ file, english })),
     );
     assertNone(`messages have no entry in ${folder}`, missing);
   });
 
   test(`no entry of ${folder} is unused, or defined twice`, () => {
-    const used = new Set(messagesByFile.flatMap(([, messages]) => messages));
+    const used = new Set(users.flatMap(([, messages]) => messages));
     assertNone("entries are not used", entries.filter((entry) => !used.has(entry.english)));
     const last = new Map(entries.map((entry) => [entry.english, entry]));
     assertNone("entries share their English text", entries.filter((entry) => last.get(entry.english) !== entry));

@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "certificate/bundle_check.h"
-#include "certificate/v1/table.h"
 #include "fuzz.h"
 #include "sample_ledger.h"
 
@@ -22,7 +21,7 @@ static void require_file_unchanged(const char *name, const struct buffer *conten
 static bool passes(const char *data, size_t size)
 {
     struct error error = {.wording = wording_for(size)};
-    struct bundle_check check = {signer_key(sample_ledger()->notary.signer), table_render, .threads = 1};
+    struct bundle_check check = {signer_key(sample_ledger()->notary.signer), .threads = 1};
     struct source *source = source_new();
     source_limit_window(source, 23);
     source_open_memory(source, data, size);

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "certificate/v1/table.h"
 #include "fuzz.h"
 #include "record/chain.h"
 
@@ -93,7 +92,7 @@ static void enter_table(const struct evidence *evidence, struct error *error)
     INVARIANT(merkle_root(tree, certificate->head.root, error) &&
               options_set(&certificate->options, "event", ledger.games[0].header.event, error) &&
               table_make(evidence, &certificate->options, &certificate->trusted, &table, error) &&
-              certify(&table, certificate, table_render, ledger.notary.signer, &ledger.certified, error));
+              certify(&table, certificate, ledger.notary.signer, &ledger.certified, error));
     leaf_write_table(&ledger.leaves[ledger.size],
                      &(struct table_entry){entered, certificate->id, certificate->options.event});
     enter_leaf();

@@ -3,7 +3,6 @@
 
 #include "certificate/bundle_check.h"
 #include "certificate/omission.h"
-#include "certificate/v1/table.h"
 #include "ledger_support.h"
 #include "simulate/simulation.h"
 #include "support.h"
@@ -145,7 +144,7 @@ static bool collect(void *bundle, const void *bytes, size_t length)
 static const char *check(const uint8_t *entered_id)
 {
     struct certificate *certificate = &world.certificate;
-    ck_assert(certify(&world.table, certificate, table_render, world.signer, &world.certified, &error));
+    ck_assert(certify(&world.table, certificate, world.signer, &world.certified, &error));
     ck_assert(certified_check(&world.certified, signer_key(world.signer), certificate->id, &error));
     leaf_write_table(next_leaf(), &(struct table_entry){{0}, entered_id ? entered_id : certificate->id, "cup"});
     struct buffer bundle = {0};
@@ -155,7 +154,7 @@ static const char *check(const uint8_t *entered_id)
     ck_assert_msg(bundle_write(&order, &error), "%s", error.text);
     struct source *source = source_new();
     source_open_memory(source, bundle.data, bundle.length);
-    world.check = (struct bundle_check){signer_key(world.signer), table_render};
+    world.check = (struct bundle_check){signer_key(world.signer)};
     bool holds = bundle_check_run(&world.check, source, &error);
     source_free(source);
     buffer_free(&bundle);

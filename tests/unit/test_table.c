@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/hex.h"
-#include "certificate/v1/table.h"
+#include "certificate/layout.h"
 #include "support.h"
 
 struct sketch {
@@ -311,11 +311,12 @@ START_TEST(names_stay_text_in_a_spreadsheet_and_a_page)
     add_result((struct sketch){"<script>", "=1+1", "-2;@x \"<b>\"", 4});
     ck_assert(make());
     struct outlet out = {0};
-    table_write_csv(&out, &table);
+    const struct certificate certificate = {.layout = layout_latest()};
+    layout_write(&out, TABLE_CSV, &table, &certificate);
     ck_assert_str_eq(strchr(out.text.data, '\n') + 1, "1,\"'=1+1\",\"\",4,1,1,0,0,0,0,0,0,0,0,\r\n"
                                                       "2,\"'-2;'@x \"\"<b>\"\"\",\"\",-4,1,0,1,0,0,0,0,0,0,0,\r\n");
     buffer_clear(&out.text);
-    table_write_html(&out, &table, &(struct certificate){0});
+    layout_write(&out, TABLE_HTML, &table, &certificate);
     ck_assert(!strstr(out.text.data, "<script") && !strstr(out.text.data, "<b>"));
     ck_assert_ptr_nonnull(strstr(out.text.data, "<td>-2;@x &quot;&lt;b&gt;&quot;</td>"));
     buffer_free(&out.text);

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "certificate/v1/table.h"
 #include "client/replies.h"
 #include "client/table_options.h"
 #include "commands.h"
@@ -14,6 +13,7 @@
 #include "render/verdict.h"
 #include "sheets/results.h"
 #include "sheets/timezone.h"
+#include "standings/options.h"
 
 enum { PIECE_SIZE = 64 << 10 };
 

@@ -1,10 +1,10 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "certificate/v1/table.h"
 #include "client/replies.h"
 #include "client/table_options.h"
 #include "commands.h"
+#include "standings/words.h"
 
 static int64_t integer_of(const struct json_value *object, const char *name)
 {

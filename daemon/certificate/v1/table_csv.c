@@ -4,7 +4,8 @@
 
 #include "base/hex.h"
 #include "base/memory.h"
-#include "certificate/v1/table.h"
+#include "certificate/v1/files.h"
+#include "certificate/v1/words.h"
 
 /* Excel in Chinese also starts a formula at the full-width signs. */
 static bool starts_formula(const char *text)
@@ -39,12 +40,13 @@ static void end_row(struct outlet *out)
     outlet_end_line(out);
 }
 
-void table_write_csv(struct outlet *out, const struct table *table)
+void v1_write_csv(struct outlet *out, const struct table *table, const struct certificate *certificate)
 {
+    (void)certificate;
     struct buffer *text = &out->text;
     buffer_add_text(text, BYTE_ORDER_MARK "rank,account,name");
-    for (int stat = 0; stat < STAT_COUNT; stat++)
-        buffer_printf(text, ",%s", stat_table[stat].name);
+    for (const struct v1_term *stat = v1_statistics; stat->name; stat++)
+        buffer_printf(text, ",%s", stat->name);
     buffer_add_text(text, ",keys");
     end_row(out);
     for (size_t i = 0; i < table->standing_count; i++) {
@@ -52,8 +54,8 @@ void table_write_csv(struct outlet *out, const struct table *table)
         buffer_printf(text, "%lld", (long long)row->rank);
         write_text(text, row->player.account);
         write_text(text, row->player.name);
-        for (int stat = 0; stat < STAT_COUNT; stat++)
-            buffer_printf(text, ",%lld", (long long)row->stats[stat]);
+        for (const struct v1_term *stat = v1_statistics; stat->name; stat++)
+            buffer_printf(text, ",%lld", (long long)row->stats[stat->value]);
         buffer_add_text(text, ",");
         for (size_t key = 0; key < row->key_count; key++)
             buffer_printf(text, "%s%s", key ? " " : "", hex_of(row->keys[key], KEY_SIZE).text);

@@ -3,8 +3,8 @@
 
 #include "base/base64.h"
 #include "base/hex.h"
-#include "certificate/v1/table.h"
-#include "words/language.h"
+#include "certificate/v1/files.h"
+#include "certificate/v1/words.h"
 
 enum { SHORT_DIGEST_SIZE = 6 };
 
@@ -103,8 +103,8 @@ static void put_standings(struct page *page, const struct table *table)
     put_phrase(page, "<th class=\"n\">", "Rank", "</th>");
     put_phrase(page, "<th>", "Account", "</th>");
     put_phrase(page, "<th>", "Name", "</th>");
-    for (int stat = 0; stat < STAT_COUNT; stat++)
-        put_phrase(page, "<th class=\"n\">", stat_table[stat].title, "</th>");
+    for (const struct v1_term *stat = v1_statistics; stat->name; stat++)
+        put_phrase(page, "<th class=\"n\">", stat->title, "</th>");
     buffer_add_text(page->out, "</tr></thead>\n");
     for (size_t i = 0; i < table->standing_count; i++) {
         const struct standing *row = &table->standings[i];
@@ -112,8 +112,8 @@ static void put_standings(struct page *page, const struct table *table)
         put_number(page, row->rank);
         put_between(page, "<td>", row->player.account, "</td>");
         put_between(page, "<td>", row->player.name, "</td>");
-        for (int stat = 0; stat < STAT_COUNT; stat++)
-            put_number(page, row->stats[stat]);
+        for (const struct v1_term *stat = v1_statistics; stat->name; stat++)
+            put_number(page, row->stats[stat->value]);
         end_row(page);
     }
     put_phrase(page, "</table></section>\n<p><small>",
@@ -154,7 +154,7 @@ static void put_options(struct page *page, const struct table_options *options)
         put_fact(page, "Entrants");
     }
     if (options->accept) {
-        findings_describe(&page->scratch, options->accept, ", ");
+        v1_say_findings(&page->scratch, options->accept);
         put_fact(page, "Findings that were let count");
     }
     if (options->has_supersedes) {
@@ -167,9 +167,12 @@ static void put_facts(struct page *page, const struct table *table, const struct
 {
     put_phrase(page, "<h2>", "What was certified", "</h2>\n<dl>\n");
     put_time_fact(page, "Certified at", certificate->time);
-    say_treatments(&page->scratch, page->wording, table->treated);
+    v1_say_treatments(&page->scratch, page->wording, table->treated);
     put_fact(page, "Games in scope");
-    buffer_add_text(&page->scratch, *table->rules ? table->rules : translate(page->wording, "the standard rules"));
+    if (*table->rules)
+        v1_say_rules(&page->scratch, table->rules);
+    else
+        say(&page->scratch, page->wording, "the standard rules");
     put_fact(page, "Rules of the event");
     put_options(page, table->options);
     put_hosts_fact(page, "Hosts trusted", &certificate->trusted);
@@ -195,13 +198,13 @@ static void put_how_to_check(struct page *page)
 
 static void put_game_reason(struct page *page, const struct table_game *game)
 {
-    say_reason(&page->scratch, page->wording, game);
+    v1_say_reason(&page->scratch, page->wording, game);
     put_scratch(page, "<td><bdi>", "</bdi>");
     if (game->ruling || game->result) {
         say(&page->scratch, page->wording, "Referee: %s",
             game->ruling ? game->ruling->ruling.referee : game->result->referee);
         put_scratch(page, "<br><small>", "</small>");
-        say_bars(&page->scratch, page->wording, game->bars, 0);
+        v1_say_bars(&page->scratch, page->wording, game->bars, 0);
         if (game->bars)
             put_scratch(page, "<br><small>", "</small>");
     }
@@ -222,7 +225,7 @@ static void put_game(struct page *page, const struct table_game *game)
         else
             buffer_add_text(page->out, "<td class=\"n\">—</td>");
     }
-    put_between(page, "<td class=\"w\">", treatment_title(page->wording, game->treatment), "</td>");
+    put_phrase(page, "<td class=\"w\">", v1_term_of(v1_treatments, game->treatment)->title, "</td>");
     put_game_reason(page, game);
     end_row(page);
 }
@@ -234,7 +237,7 @@ static void put_games(struct page *page, const struct table *table)
     put_phrase(page, "<th>", "Start time", "</th>");
     for (int seat = 0; seat < SEAT_COUNT; seat++) {
         put_phrase(page, "<th>", "Name and account", "</th>");
-        put_phrase(page, "<th class=\"n\">", stat_table[STAT_POINTS].title, "</th>");
+        put_phrase(page, "<th class=\"n\">", "Points", "</th>");
     }
     put_phrase(page, "<th>", "Treatment", "</th>");
     put_phrase(page, "<th>", "Grounds", "</th></tr></thead>\n");
@@ -243,9 +246,9 @@ static void put_games(struct page *page, const struct table *table)
     buffer_add_text(page->out, "</table></section>\n");
 }
 
-void table_write_html(struct outlet *out, const struct table *table, const struct certificate *certificate)
+void v1_write_html(struct outlet *out, const struct table *table, const struct certificate *certificate)
 {
-    struct page page = {out, &out->text, &wordings[table->options->language]};
+    struct page page = {.outlet = out, .out = &out->text, .wording = v1_wording(table->options->language)};
     put_opening(&page, table->options->event);
     put_standings(&page, table);
     put_facts(&page, table, certificate);

@@ -1,8 +1,14 @@
 /* table.json has one row a line, so that grep and diff work on it and a failed check can quote the row. */
-#include "certificate/v1/table.h"
-#include "ledger/entry_json.h"
+#include <string.h>
+
+#include "base/memory.h"
+#include "certificate/v1/files.h"
+#include "certificate/v1/words.h"
 
 #define TABLE_FORMAT "jinhua-table/1"
+
+/* Two lines open the file. A row has two texts of 256 bytes, each of which escapes can make six times as long. */
+enum { FIRST_STANDING_LINE = 3, ROW_BYTES_MAX = 4096 };
 
 static void put_standing(struct json_writer *json, const struct table *table, size_t index)
 {
@@ -11,8 +17,8 @@ static void put_standing(struct json_writer *json, const struct table *table, si
     json_put_integer(json, "rank", row->rank);
     json_put_text(json, "account", row->player.account);
     json_put_text(json, "name", row->player.name);
-    for (int stat = 0; stat < STAT_COUNT; stat++)
-        json_put_integer(json, stat_table[stat].name, row->stats[stat]);
+    for (const struct v1_term *stat = v1_statistics; stat->name; stat++)
+        json_put_integer(json, stat->name, row->stats[stat->value]);
     json_open_array(json, "keys");
     for (size_t i = 0; i < row->key_count; i++)
         json_put_hex(json, NULL, row->keys[i], KEY_SIZE);
@@ -23,30 +29,39 @@ static void put_standing(struct json_writer *json, const struct table *table, si
 static void put_reason(struct json_writer *json, const struct table_game *game)
 {
     struct buffer reason = {0};
-    say_reason(&reason, NULL, game);
+    v1_say_reason(&reason, v1_wording(LANGUAGE_ENGLISH), game);
     json_put_text(json, "reason", buffer_text(&reason));
     buffer_free(&reason);
     if (game->ruling || game->result)
         json_put_text(json, "referee", game->ruling ? game->ruling->ruling.referee : game->result->referee);
-    json_open_array(json, "causes");
-    for (int bar = 0; bar < BAR_COUNT; bar++)
-        if (game->bars >> bar & 1)
-            json_put_text(json, NULL, bar_names[bar]);
-    json_close_array(json);
-    json_put_finding_names(json, "findings", game->summary ? game->summary->findings : 0);
+    v1_put_names(json, "causes", v1_bars, game->bars);
+    v1_put_names(json, "findings", v1_findings, game->summary ? game->summary->findings : 0);
 }
 
-void json_put_table_game(struct json_writer *json, const struct table_game *game)
+static void put_players(struct json_writer *json, const struct player players[SEAT_COUNT])
 {
+    json_open_array(json, "players");
+    for (int seat = 0; seat < SEAT_COUNT; seat++) {
+        json_open_object(json, NULL);
+        json_put_text(json, "account", players[seat].account);
+        json_put_text(json, "name", players[seat].name);
+        json_close_object(json);
+    }
+    json_close_array(json);
+}
+
+static void put_game(struct json_writer *json, const struct table *table, size_t index)
+{
+    const struct table_game *game = &table->games[index];
     json_open_object(json, NULL);
     json_put_text(json, "id", game->label->id);
-    json_put_text(json, "treatment", treatment_names[game->treatment]);
+    json_put_text(json, "treatment", v1_term_of(v1_treatments, game->treatment)->name);
     json_put_bool(json, "counts", game->points != NULL);
     if (game->points)
         json_put_pair(json, "points", game->points);
     else
         json_put_text(json, "points", NULL);
-    json_put_players(json, game->players);
+    put_players(json, game->players);
     json_put_text(json, "started", game->label->started);
     put_reason(json, game);
     if (game->summary) {
@@ -59,26 +74,38 @@ void json_put_table_game(struct json_writer *json, const struct table_game *game
     json_close_object(json);
 }
 
-static void put_game(struct json_writer *json, const struct table *table, size_t index)
-{
-    json_put_table_game(json, &table->games[index]);
-}
-
 static void put_ruling(struct json_writer *json, const struct table *table, size_t index)
 {
+    const struct ruling *ruling = &table->rulings[index]->ruling;
+    const char *decision = v1_term_of(v1_decisions, ruling->decision)->name;
     json_open_object(json, NULL);
-    json_put_ruling_members(json, &table->rulings[index]->ruling);
+    json_put_text(json, "id", ruling->label.id);
+    json_put_hex(json, "digest", ruling->digest, HASH_SIZE);
+    json_put_text(json, "decision", decision);
+    if (ruling->decision == DECISION_POINTS)
+        json_put_pair(json, decision, ruling->points);
+    else
+        json_put_bool(json, decision, true);
+    json_put_text(json, "referee", ruling->referee);
+    json_put_text(json, "reason", ruling->reason);
+    json_put_text(json, "time", instant_format(ruling->time).text);
     json_put_hex(json, "leaf", table->rulings[index]->hash, HASH_SIZE);
     json_close_object(json);
 }
 
 static void put_result(struct json_writer *json, const struct table *table, size_t index)
 {
-    const struct result_evidence *item = table->results[index];
+    const struct result *result = &table->results[index]->result;
     json_open_object(json, NULL);
-    json_put_result_members(json, &item->result);
-    json_put_text(json, "time", instant_format(item->result.time).text);
-    json_put_hex(json, "leaf", item->hash, HASH_SIZE);
+    json_put_text(json, "id", result->label.id);
+    json_put_text(json, "event", result->label.event);
+    json_put_text(json, "started", result->label.started);
+    put_players(json, result->players);
+    json_put_pair(json, "points", result->points);
+    json_put_text(json, "referee", result->referee);
+    json_put_text(json, "reason", result->reason);
+    json_put_text(json, "time", instant_format(result->time).text);
+    json_put_hex(json, "leaf", table->results[index]->hash, HASH_SIZE);
     json_close_object(json);
 }
 
@@ -94,7 +121,6 @@ struct section {
     const char *name;
     void (*put)(struct json_writer *json, const struct table *table, size_t index);
     size_t count;
-    bool only_held;
 };
 
 static void write_section(struct outlet *out, const struct table *table, struct section section)
@@ -102,8 +128,6 @@ static void write_section(struct outlet *out, const struct table *table, struct 
     const char *comma = "";
     buffer_printf(&out->text, ",\n\"%s\":[", section.name);
     for (size_t i = 0; i < section.count; i++) {
-        if (section.only_held && table->games[i].treatment != TREATMENT_HELD)
-            continue;
         buffer_add_text(&out->text, comma);
         outlet_end_line(out);
         struct json_writer json = json_begin(&out->text);
@@ -121,23 +145,59 @@ static void write_opening(struct buffer *out, const struct table *table)
     json_open_object(&json, NULL);
     json_put_text(&json, "format", TABLE_FORMAT);
     json_put_text(&json, "event", table->options->event);
-    json_put_options(&json, "options", table->options, false);
-    json_put_described_rules(&json, "rules", table->rules);
+    v1_put_table_options(&json, table->options);
+    v1_put_rules(&json, table->rules);
     json_open_object(&json, "treatments");
-    for (int treatment = 0; treatment < TREATMENT_COUNT; treatment++)
-        json_put_integer(&json, treatment_names[treatment], (int64_t)table->treated[treatment]);
+    for (const struct v1_term *treatment = v1_treatments; treatment->name; treatment++)
+        json_put_integer(&json, treatment->name, (int64_t)table->treated[treatment->value]);
     json_close_object(&json);
     json_finish(&json);
 }
 
-void table_write_json(struct outlet *out, const struct table *table, bool only_held)
+void v1_write_json(struct outlet *out, const struct table *table, const struct certificate *certificate)
 {
+    (void)certificate;
+    const struct section sections[] = {
+        {.name = "standings", .put = put_standing, .count = table->standing_count},
+        {.name = "games", .put = put_game, .count = table->game_count},
+        {.name = "rulings", .put = put_ruling, .count = table->ruling_count},
+        {.name = "results", .put = put_result, .count = table->result_count},
+        {.name = "conflicting", .put = put_conflicting, .count = table->conflicting_count},
+    };
     write_opening(&out->text, table);
-    write_section(out, table, (struct section){"standings", put_standing, table->standing_count});
-    write_section(out, table, (struct section){"games", put_game, table->game_count, only_held});
-    write_section(out, table, (struct section){"rulings", put_ruling, only_held ? 0 : table->ruling_count});
-    write_section(out, table, (struct section){"results", put_result, only_held ? 0 : table->result_count});
-    write_section(out, table,
-                  (struct section){"conflicting", put_conflicting, only_held ? 0 : table->conflicting_count});
+    for (size_t i = 0; i < COUNT_OF(sections); i++)
+        write_section(out, table, sections[i]);
     buffer_add_text(&out->text, "}\n");
+}
+
+/* Reads a line of put_standing's without its keys, of which there may be any number. */
+static bool read_standing(struct span line, standing_visitor *visit, void *context)
+{
+    static const char keys[] = ",\"keys\":[";
+    const char *end = memmem(line.text, line.length, keys, sizeof keys - 1);
+    if (!end || end - line.text > ROW_BYTES_MAX)
+        return false;
+    struct error ignored = {0};
+    struct buffer text = {0};
+    buffer_add(&text, line.text, (size_t)(end - line.text));
+    buffer_add_text(&text, "}");
+    struct json_value *object = json_parse(text.data, text.length, &ignored);
+    struct standing row = {.player.account = json_member_text(object, "account")};
+    bool is_row = row.player.account != NULL;
+    for (const struct v1_term *stat = v1_statistics; is_row && stat->name; stat++)
+        is_row = json_get_integer(object, stat->name, stat->value == STAT_POINTS ? -JSON_INTEGER_MAX : 0,
+                                  JSON_INTEGER_MAX, &row.stats[stat->value], &ignored);
+    if (is_row)
+        visit(context, &row);
+    json_free(object);
+    buffer_free(&text);
+    return is_row;
+}
+
+void v1_read_standings(struct span table_json, standing_visitor *visit, void *context)
+{
+    struct span line;
+    for (int number = 1; take_line(&table_json, &line); number++)
+        if (number >= FIRST_STANDING_LINE && !read_standing(line, visit, context))
+            return;
 }

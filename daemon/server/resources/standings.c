@@ -1,9 +1,9 @@
 /* The events, and an event's table as it would be now. */
 #include <string.h>
 
-#include "certificate/v1/table.h"
 #include "server/resources.h"
 #include "server/resources/refereeing.h"
+#include "standings/table_json.h"
 #include "store/search/search.h"
 
 static void put_event(void *json, const struct found_event *event)

@@ -5,9 +5,9 @@
 #include "base/base64.h"
 #include "base/hex.h"
 #include "base/memory.h"
-#include "certificate/v1/table.h"
 #include "server/resources.h"
 #include "server/resources/refereeing.h"
+#include "standings/table_json.h"
 #include "store/tables.h"
 
 /* Replaces what `note` holds. The caller frees the certificate either way. */
@@ -91,8 +91,7 @@ static bool make_certified(struct request *request, struct certificate *certific
     struct current_table current = {0};
     bool made = request_table(request, &certificate->options, &current) && check_certifiable(request, &current.table);
     certificate->head = current.head;
-    if (made &&
-        !certify(&current.table, certificate, table_render, store_signer(request->store), certified, &request->error))
+    if (made && !certify(&current.table, certificate, store_signer(request->store), certified, &request->error))
         made = reply_error(request, HTTP_422_UNPROCESSABLE);
     current_table_free(&current);
     return made;

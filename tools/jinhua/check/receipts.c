@@ -3,8 +3,8 @@
 
 #include "base/hex.h"
 #include "base/memory.h"
-#include "certificate/v1/table.h"
 #include "check/checking.h"
+#include "standings/words.h"
 
 void add_tidied(struct buffer *out, const char *text)
 {

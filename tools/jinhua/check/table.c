@@ -4,8 +4,8 @@
 #include "base/file.h"
 #include "base/hex.h"
 #include "certificate/bundle_check.h"
-#include "certificate/v1/table.h"
 #include "check/checking.h"
+#include "standings/words.h"
 
 static void say_certificate(struct checking *checking, const struct certificate *certificate)
 {
@@ -55,7 +55,7 @@ static void say_table(struct checking *checking, const struct table *table)
 static bool check_and_report(struct checking *checking, struct source *bundle, const uint8_t *id)
 {
     struct call *call = checking->call;
-    struct bundle_check check = {checking->verifier.key, table_render};
+    struct bundle_check check = {.key = checking->verifier.key};
     bool holds = bundle_check_run(&check, bundle, &call->error) && check_hosts(checking, &check.table) &&
                  (!id || memcmp(id, check.certificate.id, HASH_SIZE) == 0 ||
                   fail(&call->error, "the bundle is of another table than the certificate beside it"));

@@ -3,12 +3,12 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "certificate/v1/table.h"
 #include "client/replies.h"
 #include "common/inputs.h"
 #include "render/columns.h"
 #include "sheets/csv.h"
 #include "sheets/roster.h"
+#include "standings/words.h"
 
 static bool read_roster(struct call *call, struct table_options *options)
 {

@@ -1,18 +1,19 @@
-#include "certificate/v1/table.h"
+#include "standings/words.h"
+
 #include "render/columns.h"
 
 const struct stat_info stat_table[STAT_COUNT] = {
-    [STAT_POINTS] = {"points", PHRASE("Points")},
-    [STAT_GAMES] = {"games", PHRASE("Played")},
-    [STAT_WON] = {"won", PHRASE("Won")},
-    [STAT_LOST] = {"lost", PHRASE("Lost")},
-    [STAT_TIED] = {"tied", PHRASE("Tied")},
-    [STAT_HANDS] = {"hands", PHRASE("Hands")},
-    [STAT_HANDS_WON] = {"hands_won", PHRASE("Hands won")},
-    [STAT_SELF_DRAWS] = {"self_draws", PHRASE("Self-draws")},
-    [STAT_DEALT_IN] = {"dealt_in", PHRASE("Dealt in")},
-    [STAT_TIMEOUTS] = {"timeouts", PHRASE("Timeouts")},
-    [STAT_BEST_DOUBLES] = {"best_doubles", PHRASE("Best doubles")},
+    [STAT_POINTS] = {.name = "points", .title = PHRASE("Points")},
+    [STAT_GAMES] = {.name = "games", .title = PHRASE("Played")},
+    [STAT_WON] = {.name = "won", .title = PHRASE("Won")},
+    [STAT_LOST] = {.name = "lost", .title = PHRASE("Lost")},
+    [STAT_TIED] = {.name = "tied", .title = PHRASE("Tied")},
+    [STAT_HANDS] = {.name = "hands", .title = PHRASE("Hands")},
+    [STAT_HANDS_WON] = {.name = "hands_won", .title = PHRASE("Hands won")},
+    [STAT_SELF_DRAWS] = {.name = "self_draws", .title = PHRASE("Self-draws")},
+    [STAT_DEALT_IN] = {.name = "dealt_in", .title = PHRASE("Dealt in")},
+    [STAT_TIMEOUTS] = {.name = "timeouts", .title = PHRASE("Timeouts")},
+    [STAT_BEST_DOUBLES] = {.name = "best_doubles", .title = PHRASE("Best doubles")},
 };
 
 static const char *const treatment_titles[TREATMENT_COUNT] = {

@@ -1,0 +1,95 @@
+/* The options, as the certificate and table.json have them. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "certificate/v1/files.h"
+#include "certificate/v1/words.h"
+
+void v1_put_rules(struct json_writer *json, const char *described)
+{
+    struct buffer text = {0};
+    v1_say_rules(&text, described);
+    buffer_add_text(&text, "");
+    char *rest = NULL;
+    json_open_object(json, "rules");
+    for (char *rule = strtok_r(text.data, "=", &rest); rule; rule = strtok_r(NULL, "=", &rest)) {
+        const char *value = strtok_r(NULL, " ", &rest);
+        json_put_integer(json, rule, value ? strtol(value, NULL, 10) : 0);
+    }
+    json_close_object(json);
+    buffer_free(&text);
+}
+
+static void put_hosts(struct json_writer *json, const struct trust *hosts)
+{
+    json_open_array(json, "host");
+    for (size_t i = 0; i < hosts->count; i++)
+        json_put_hex(json, NULL, hosts->keys[i], KEY_SIZE);
+    json_close_array(json);
+}
+
+static void put_roster(struct json_writer *json, const struct roster *roster)
+{
+    json_open_array(json, "roster");
+    for (size_t i = 0; i < roster->count;) {
+        const char *account = roster->entrants[i].account;
+        json_open_object(json, NULL);
+        json_put_text(json, "account", account);
+        json_open_array(json, "keys");
+        for (; i < roster->count && strcmp(roster->entrants[i].account, account) == 0; i++)
+            if (roster->entrants[i].has_key)
+                json_put_hex(json, NULL, roster->entrants[i].key, KEY_SIZE);
+        json_close_array(json);
+        json_close_object(json);
+    }
+    json_close_array(json);
+}
+
+static void put_members(struct json_writer *json, const struct table_options *options)
+{
+    json_put_text(json, "event", options->event);
+    if (options->hosts.count)
+        put_hosts(json, &options->hosts);
+    if (options->has_from)
+        json_put_text(json, "from", instant_format(options->from).text);
+    if (options->has_to)
+        json_put_text(json, "to", instant_format(options->to).text);
+    if (options->has_rules) {
+        struct buffer described = {0};
+        rules_describe(&described, &options->rules);
+        v1_put_rules(json, buffer_text(&described));
+        buffer_free(&described);
+    }
+    if (options->roster.count)
+        put_roster(json, &options->roster);
+    if (options->accept)
+        v1_put_names(json, "accept", v1_findings, options->accept);
+    if (options->has_supersedes)
+        json_put_hex(json, "supersedes", options->supersedes, HASH_SIZE);
+}
+
+void v1_put_table_options(struct json_writer *json, const struct table_options *options)
+{
+    json_open_object(json, "options");
+    put_members(json, options);
+    json_close_object(json);
+}
+
+void v1_put_all_options(struct json_writer *json, const struct table_options *options)
+{
+    json_open_object(json, NULL);
+    put_members(json, options);
+    json_put_bool(json, "allow_held", options->allow_held);
+    json_put_text(json, "lang", v1_wording(options->language)->tag);
+    json_close_object(json);
+}
+
+/* Any later option stays zero, which is how version 1 counts: see standings/options.h. */
+bool v1_read_options(const struct json_value *object, struct table_options *options, struct error *error)
+{
+    static const char *const members[] = {"event",  "host",       "from",       "to",   "rules", "roster",
+                                          "accept", "supersedes", "allow_held", "lang", NULL};
+    if (!json_check_members(object, members, error))
+        return false;
+    return options_from_json(object, options, error);
+}
