@@ -3,6 +3,7 @@
 #define JINHUA_CERTIFICATE_BUNDLE_CHECK_H
 
 #include "certificate/bundle_scan.h"
+#include "certificate/recount.h"
 
 /* Set the first two, and zero the rest. The caller frees it, after a failure too. */
 struct bundle_check {
@@ -11,7 +12,16 @@ struct bundle_check {
 
     struct bundle_scan scan;
     struct certificate certificate;
-    struct table table; /* as it was computed again */
+    struct table table; /* as it was computed again from the ledger's verdicts */
+
+    /*
+     * Set if the only failure is that this engine judges otherwise than the earlier one that the ledger names. What
+     * differs is in scan.verdicts.rejudged and in the recounts.
+     */
+    bool is_rejudged;
+    struct recounts recounts;
+    struct evidence replayed;    /* owns only its games */
+    struct table replayed_table; /* as it would be by this engine's verdicts */
 };
 
 /*

@@ -6,6 +6,15 @@
 #include "base/memory.h"
 #include "standings/numbering.h"
 
+const enum statistic hand_statistics[HAND_STAT_COUNT] = {
+    STAT_HANDS, STAT_HANDS_WON, STAT_SELF_DRAWS, STAT_DEALT_IN, STAT_TIMEOUTS, STAT_BEST_DOUBLES,
+};
+
+bool game_adds_hands(const struct table_game *game)
+{
+    return game->points && game->summary && (!game->ruling || game->ruling->ruling.decision == DECISION_ACCEPT);
+}
+
 static void add_hands(int64_t stats[STAT_COUNT], const struct summary *summary, int seat)
 {
     const struct seat_counts *counts = &summary->counts[seat];
@@ -30,7 +39,7 @@ static bool add_game(struct standing *row, const struct table_game *game, int se
     row->stats[STAT_WON] += own > other;
     row->stats[STAT_LOST] += own < other;
     row->stats[STAT_TIED] += own == other;
-    if (game->summary && (!game->ruling || game->ruling->ruling.decision == DECISION_ACCEPT))
+    if (game_adds_hands(game))
         add_hands(row->stats, game->summary, seat);
     return !__builtin_add_overflow(row->stats[STAT_POINTS], own, &row->stats[STAT_POINTS]);
 }
@@ -69,7 +78,7 @@ static struct standing *row_of(struct table *table, struct row_index *index, con
     size_t row = number_of(&index->accounts, account);
     if (row == table->standing_count) {
         table->standings = grow(table->standings, &index->capacity, row + 1, sizeof *table->standings);
-        table->standings[table->standing_count++] = (struct standing){.player = {account, ""}};
+        table->standings[table->standing_count++] = (struct standing){.player = {.account = account, .name = ""}};
     }
     return &table->standings[row];
 }
@@ -111,8 +120,11 @@ static int by_merit_then_account(const void *first, const void *second)
     return order ? order : strcmp(a->player.account, b->player.account);
 }
 
-static void rank(struct standing *rows, size_t count)
+/* Equal rows share the rank of the first of them, and the next row skips as many: 1, 2, 2, 4. */
+void standings_rank(struct table *table)
 {
+    struct standing *rows = table->standings;
+    size_t count = table->standing_count;
     if (count)
         qsort(rows, count, sizeof *rows, by_merit_then_account);
     for (size_t i = 0; i < count; i++)
@@ -130,6 +142,6 @@ bool standings_make(struct table *table, struct error *error)
         if (row->stats[STAT_POINTS] > JSON_INTEGER_MAX || row->stats[STAT_POINTS] < -JSON_INTEGER_MAX)
             fits = overflowed(row, error);
     }
-    rank(table->standings, table->standing_count);
+    standings_rank(table);
     return fits;
 }

@@ -7,4 +7,14 @@
 /* Fills in the standings. Fails if an account's points pass what JSON holds exactly. */
 bool standings_make(struct table *table, struct error *error);
 
+/* Orders and ranks the rows again, after a change to their statistics. */
+void standings_rank(struct table *table);
+
+/* Whether a game adds to the statistics of hands. One that counts with a referee's points does not. */
+bool game_adds_hands(const struct table_game *game);
+
+/* Those statistics. A verdict's leaf holds none of them. */
+enum { HAND_STAT_COUNT = 6 };
+extern const enum statistic hand_statistics[HAND_STAT_COUNT];
+
 #endif

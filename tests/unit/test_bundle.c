@@ -41,7 +41,7 @@ static uint64_t append_leaf(void)
 
 static void play_games(void)
 {
-    struct simulation_settings settings = {"audit", "cup", .hands = 2, .players = 4};
+    struct simulation_settings settings = {.seed = "bundle", .event = "cup", .hands = 2, .players = 4};
     house_rules_init(&settings.rules);
     struct simulation *simulation = simulation_new(&settings);
     struct host host = {0};
@@ -57,7 +57,7 @@ static void begin(void)
 {
     memset(&world, 0, sizeof world);
     world.signer = test_signer("player 9");
-    world.certificate = (struct certificate){{"ledger"}, {1000000}, .options.event = "cup"};
+    world.certificate = (struct certificate){.head.name = "ledger", .time.seconds = 1000000, .options.event = "cup"};
     trust_test_host(&world.certificate.trusted);
     play_games();
     for (int i = 0; i < GAME_COUNT; i++) {
@@ -183,6 +183,35 @@ START_TEST(a_false_verdict_in_the_ledger_is_named)
     assert_has(complaint, world.records[1].header.id);
     assert_has(complaint, "but it replays as verified");
     ck_assert_int_eq(strstr(complaint, "engine revision") != NULL, _i);
+    ck_assert(!world.check.is_rejudged);
+}
+
+/* Only an earlier engine's counts are taken on trust, and those are reported: tests/upgrade/bundles.test.mjs. */
+START_TEST(naming_an_engine_that_never_was_excuses_no_count)
+{
+    static const uint32_t engines[] = {0, ENGINE_REVISION, ENGINE_REVISION + 1};
+    world.evidence.games[1].summary.engine = engines[_i];
+    world.evidence.games[1].summary.counts[0].hands_won++;
+    make_table();
+    assert_has(check(NULL), "but the games give");
+    ck_assert(!world.check.is_rejudged);
+}
+
+START_TEST(a_version_cannot_show_what_came_after_it)
+{
+    make_table();
+    struct span first_line = {.text = "jinhua-certificate/1\n", .length = 21};
+    world.certificate.layout = layout_take(&first_line, &error);
+    ck_assert(layout_admits(&world.certificate, &world.table, &error));
+    if (_i == 0)
+        world.table.games[0].treatment = TREATMENT_COUNT;
+    else if (_i == 1)
+        world.table.games[0].bars = 1 << BAR_COUNT;
+    else if (_i == 2)
+        world.evidence.games[0].summary.findings = 1 << FINDING_CODE_COUNT;
+    else
+        world.table.leaf_count++;
+    ck_assert(!layout_admits(&world.certificate, &world.table, &error));
 }
 
 START_TEST(a_false_row_is_quoted)
@@ -229,6 +258,7 @@ START_TEST(a_leaf_with_no_bearing_is_refused)
     world.certificate.options.to = world.evidence.games[2].summary.label.started_at;
     make_table();
     world.table.leaves[world.table.leaf_count++] = 2;
+    world.table.conflicting[world.table.conflicting_count++] = &world.evidence.games[2].summary;
     assert_has(check(NULL), "leaf 2 is in the bundle, but has no bearing");
 }
 
@@ -279,6 +309,8 @@ void add_tests(TCase *tests)
     tcase_add_checked_fixture(tests, begin, end);
     tcase_add_loop_test(tests, an_honest_bundle_passes_even_from_another_engine, 0, 2);
     tcase_add_loop_test(tests, a_false_verdict_in_the_ledger_is_named, 0, 2);
+    tcase_add_loop_test(tests, naming_an_engine_that_never_was_excuses_no_count, 0, 3);
+    tcase_add_loop_test(tests, a_version_cannot_show_what_came_after_it, 0, 4);
     tcase_add_test(tests, a_false_row_is_quoted);
     tcase_add_test(tests, a_ruling_that_is_not_in_the_ledger_changes_nothing);
     tcase_add_test(tests, dropping_a_signature_does_not_hold_a_game);

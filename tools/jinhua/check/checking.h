@@ -2,6 +2,7 @@
 #ifndef JINHUA_TOOL_CHECK_CHECKING_H
 #define JINHUA_TOOL_CHECK_CHECKING_H
 
+#include "certificate/bundle_check.h"
 #include "certificate/omission.h"
 #include "cli/command.h"
 #include "record/source.h"
@@ -29,6 +30,12 @@ bool check_omissions(struct checking *checking, const struct certificate *certif
 
 /* Says so if something was signed under another name than the verifier key's. */
 void say_other_name(struct checking *checking, const char *ledger);
+
+/* The standings, and how many games have each treatment. */
+void say_table(struct checking *checking, const struct table *table);
+
+/* For a bundle that is_rejudged: what is proven, what this engine gives instead, and what that leaves open. */
+void say_rejudged(struct checking *checking, const struct bundle_check *check);
 
 /* `folder` has the table's files. With `bundle`, that is checked too, and must be the same table. */
 bool check_certificate(struct checking *checking, const struct buffer *note, const char *folder, struct source *bundle);

@@ -3,7 +3,6 @@
 
 #include "base/file.h"
 #include "base/hex.h"
-#include "certificate/bundle_check.h"
 #include "check/checking.h"
 #include "standings/words.h"
 
@@ -42,7 +41,7 @@ static bool check_hosts(struct checking *checking, const struct table *table)
 }
 
 /* The standings are printed, so that a reader can hold them against whatever page was handed out. */
-static void say_table(struct checking *checking, const struct table *table)
+void say_table(struct checking *checking, const struct table *table)
 {
     const struct wording *wording = checking->call->wording;
     buffer_add_text(&checking->out, "\n");
@@ -52,23 +51,33 @@ static void say_table(struct checking *checking, const struct table *table)
     buffer_add_text(&checking->out, "\n");
 }
 
+/* What is left once the bundle is known to be intact: that it is the table which this reader expects. */
+static bool report_bundle(struct checking *checking, const struct bundle_check *check, const uint8_t *id)
+{
+    if (!check_hosts(checking, &check->table))
+        return false;
+    if (id && memcmp(id, check->certificate.id, HASH_SIZE) != 0)
+        return fail(&checking->call->error, "the bundle is of another table than the certificate beside it");
+    say_certificate(checking, &check->certificate);
+    say_table(checking, &check->table);
+    return check_omissions(checking, &check->certificate, &check->scan.kept[TABLE_JSON]);
+}
+
 static bool check_and_report(struct checking *checking, struct source *bundle, const uint8_t *id)
 {
     struct call *call = checking->call;
     struct bundle_check check = {.key = checking->verifier.key};
-    bool holds = bundle_check_run(&check, bundle, &call->error) && check_hosts(checking, &check.table) &&
-                 (!id || memcmp(id, check.certificate.id, HASH_SIZE) == 0 ||
-                  fail(&call->error, "the bundle is of another table than the certificate beside it"));
-    if (holds) {
-        say_certificate(checking, &check.certificate);
-        say_table(checking, &check.table);
-        holds = check_omissions(checking, &check.certificate, &check.scan.kept[TABLE_JSON]);
-    }
-    if (holds)
+    bool holds = bundle_check_run(&check, bundle, &call->error);
+    if (holds || check.is_rejudged)
+        holds = report_bundle(checking, &check, id);
+    if (holds && check.is_rejudged)
+        say_rejudged(checking, &check);
+    else if (holds)
         say(&checking->out, call->wording,
             "Good bundle: every record was replayed, every proof holds, and they give this table byte for byte.\n");
+    bool passes = holds && !check.is_rejudged;
     bundle_check_free(&check);
-    return holds;
+    return passes;
 }
 
 bool check_bundle(struct checking *checking, struct source *bundle)
