@@ -175,14 +175,22 @@ static decoder *start_gzip(struct source *source)
     return decode_gzip;
 }
 
-static decoder *start_decoder(struct source *source)
+const char *compression_of(const void *bytes, size_t length)
 {
     uint32_t magic = 0;
-    for (size_t i = 0; i < MAGIC_SIZE && i < source->in.size; i++)
-        magic |= (uint32_t)((const uint8_t *)source->in.src)[i] << 8 * i;
+    for (size_t i = 0; i < MAGIC_SIZE && i < length; i++)
+        magic |= (uint32_t)((const uint8_t *)bytes)[i] << 8 * i;
     if (magic == ZSTD_MAGICNUMBER || (magic & ZSTD_MAGIC_SKIPPABLE_MASK) == ZSTD_MAGIC_SKIPPABLE_START)
-        return start_zstd(source);
-    return (magic & 0xFFFF) == 0x8B1F ? start_gzip(source) : decode_plain;
+        return "zstd";
+    return (magic & 0xFFFF) == 0x8B1F ? "gzip" : NULL;
+}
+
+static decoder *start_decoder(struct source *source)
+{
+    const char *compression = compression_of(source->in.src, source->in.size);
+    if (!compression)
+        return decode_plain;
+    return strcmp(compression, "zstd") == 0 ? start_zstd(source) : start_gzip(source);
 }
 
 enum source_status source_read(struct source *source, struct buffer *out, size_t most, struct error *error)

@@ -37,6 +37,9 @@ void source_open_supplier(struct source *source, source_supplier supplier, void 
 /* Appends up to `most` plain bytes. Bytes may come with any status. */
 enum source_status source_read(struct source *source, struct buffer *out, size_t most, struct error *error);
 
+/* "zstd" or "gzip" for bytes that start as one of these does, else NULL. */
+const char *compression_of(const void *bytes, size_t length);
+
 /* Appends one zstd frame, with a checksum. */
 void compress_zstd(struct buffer *out, const void *bytes, size_t length, int level);
 

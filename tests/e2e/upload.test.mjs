@@ -1,15 +1,14 @@
-// `jinhua upload`, and the client that all the tool's commands share.
+// `jinhua upload`: its batches, its results and its retries.
 import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
-import { once } from "node:events";
 import { writeFileSync } from "node:fs";
-import { createServer } from "node:http";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 
 import { simulate, zstd } from "./games.mjs";
 import { jinhua, jsonLines, newHost, temporaryFile, temporaryFolder, vectorPath, withDaemon } from "./harness.mjs";
+import { answer, storedOne, withMock } from "./mocks.mjs";
 
 const host = await newHost();
 const lines = await simulate(host, 90, "--hands", "8", "--seed", "1");
@@ -112,20 +111,26 @@ test("the exit status, and what to do about an untrusted host", () =>
     assert.match(missing.stderr, /missing: No such file/);
   }));
 
-/** Runs `use` with the URL of a server whose nth request gets the nth answer, and gives the requests. */
-async function withMock(answers, use) {
-  const requests = [];
-  const server = createServer(async (request, response) => {
-    const body = Buffer.concat(await request.toArray());
-    requests.push({ url: request.url, headers: request.headers, body, time: performance.now() });
-    (answers[requests.length - 1] ?? answers.at(-1))(response);
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  await use(`http://127.0.0.1:${server.address().port}`).finally(() => server.close());
-  return requests;
-}
+test("a short compressed file is sent as it is, and small ones share a batch", async () => {
+  const text = lines.slice(0, 20).join("\n");
+  const files = [await zstd(text, "-9"), gzipSync(text), await zstd(lines[0], "-9"), await zstd(lines[1], "-9")];
+  const paths = files.map((bytes) => temporaryFile("a", bytes));
+  const send = (...chosen) => withMock([storedOne], (url) => jinhua(["upload", "--server", url, ...chosen]));
+  for (const [i, encoding] of ["zstd", "gzip", "zstd"].entries()) {
+    const [{ headers, body }, ...others] = await send(paths[i]);
+    assert.deepEqual([headers["content-encoding"], body.equals(files[i]), others], [encoding, true, []]);
+  }
+  assert.equal((await send(...paths)).length, 3);
+  await withDaemon(trusting, async (daemon) => assert.equal((await assertAsVerify(daemon, ...paths)).status, 0));
+});
 
-const answer = (status, body, headers) => (response) => response.writeHead(status, headers).end(JSON.stringify(body));
+test("a compressed file that the daemon will not take as it is still arrives", () =>
+  withDaemon(trusting, async (daemon) => {
+    const wide = temporaryFile("wide.zst", await zstd(lines.slice(0, 10).join("\n"), "--long=27"));
+    const faulty = temporaryFile("faulty.zst", await zstd([...lines.slice(10, 20), "{}", lines[20]].join("\n")));
+    const { results } = await assertAsVerify(daemon, faulty, wide);
+    assert.equal(results.filter(({ stored }) => stored === "new").length, 21);
+  }));
 
 test("it tries again after a 503, no sooner than asked, and after a lost connection", async () => {
   const results = [{ stored: "new", verdict: { status: "verified", id: "a\x1b[2J" } }];

@@ -1,18 +1,72 @@
 /* The daemon parses every record anyway, so JSON Lines are only cut into batches here; anything else is parsed. */
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-#include "client/batches.h"
+#include "base/file.h"
+#include "client/replies.h"
+#include "client/uploader.h"
 #include "commands.h"
 #include "common/inputs.h"
+#include "common/progress.h"
 #include "json/stream.h"
+
+/*
+ * A compressed file of up to this much text is sent as it is. A longer one is cut into batches, which must be
+ * compressed anew, since the daemon's workers share those between them while one request has only one.
+ */
+enum { WHOLE_FILE_BYTES = 3 * BATCH_BYTES };
+
+/* Shows the results, and counts them. */
+struct tally {
+    struct call *call;
+    bool prints_to_terminal;
+    struct progress progress;
+    unsigned long long stored[STORED_COUNT], flagged;
+};
+
+static void print_result(const struct call *call, const struct upload_result *result)
+{
+    if (call_has(call, "json")) {
+        print_json_line(result->json);
+        return;
+    }
+    struct buffer text = {0};
+    say_upload_result(&text, call->wording, result->json);
+    if (result->is_local)
+        say(&text, call->wording, "    It is in %s.\n", printable(result->piece->path).text);
+    print_and_free(&text);
+}
+
+static void take_result(void *context, const struct upload_result *result)
+{
+    struct tally *tally = context;
+    enum stored stored = stored_of(result->json);
+    tally->stored[stored]++;
+    tally->flagged += stored != STORED_NO && status_of(json_member(result->json, "verdict")) == STATUS_FLAGGED;
+    if (tally->prints_to_terminal)
+        progress_hide(&tally->progress);
+    print_result(tally->call, result);
+    progress_show(&tally->progress, tally->call->wording,
+                  tally->stored[STORED_NEW] + tally->stored[STORED_DUPLICATE] + tally->stored[STORED_NO]);
+}
+
+static void take_gap(void *context, const struct piece *piece)
+{
+    struct tally *tally = context;
+    progress_hide(&tally->progress);
+    fflush(stdout);
+    fprintf(stderr, translate(tally->call->wording, "%s: reading goes on at line %llu\n"), printable(piece->path).text,
+            (unsigned long long)piece->next_line);
+}
 
 struct input {
     struct uploader *uploader;
     struct source *source;
     enum source_status status;
     struct error error;
+    struct buffer file; /* all of its bytes, if it is small */
     struct buffer text; /* read, and not yet handed on */
     struct piece piece; /* where that text starts */
     uint64_t records_before;
@@ -42,7 +96,8 @@ static bool send_as_text(struct input *input)
     struct piece *piece = &input->piece;
     while (!piece->is_last && !input->uploader->has_failed) {
         fill(input, input->uploader->batch_bytes);
-        if (!(piece->length = objects_length(input)))
+        piece->length = objects_length(input);
+        if (!piece->length)
             return false;
         piece->is_last = piece->length == input->text.length;
         piece->next_line = piece->line + count_lines(input->text.data, piece->length);
@@ -67,7 +122,7 @@ static bool send_as_records(struct input *input)
         uploader_drain(input->uploader);
         input->records_before = input->uploader->records_in_file;
     }
-    struct read_job job = {take_item, input};
+    struct read_job job = {.sink = take_item, .context = input};
     struct reader *reader = reader_new(&job, &input->error);
     reader_restart(reader, input->piece.line);
     enum read_status status = reader_feed(reader, buffer_text(&input->text), input->text.length);
@@ -83,45 +138,108 @@ static bool send_as_records(struct input *input)
            fail_at(&input->error, "%s", printable(input->piece.path).text);
 }
 
-/* False if it could not be read, which is then reported. */
-static bool send_file(struct uploader *uploader, struct source *source, const char *path)
+/* A small file is read whole, so that its bytes are at hand. A large one, or a pipe, is read as it goes. */
+static bool open_input(struct input *input)
 {
-    struct input input = {uploader, source, SOURCE_MORE, .piece = {path, .line = 1, .is_first = true}};
-    input.error.wording = uploader->call->wording;
-    bool is_read = source_open_file(source, path, &input.error) && (send_as_text(&input) || send_as_records(&input));
+    const char *path = input->piece.path;
+    struct stat file;
+    bool is_regular = strcmp(path, "-") != 0 && stat(path, &file) == 0 && S_ISREG(file.st_mode);
+    if (!is_regular || file.st_size > BATCH_BYTES)
+        return source_open_file(input->source, path, &input->error);
+    if (!file_read(path, WHOLE_FILE_BYTES, &input->file, &input->error))
+        return false;
+    source_open_memory(input->source, input->file.data, input->file.length);
+    return true;
+}
+
+/* False, with the input back at its start, unless it is a short compressed run of objects. */
+static bool send_as_packed(struct input *input)
+{
+    /* A daemon that has refused a batch as too large would refuse this too. */
+    if (!compression_of(input->file.data, input->file.length) || input->uploader->batch_bytes < BATCH_BYTES)
+        return false;
+    fill(input, WHOLE_FILE_BYTES);
+    if (input->status == SOURCE_END && input->text.length && objects_length(input) == input->text.length) {
+        input->piece.is_last = true;
+        input->piece.length = input->text.length;
+        uploader_add_packed(input->uploader, &input->piece, input->text.data, &input->file);
+        return true;
+    }
+    source_open_memory(input->source, input->file.data, input->file.length);
+    input->status = SOURCE_MORE;
+    buffer_clear(&input->text);
+    return false;
+}
+
+/* Takes the cheapest way that suits the input. False if it could not be read. */
+static bool send_input(struct input *input)
+{
+    if (!open_input(input))
+        return false;
+    if (send_as_packed(input))
+        return true;
+    if (send_as_text(input))
+        return true;
+    return send_as_records(input);
+}
+
+/* False if it could not be read, which is then reported. */
+static bool send_file(struct uploader *uploader, struct tally *tally, struct source *source, const char *path)
+{
+    struct input input = {.uploader = uploader,
+                          .source = source,
+                          .status = SOURCE_MORE,
+                          .error = {.wording = tally->call->wording},
+                          .piece = {.path = path, .line = 1, .is_first = true}};
+    bool is_read = send_input(&input);
+    buffer_free(&input.file);
     buffer_free(&input.text);
     if (!is_read) {
         uploader_drain(uploader);
-        call_refuse(&(struct call){.program = uploader->call->program, .error = input.error});
+        progress_hide(&tally->progress);
+        call_refuse(&(struct call){.program = tally->call->program, .error = input.error});
     }
     return is_read;
 }
 
+static int conclude(const struct tally *tally, const struct uploader *uploader, bool is_all_read)
+{
+    struct call *call = tally->call;
+    const unsigned long long *stored = tally->stored;
+    bool has_stored = stored[STORED_NEW] || stored[STORED_DUPLICATE];
+    fflush(stdout);
+    if (has_stored || !uploader->has_failed)
+        fprintf(stderr, translate(call->wording, "%llu new, %llu duplicate, %llu not stored; %llu flagged\n"),
+                stored[STORED_NEW], stored[STORED_DUPLICATE], stored[STORED_NO], tally->flagged);
+    if (uploader->has_failed) {
+        call->error = uploader->error;
+        return call_refuse(call);
+    }
+    if (!is_all_read)
+        return EXIT_CANNOT_RUN;
+    return has_stored && !stored[STORED_NO] ? EXIT_PASSED : EXIT_NOT_PASSED;
+}
+
 static int run_upload(struct call *call)
 {
-    struct uploader uploader = {call, client_open(call), BATCH_BYTES, isatty(STDOUT_FILENO)};
-    if (!uploader.client)
+    struct client *client = client_open(call);
+    if (!client)
         return call_refuse(call);
+    struct tally tally = {.call = call, .prints_to_terminal = isatty(STDOUT_FILENO)};
+    const struct upload_listener listener = {.on_result = take_result, .on_gap = take_gap, .context = &tally};
+    struct uploader uploader = uploader_begin(client, call->wording, listener);
     struct path_list paths = {0};
     struct source *source = source_new();
     bool is_all_read = true;
     paths_from_operands(call, &paths);
     for (size_t i = 0; i < paths.count && !uploader.has_failed; i++)
-        is_all_read &= send_file(&uploader, source, paths.paths[i]);
+        is_all_read &= send_file(&uploader, &tally, source, paths.paths[i]);
     uploader_finish(&uploader);
+    progress_hide(&tally.progress);
     source_free(source);
     path_list_free(&paths);
-    client_close(uploader.client);
-
-    const unsigned long long *tally = uploader.tally;
-    bool has_stored = tally[STORED_NEW] || tally[STORED_DUPLICATE];
-    fflush(stdout);
-    if (has_stored || !uploader.has_failed)
-        fprintf(stderr, translate(call->wording, "%llu new, %llu duplicate, %llu not stored; %llu flagged\n"),
-                tally[STORED_NEW], tally[STORED_DUPLICATE], tally[STORED_NO], uploader.flagged);
-    if (uploader.has_failed)
-        return call_refuse(call);
-    return !is_all_read ? EXIT_CANNOT_RUN : has_stored && !tally[STORED_NO] ? EXIT_PASSED : EXIT_NOT_PASSED;
+    client_close(client);
+    return conclude(&tally, &uploader, is_all_read);
 }
 
 const struct command upload_command = {

@@ -1,4 +1,5 @@
-/* The tool's side of the HTTP API: http and verified https, tokens, retries, and problems as errors. */
+/* The tool's side of the HTTP API: http and verified https, proxies, redirects, tokens, retries, and problems as
+ * errors. */
 #ifndef JINHUA_TOOL_CLIENT_CLIENT_H
 #define JINHUA_TOOL_CLIENT_CLIENT_H
 

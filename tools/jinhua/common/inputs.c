@@ -39,10 +39,11 @@ bool status_passes(const struct call *call, enum status status)
     return status == STATUS_VERIFIED || (status == STATUS_CONSISTENT && call_has(call, "any-host"));
 }
 
-static void add_path(struct path_list *list, const char *path)
+const char *path_list_add(struct path_list *list, const char *path)
 {
     list->paths = grow(list->paths, &list->capacity, list->count + 1, sizeof *list->paths);
-    list->paths[list->count++] = copy_text(path);
+    list->paths[list->count] = copy_text(path);
+    return list->paths[list->count++];
 }
 
 static int compare_entries(const FTSENT **a, const FTSENT **b)
@@ -59,7 +60,7 @@ static void add_folder(struct path_list *list, char *folder)
         if (entry->fts_level > FTS_ROOTLEVEL && entry->fts_name[0] == '.')
             fts_set(walk, entry, FTS_SKIP);
         else if (kind != FTS_D && kind != FTS_DP && kind != FTS_DC && kind != FTS_DEFAULT)
-            add_path(list, entry->fts_path);
+            path_list_add(list, entry->fts_path);
     }
     fts_close(walk);
 }
@@ -72,7 +73,7 @@ void paths_from_operands(const struct call *call, struct path_list *list)
         if (strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISDIR(status.st_mode))
             add_folder(list, path);
         else
-            add_path(list, path);
+            path_list_add(list, path);
     }
 }
 

@@ -28,6 +28,9 @@ struct path_list {
     size_t count, capacity;
 };
 
+/* Gives the list's own copy. */
+const char *path_list_add(struct path_list *list, const char *path);
+
 /*
  * The operands, with each folder replaced by the files under it in name order, hidden ones left out. What cannot be
  * listed is kept as a path, so that opening it reports the cause in its turn.

@@ -5,6 +5,7 @@
 #include <time.h>
 
 #include "base/file.h"
+#include "base/memory.h"
 #include "record/chain.h"
 #include "record/writer.h"
 
@@ -48,34 +49,46 @@ static void report_finished(struct record_archive *archive, const struct record 
     free(path);
 }
 
+/* The game server hears of a game as soon as its record is safe, even if the outbox's copy then fails. */
+static bool write_copies(struct record_archive *archive, const struct record *record, const struct buffer *text,
+                         struct error *error)
+{
+    if (!write_record(archive->folder->records_path, record->header.id, text, error))
+        return false;
+    report_finished(archive, record);
+    if (!archive->client)
+        return true;
+    return write_record(archive->folder->outbox_path, record->header.id, text, error);
+}
+
 static bool store(struct record_archive *archive, const struct record *record)
 {
     const char *id = record->header.id;
     struct error error = {.wording = archive->wording};
     struct buffer text = {0};
     record_write_line(&text, record);
-    bool is_stored = write_record(archive->folder->records_path, id, &text, &error);
-    if (is_stored)
-        report_finished(archive, record);
-    is_stored = is_stored && (!archive->client || write_record(archive->folder->outbox_path, id, &text, &error));
+    bool is_stored = write_copies(archive, record, &text, &error);
     buffer_free(&text);
     if (!is_stored) {
         record_archive_report_failure(archive, "store_failed", id, error.text);
         return false;
     }
     queue_add(&archive->stored, id, strlen(id) + 1);
+    /* The uploader finds the game in the folder, and needs only to be woken. */
     queue_add(&archive->outbox, NULL, 0);
     return true;
 }
 
-/* Takes records from the front until one cannot be stored; with `gives_up` it then drops the rest. */
+/* Takes records from the front until one cannot be stored; with `gives_up` it then drops the rest, which the journal
+ * still has. */
 static void store_waiting(struct record_archive *archive, struct buffer *waiting, bool gives_up)
 {
     size_t done = 0;
     for (bool is_stored = true; done < waiting->length; done += sizeof(struct record)) {
         struct record record;
         memcpy(&record, waiting->data + done, sizeof record);
-        is_stored = is_stored && store(archive, &record);
+        if (is_stored)
+            is_stored = store(archive, &record);
         if (!is_stored && !gives_up)
             break;
         record_free(&record);
@@ -104,11 +117,15 @@ static bool start_thread(pthread_t *thread, void *(*work)(void *), struct record
 
 bool record_archive_start(struct record_archive *archive, struct error *error)
 {
-    if (!queue_open(&archive->records, error) || !queue_open(&archive->stored, error) ||
-        !queue_open(&archive->replies, error) || !queue_open(&archive->outbox, error) ||
-        !start_thread(&archive->writer, write_records, archive, error))
+    struct queue *queues[] = {&archive->records, &archive->stored, &archive->replies, &archive->outbox};
+    for (size_t i = 0; i < COUNT_OF(queues); i++)
+        if (!queue_open(queues[i], error))
+            return false;
+    if (!start_thread(&archive->writer, write_records, archive, error))
         return false;
-    if (!archive->client || start_thread(&archive->uploader, upload_outbox, archive, error))
+    if (!archive->client)
+        return true;
+    if (start_thread(&archive->uploader, upload_outbox, archive, error))
         return true;
     queue_close(&archive->records);
     pthread_join(archive->writer, NULL);
@@ -120,8 +137,10 @@ bool record_archive_stop(struct record_archive *archive)
     queue_close(&archive->records);
     pthread_join(archive->writer, NULL);
     queue_close(&archive->outbox);
+    if (!archive->client)
+        return true;
     struct timespec deadline = {.tv_sec = time(NULL) + LAST_UPLOAD_SECONDS};
-    return !archive->client || pthread_timedjoin_np(archive->uploader, NULL, &deadline) == 0;
+    return pthread_timedjoin_np(archive->uploader, NULL, &deadline) == 0;
 }
 
 void record_archive_free(struct record_archive *archive)

@@ -28,7 +28,7 @@ bool record_archive_start(struct record_archive *archive, struct error *error);
 bool record_archive_stop(struct record_archive *archive);
 void record_archive_free(struct record_archive *archive);
 
-/* For host_upload.c. `line` is from reply_begin, with `text` as its buffer, which is freed. */
+/* For upload.c. `line` is from reply_begin, with `text` as its buffer, which is freed. */
 void record_archive_reply(struct record_archive *archive, struct json_writer *line, struct buffer *text);
 void record_archive_report_failure(struct record_archive *archive, const char *code, const char *id,
                                    const char *reason);

@@ -3,157 +3,169 @@
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "base/file.h"
-#include "base/memory.h"
+#include "client/replies.h"
+#include "client/uploader.h"
+#include "common/inputs.h"
 #include "host/archive.h"
-#include "record/source.h"
 
-enum { BATCH_GAMES = 64, BATCH_BYTES = 4 << 20, ZSTD_LEVEL = 3, FIRST_PAUSE_MS = 1000, LONGEST_PAUSE_MS = 60000 };
+static const double first_pause = 1, longest_pause = 60;
 
-struct batch {
-    struct buffer text;
-    char *paths[BATCH_GAMES], *ids[BATCH_GAMES];
-    size_t count;
+/*
+ * What could not be sent waits for the next retry, and the pauses between retries double. If the daemon is away, all
+ * games wait. If it only refused some, just those are set aside, and a game that ends meanwhile is sent at once.
+ */
+struct outbox_sender {
+    struct record_archive *archive;
+    struct path_list set_aside;
+    size_t sorted_count; /* those that were set aside before this pass come first, in order */
+    bool is_daemon_away;
+    double pause, retry_at; /* in seconds; 0 while nothing waits */
+    struct path_list sent;  /* the paths and ids that the uploader points to */
 };
 
-/* How a pass over the outbox went, from best to worst. */
-enum progress { ALL_SENT, SOME_LEFT, DAEMON_AWAY };
-
-static enum progress worse(enum progress a, enum progress b)
+static int compare_paths(const void *a, const void *b)
 {
-    return a > b ? a : b;
+    return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
-static enum progress report(struct record_archive *archive, const char *id, const char *reason, enum progress progress)
+static bool is_set_aside(const struct outbox_sender *sender, const char *path)
 {
-    record_archive_report_failure(archive, "upload_failed", id, reason);
-    return progress;
+    return sender->sorted_count &&
+           bsearch(&path, sender->set_aside.paths, sender->sorted_count, sizeof path, compare_paths);
 }
 
-static enum progress add_file(struct record_archive *archive, struct batch *batch, const char *name)
+static void set_aside(struct outbox_sender *sender, const char *path, const char *id, const char *reason)
 {
-    struct error error = {.wording = archive->wording};
-    struct record record = {0};
-    char *path = path_join(archive->folder->outbox_path, name);
-    size_t length = batch->text.length;
-    if (!record_file_read(path, &batch->text, &record, &error)) {
-        buffer_resize(&batch->text, length);
-        free(path);
-        return report(archive, NULL, error.text, SOME_LEFT);
+    path_list_add(&sender->set_aside, path);
+    record_archive_report_failure(sender->archive, "upload_failed", id, reason);
+}
+
+static void take_refusal(struct outbox_sender *sender, const struct upload_result *result)
+{
+    const struct json_value *verdict = json_member(result->json, "verdict");
+    const char *cause = verdict ? text_of(verdict, "status") : text_of(result->json, "reason");
+    const char *detail = json_member_text(result->json, "detail");
+    struct error error = {.wording = sender->archive->wording};
+    if (detail)
+        error_set(&error, "the daemon did not store the game: %s (%s)", printable(cause).text, printable(detail).text);
+    else
+        error_set(&error, "the daemon did not store the game: %s", printable(cause).text);
+    set_aside(sender, result->piece->path, result->piece->id, error.text);
+}
+
+static void take_result(void *context, const struct upload_result *result)
+{
+    struct outbox_sender *sender = context;
+    if (stored_of(result->json) == STORED_NO) {
+        take_refusal(sender, result);
+        return;
     }
-    batch->paths[batch->count] = path;
-    batch->ids[batch->count++] = copy_text(record.header.id);
-    record_free(&record);
-    return ALL_SENT;
-}
-
-static enum progress take_result(struct record_archive *archive, const char *path, const char *id,
-                                 const struct json_value *result)
-{
-    const struct json_value *verdict = json_member(result, "verdict");
-    const char *stored = json_member_text(result, "stored");
-    if (!stored || (strcmp(stored, "new") != 0 && strcmp(stored, "duplicate") != 0)) {
-        const char *cause = json_member_text(verdict ? verdict : result, verdict ? "status" : "reason");
-        struct error error = {.wording = archive->wording};
-        error_set(&error, "the daemon did not store the game: %s", printable(cause ? cause : "?").text);
-        return report(archive, id, error.text, SOME_LEFT);
-    }
+    const struct json_value *verdict = json_member(result->json, "verdict");
     struct buffer text = {0};
-    struct json_writer line = reply_begin(&text, "uploaded", id);
+    struct json_writer line = reply_begin(&text, "uploaded", result->piece->id);
     json_put_text(&line, "digest", json_member_text(verdict, "digest"));
     json_put_text(&line, "status", json_member_text(verdict, "status"));
-    json_put_text(&line, "receipt", json_member_text(result, "receipt"));
-    record_archive_reply(archive, &line, &text);
-    unlink(path);
-    return ALL_SENT;
+    json_put_text(&line, "receipt", json_member_text(result->json, "receipt"));
+    record_archive_reply(sender->archive, &line, &text);
+    unlink(result->piece->path);
 }
 
-/* The daemon's answer if it has a result for each game, which a 422 has too. */
-static struct json_value *post(struct record_archive *archive, const struct batch *batch, struct error *error)
+/* The file is parsed here, so that a damaged one is never sent and each result is known to belong to one file. */
+static void add_file(struct outbox_sender *sender, struct uploader *uploader, const char *path)
 {
-    struct buffer body = {0};
-    compress_zstd(&body, batch->text.data, batch->text.length, ZSTD_LEVEL);
-    struct client_request request = {"/v1/games", body.data, body.length, .is_repeatable = true};
-    struct client_reply reply = {0};
-    bool is_accepted = client_send(archive->client, &request, &reply, error);
-    struct json_value *answer = json_parse(buffer_text(&reply.body), reply.body.length, &(struct error){0});
-    buffer_free(&body);
-    buffer_free(&reply.body);
-    const struct json_value *results = json_member(answer, "results");
-    if (results && results->count == batch->count)
-        return answer;
-    if (is_accepted)
-        error_set(error, "%s did not answer as a daemon does", printable(client_url(archive->client)).text);
-    json_free(answer);
-    return NULL;
-}
-
-static enum progress send_batch(struct record_archive *archive, struct batch *batch)
-{
-    struct error error = {.wording = archive->wording};
-    struct json_value *answer = post(archive, batch, &error);
-    enum progress progress = answer ? ALL_SENT : report(archive, NULL, error.text, DAEMON_AWAY);
-    for (size_t i = 0; i < batch->count; i++) {
-        if (answer)
-            progress = worse(progress, take_result(archive, batch->paths[i], batch->ids[i],
-                                                   &json_member(answer, "results")->items[i]));
-        free(batch->paths[i]);
-        free(batch->ids[i]);
+    struct error error = {.wording = sender->archive->wording};
+    struct record record = {0};
+    struct buffer text = {0};
+    if (record_file_read(path, &text, &record, &error)) {
+        const struct piece piece = {.path = path_list_add(&sender->sent, path),
+                                    .id = path_list_add(&sender->sent, record.header.id),
+                                    .line = 1,
+                                    .is_first = true,
+                                    .is_last = true,
+                                    .length = text.length};
+        uploader_add_text(uploader, &piece, text.data);
+        record_free(&record);
+    } else {
+        set_aside(sender, path, NULL, error.text);
     }
-    json_free(answer);
-    buffer_free(&batch->text);
-    batch->count = 0;
-    return progress;
+    buffer_free(&text);
 }
 
-static enum progress send_all(struct record_archive *archive)
+static void add_files(struct outbox_sender *sender, struct uploader *uploader)
 {
-    DIR *outbox = opendir(archive->folder->outbox_path);
+    const char *folder = sender->archive->folder->outbox_path;
+    DIR *outbox = opendir(folder);
     if (!outbox) {
-        struct error error = {.wording = archive->wording};
-        file_failed(archive->folder->outbox_path, &error);
-        return report(archive, NULL, error.text, SOME_LEFT);
+        struct error error = {.wording = sender->archive->wording};
+        file_failed(folder, &error);
+        set_aside(sender, folder, NULL, error.text);
+        return;
     }
-    struct batch batch = {0};
-    enum progress progress = ALL_SENT;
-    for (const struct dirent *file; progress != DAEMON_AWAY && (file = readdir(outbox));) {
-        if (fnmatch("*.json", file->d_name, 0) == 0)
-            progress = worse(progress, add_file(archive, &batch, file->d_name));
-        if (batch.count == BATCH_GAMES || batch.text.length > BATCH_BYTES)
-            progress = worse(progress, send_batch(archive, &batch));
+    for (const struct dirent *file = readdir(outbox); file && !uploader->has_failed; file = readdir(outbox)) {
+        char *path = path_join(folder, file->d_name);
+        if (fnmatch("*.json", file->d_name, 0) == 0 && !is_set_aside(sender, path))
+            add_file(sender, uploader, path);
+        free(path);
     }
     closedir(outbox);
-    if (batch.count)
-        progress = worse(progress, send_batch(archive, &batch));
-    buffer_free(&batch.text);
-    return progress;
 }
 
-/* Waits for a new record, or after a failure for the whole pause. False when the host is stopping. */
-static bool wait_for_work(struct queue *outbox, int pause)
+/* Sends every game that is not set aside. */
+static void send_games(struct outbox_sender *sender)
+{
+    struct record_archive *archive = sender->archive;
+    struct uploader uploader = uploader_begin(archive->client, archive->wording,
+                                              (struct upload_listener){.on_result = take_result, .context = sender});
+    sender->sorted_count = sender->set_aside.count;
+    if (sender->sorted_count)
+        qsort(sender->set_aside.paths, sender->sorted_count, sizeof(char *), compare_paths);
+    add_files(sender, &uploader);
+    uploader_finish(&uploader);
+    path_list_free(&sender->sent);
+    sender->is_daemon_away = uploader.has_failed;
+    if (uploader.has_failed)
+        record_archive_report_failure(archive, "upload_failed", NULL, uploader.error.text);
+}
+
+static void send_what_is_due(struct outbox_sender *sender)
+{
+    bool is_retry_due = monotonic_seconds() >= sender->retry_at;
+    if (is_retry_due)
+        path_list_free(&sender->set_aside);
+    else if (sender->is_daemon_away)
+        return;
+    send_games(sender);
+    if (!is_retry_due)
+        return;
+    bool is_any_left = sender->is_daemon_away || sender->set_aside.count;
+    sender->pause = is_any_left ? MIN(MAX(first_pause, 2 * sender->pause), longest_pause) : 0;
+    sender->retry_at = is_any_left ? monotonic_seconds() + sender->pause : 0;
+}
+
+/* Waits for a new game, or for the next retry. False when the host is stopping. */
+static bool wait_for_work(const struct outbox_sender *sender)
 {
     struct buffer nothing = {0};
-    double until = monotonic_seconds() + pause / 1000.0;
-    bool is_open = true;
-    do {
-        int left = (int)((until - monotonic_seconds()) * 1000);
-        queue_wait(outbox, pause == 0 ? -1 : left > 0 ? left + 1 : 0);
-        is_open = queue_take(outbox, &nothing);
-    } while (is_open && monotonic_seconds() < until);
+    double seconds = MAX(0, sender->retry_at - monotonic_seconds());
+    queue_wait(&sender->archive->outbox, sender->retry_at ? (int)(seconds * 1000) + 1 : -1);
+    bool is_open = queue_take(&sender->archive->outbox, &nothing);
     buffer_free(&nothing);
     return is_open;
 }
 
 void *upload_outbox(void *context)
 {
-    struct record_archive *archive = context;
-    int pause = 0;
-    do {
-        int longer = pause == 0 ? FIRST_PAUSE_MS : 2 * pause;
-        pause = send_all(archive) == ALL_SENT ? 0 : longer < LONGEST_PAUSE_MS ? longer : LONGEST_PAUSE_MS;
-    } while (wait_for_work(&archive->outbox, pause));
-    send_all(archive);
+    struct outbox_sender sender = {.archive = context};
+    do
+        send_what_is_due(&sender);
+    while (wait_for_work(&sender));
+    /* The host is stopping, so every game gets a last try. */
+    path_list_free(&sender.set_aside);
+    send_games(&sender);
+    path_list_free(&sender.set_aside);
     return NULL;
 }
