@@ -28,7 +28,10 @@ struct request {
     const struct config *config;   /* with the trusted hosts; a reload does not change it during the request */
     const struct store *store;
     struct store_reader *reader; /* this thread's */
-    void *state;                 /* the handler's own, to keep across request_write_then */
+
+    /* The handler's own, to keep from one step to the next. It is freed after the last, or if a lane has no room. */
+    void *state;
+    void (*free_state)(void *state);
 };
 
 typedef void request_handler(struct request *request);
@@ -44,10 +47,10 @@ bool request_json(struct request *request, size_t most, struct json_value **docu
 
 /*
  * Gives each record of the body, plain or compressed, to the sink, under the upload limits. It is true when the input
- * was read to its end, was broken (the sink got that as a last item), or was stopped by the sink. A body that
- * proves too large for its lane moves to the next, where the handler starts afresh.
+ * was read to its end, was broken (the sink got that as a last item), or was stopped by the sink; the body is then
+ * gone. A body that is too long for its lane moves on before the sink gets anything, and `again` is called there.
  */
-bool request_records(struct request *request, read_sink sink, void *context);
+bool request_records(struct request *request, read_sink sink, void *context, request_handler *again);
 
 /* Requires that the query has only these parameters, as query_check says. */
 bool request_allow(struct request *request, const char *const *parameters);
@@ -64,8 +67,8 @@ void request_write_then(struct request *request, struct store_write *write, requ
 /* Says how much memory the handler now holds, besides the body. Past the daemon's budget it is 503 or 413. */
 bool request_hold(struct request *request, size_t bytes);
 
-/* Frees the body early. */
-void request_drop_body(struct request *request);
+/* The same for a handler that goes on in a lane, whose queue then says whether there is room. */
+void request_keep(struct request *request, size_t bytes);
 
 /* Adds a header, before one of the replies below. */
 void reply_header(struct request *request, const char *name, const char *value);

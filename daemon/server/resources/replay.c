@@ -47,9 +47,8 @@ void get_replay(struct request *request)
 static void reply_posted(struct request *request, const struct record *record)
 {
     struct verdict verdict = {0};
-    struct upload_scan scan = {request, .entries = record->entry_count};
     verify_record(record, &request->config->trust, &verdict);
-    if (upload_scan_count_findings(&scan, verdict.finding_count))
+    if (upload_check_findings(request, verdict.finding_count, record->entry_count))
         reply_replay(request, record, &verdict);
     verdict_free(&verdict);
 }
@@ -84,7 +83,7 @@ void post_replay(struct request *request)
         reply_error(request, HTTP_400_BAD_REQUEST);
         return;
     }
-    if (request_records(request, take_chosen, &choice)) {
+    if (request_records(request, take_chosen, &choice, post_replay)) {
         if (!choice.is_found)
             reply_problem(request, HTTP_422_UNPROCESSABLE, "the body has no record %lld", (long long)choice.number);
         else if (choice.problem.length)

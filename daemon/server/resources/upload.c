@@ -1,4 +1,9 @@
-/* POST /v1/games and /v1/verify. A large upload is stored in slices, between which others get their turn to write. */
+/*
+ * POST /v1/games and /v1/verify, in steps: read_upload, judge_upload, finish. All that one step leaves to the next is
+ * in struct upload, so the next may run in another lane. A large upload is stored in slices, between which others
+ * write.
+ */
+#include <malloc.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
@@ -22,8 +27,8 @@ struct upload {
     struct request *request;
     bool stores;
     struct upload_scan scan;
-    struct verdict verdict;
-    bool has_failed, is_all_stored;
+    uint64_t judged; /* how many items have left the queue */
+    bool is_all_stored;
 
     /* The slice. */
     struct pending *items;
@@ -35,10 +40,10 @@ struct upload {
     struct json_writer json;
 };
 
-static void upload_free(struct upload *upload)
+static void upload_free(void *state)
 {
+    struct upload *upload = state;
     upload_scan_free(&upload->scan);
-    verdict_free(&upload->verdict);
     free(upload->items);
     buffer_free(&upload->texts);
     store_write_free(upload->write);
@@ -110,14 +115,10 @@ static enum upload_outcome describe_untrusted(struct upload *upload, const struc
     return UPLOAD_UNTRUSTED;
 }
 
-static enum upload_outcome judge(struct upload *upload, const struct record *record)
+static enum upload_outcome judge(struct upload *upload, const struct record *record, struct verdict *verdict)
 {
     const struct wording *wording = upload->request->wording;
-    struct verdict *verdict = &upload->verdict;
     verify_record(record, &upload->request->config->trust, verdict);
-    upload->has_failed = !upload_scan_count_findings(&upload->scan, verdict->finding_count);
-    if (upload->has_failed)
-        return UPLOAD_REFUSED;
     bool is_whole = verdict->status == STATUS_VERIFIED || verdict->status == STATUS_FLAGGED;
     bool is_storable = upload->stores && verdict->trusted && is_whole;
     struct buffer english = {0};
@@ -135,9 +136,9 @@ static enum upload_outcome judge(struct upload *upload, const struct record *rec
     return verdict->status == STATUS_VERIFIED ? UPLOAD_VERIFIED : UPLOAD_FLAGGED;
 }
 
-static bool take_item(void *context, const struct read_item *item)
+static void add_to_slice(struct upload *upload, struct upload_item *taken)
 {
-    struct upload *upload = context;
+    const struct read_item *item = &taken->read;
     size_t start = upload->texts.length;
     enum upload_outcome outcome = UPLOAD_REFUSED;
     if (!item->record)
@@ -145,16 +146,28 @@ static bool take_item(void *context, const struct read_item *item)
     else if (!upload_scan_will_judge(&upload->scan, item->record))
         outcome = describe_untrusted(upload, &item->record->header);
     else
-        outcome = judge(upload, item->record);
+        outcome = judge(upload, item->record, &taken->verdict);
     upload->items = grow(upload->items, &upload->capacity, upload->count + 1, sizeof *upload->items);
-    upload->items[upload->count++] = (struct pending){outcome, upload->texts.length - start};
+    upload->items[upload->count++] = (struct pending){.outcome = outcome, .text_length = upload->texts.length - start};
+}
 
-    if (upload->scan.is_large && upload->texts.length + store_write_size(upload->write) >= SLICE_BYTES) {
-        upload->has_failed = store_write_count(upload->write) && !request_write(upload->request, upload->write);
-        if (!upload->has_failed)
-            answer_slice(upload);
+/* Only a large upload has more than one slice. */
+static bool is_slice_full(const struct upload *upload)
+{
+    return exchange_of(upload->request)->lane == LANE_LARGE &&
+           upload->texts.length + store_write_size(upload->write) >= SLICE_BYTES;
+}
+
+/* Checks the signatures of as many items as fill a slice. */
+static bool judge_slice(struct upload *upload)
+{
+    for (; upload->judged < upload->scan.weight.records && !is_slice_full(upload); upload->judged++) {
+        struct upload_item *item = upload_queue_take(&upload->scan.queue, &upload->request->error);
+        if (!item)
+            return reply_error(upload->request, HTTP_500_INTERNAL);
+        add_to_slice(upload, item);
     }
-    return !upload->has_failed;
+    return true;
 }
 
 /* With the last slice's write done, or empty. */
@@ -169,35 +182,65 @@ static void finish(struct request *request)
         bool is_good = upload->is_all_stored || !upload->stores;
         reply(request, is_good ? HTTP_200_OK : HTTP_422_UNPROCESSABLE, TYPE_JSON, &upload->results);
     }
-    upload_free(upload);
 }
 
-static bool judge_all(struct upload *upload)
+/* Stores and answers every slice but the last. */
+static bool judge_slices(struct upload *upload)
 {
-    if (!upload_scan_read(&upload->scan))
-        return false;
-    if (upload->stores && !upload->scan.count)
-        return reply_problem(upload->request, HTTP_422_UNPROCESSABLE, "the upload holds no record");
-    bool is_judged = upload_scan_visit(&upload->scan, take_item, upload) && !upload->has_failed;
+    while (judge_slice(upload)) {
+        if (upload->judged == upload->scan.weight.records)
+            return true;
+        if (store_write_count(upload->write) && !request_write(upload->request, upload->write))
+            return false;
+        answer_slice(upload);
+        /* The body and the queue are in small pieces, whose pages the growing reply cannot take over by itself. */
+        malloc_trim(0);
+    }
+    return false;
+}
+
+static void judge_upload(struct request *request)
+{
+    struct upload *upload = request->state;
+    if (!request_hold(request, upload->scan.peak_bytes) || !judge_slices(upload))
+        return;
     upload_scan_free(&upload->scan);
-    return is_judged;
+    if (store_write_count(upload->write))
+        request_write_then(request, upload->write, finish);
+    else
+        finish(request);
+}
+
+static void read_upload(struct request *request)
+{
+    struct upload *upload = request->state;
+    struct upload_scan *scan = &upload->scan;
+    if (!upload_scan_read(scan, read_upload))
+        return;
+    if (upload->stores && !scan->weight.records) {
+        reply_problem(request, HTTP_422_UNPROCESSABLE, "the upload holds no record");
+    } else if (request_weigh(request, scan->weight, judge_upload)) {
+        judge_upload(request);
+    } else {
+        upload_queue_compact(&scan->queue);
+        request_keep(request, upload_queue_size(&scan->queue));
+    }
 }
 
 static void take_upload(struct request *request, bool stores)
 {
-    struct upload *upload = request->state = allocate(1, sizeof *upload);
-    *upload = (struct upload){request, stores, {request, stores ? &request->config->trust : NULL}};
-    upload->is_all_stored = true;
-    upload->write = store_write_new();
+    struct upload *upload = allocate(1, sizeof *upload);
+    *upload = (struct upload){.request = request,
+                              .stores = stores,
+                              .scan = {.request = request, .trust = stores ? &request->config->trust : NULL},
+                              .is_all_stored = true,
+                              .write = store_write_new()};
     upload->json = json_begin(&upload->results);
     json_open_object(&upload->json, NULL);
     json_open_array(&upload->json, "results");
-    if (!judge_all(upload))
-        upload_free(upload);
-    else if (store_write_count(upload->write))
-        request_write_then(request, upload->write, finish);
-    else
-        finish(request);
+    request->state = upload;
+    request->free_state = upload_free;
+    read_upload(request);
 }
 
 void post_games(struct request *request)

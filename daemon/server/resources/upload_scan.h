@@ -1,35 +1,35 @@
 /*
- * An upload's records, read to the end before any is judged: so one that is past a limit costs no signature check,
- * and stores nothing. A small upload's records are kept from that reading; a large one's are read again.
+ * The one reading of an upload. Each record is parsed and replayed, and then waits in a queue. So every limit is known,
+ * and the work can be weighed, before a signature is checked or anything is stored.
  */
 #ifndef JINHUA_SERVER_RESOURCES_UPLOAD_SCAN_H
 #define JINHUA_SERVER_RESOURCES_UPLOAD_SCAN_H
 
-#include "server/request.h"
+#include "server/resources/upload_queue.h"
+#include "server/work/weight.h"
 
-/* Start as `{request, trust}`. */
+/* Start with `request` and `trust`. */
 struct upload_scan {
     struct request *request;
     const struct trust *trust; /* only these hosts' records will be judged; NULL for all records */
-    size_t count;
-    bool is_large;
+    struct upload_queue queue;
+    struct weight weight;
+    size_t entries, findings; /* of the records that will be judged */
+    size_t peak_bytes;        /* the most that the queue and the reply take together, as one turns into the other */
 
-    struct read_item *kept;
-    size_t kept_capacity, kept_bytes;
-    size_t entries, findings, reply_bytes;
+    struct verdict verdict;
+    size_t last_reply_bytes;
+    bool has_failed;
 };
 
 bool upload_scan_will_judge(const struct upload_scan *scan, const struct record *record);
 
-/* The first reading, which also reserves the memory for the reply. False, like the next two, as in request.h. */
-bool upload_scan_read(struct upload_scan *scan);
-
-/* Gives every item to the sink, in order. It is true if the sink stopped it, too. */
-bool upload_scan_visit(struct upload_scan *scan, read_sink sink, void *context);
-
-/* A small upload's findings are counted as its records are judged. Past the limit it is 413. */
-bool upload_scan_count_findings(struct upload_scan *scan, size_t findings);
+/* Fills the queue. False, and `again`, are as for request_records. */
+bool upload_scan_read(struct upload_scan *scan, request_handler *again);
 
 void upload_scan_free(struct upload_scan *scan);
+
+/* Requires no more findings than so many entries may have. Past that it is 413. */
+bool upload_check_findings(struct request *request, size_t findings, size_t entries);
 
 #endif

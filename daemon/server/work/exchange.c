@@ -29,9 +29,15 @@ static bool hold(struct exchange *exchange, size_t bytes, size_t limit)
     return atomic_fetch_add(&exchange->server->work_bytes, change) + change <= limit;
 }
 
+void request_keep(struct request *request, size_t bytes)
+{
+    exchange_of(request)->state_bytes = bytes;
+}
+
 bool request_hold(struct request *request, size_t bytes)
 {
     struct exchange *exchange = exchange_of(request);
+    request_keep(request, bytes);
     bytes += evbuffer_get_length(exchange->body);
     size_t limit = work_limit(exchange, bytes);
     if (hold(exchange, bytes, limit))
@@ -45,18 +51,24 @@ bool request_hold(struct request *request, size_t bytes)
 bool exchange_enqueue(struct exchange *exchange)
 {
     const struct config *config = exchange->request.config;
-    size_t bytes = evbuffer_get_length(exchange->body);
+    size_t bytes = evbuffer_get_length(exchange->body) + exchange->state_bytes;
     /* Large bodies that wait leave room for the work on the first of them. */
     size_t limit = bytes > LIGHT_BYTES ? (size_t)config->max_queued / 3 * 2 : work_limit(exchange, bytes);
     bool fits = hold(exchange, bytes, limit) || !bytes;
-    return (fits && lanes_add(exchange->server->lanes, exchange, (size_t)config->max_client_requests)) ||
-           reply_busy(&exchange->request);
+    if (fits && lanes_add(exchange->server->lanes, exchange, (size_t)config->max_client_requests))
+        return true;
+    return reply_busy(&exchange->request);
+}
+
+void exchange_continue(struct exchange *exchange, enum lane lane, request_handler *step)
+{
+    exchange->lane = lane;
+    exchange->step = step;
 }
 
 void exchange_move(struct exchange *exchange, enum lane lane)
 {
-    exchange->lane = lane;
-    exchange->step = exchange->route->handle;
+    exchange_continue(exchange, lane, exchange->route->handle);
 }
 
 static void wake(struct exchange *exchange)
@@ -67,7 +79,7 @@ static void wake(struct exchange *exchange)
 bool request_write(struct request *request, struct store_write *write)
 {
     struct exchange *exchange = exchange_of(request);
-    writer_add(exchange->server->writer, (struct write_job){write, wake, exchange}, false);
+    writer_add(exchange->server->writer, (struct write_job){.write = write, .done = wake, .exchange = exchange}, false);
     semaphore_wait(&exchange->woken);
     return request_check_store(request, store_write_status(write, &request->error));
 }
@@ -96,8 +108,14 @@ void exchange_run(struct exchange *exchange, struct store_reader *reader, struct
     reply_stream_end(request, false);
     if (exchange->write) {
         bool more_is_coming = lanes_waiting(server->lanes, LANE_SMALL) > 0;
-        writer_add(server->writer, (struct write_job){exchange->write, resume, exchange}, more_is_coming);
-    } else if (!exchange->step || !exchange_enqueue(exchange)) {
-        mailbox_post(server->mailbox, exchange);
+        struct write_job job = {.write = exchange->write, .done = resume, .exchange = exchange};
+        writer_add(server->writer, job, more_is_coming);
+        return;
     }
+    /* Once it is queued, another thread may have the exchange. */
+    if (exchange->step && exchange_enqueue(exchange))
+        return;
+    if (request->free_state)
+        request->free_state(request->state);
+    mailbox_post(server->mailbox, exchange);
 }

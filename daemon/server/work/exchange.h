@@ -9,6 +9,7 @@
 #include "server/http/address.h"
 #include "server/routes.h"
 #include "server/server.h"
+#include "server/work/weight.h"
 
 struct exchange {
     struct request request; /* first, so that a handler's request is its exchange */
@@ -21,7 +22,10 @@ struct exchange {
     struct evkeyvalq headers;
     struct evbuffer *body;
     size_t sent_length; /* of the body */
-    size_t held;        /* its part of server->work_bytes */
+    bool is_measured;   /* the body has been unpacked to its end, and is within the limit */
+    struct weight weight;
+    size_t state_bytes; /* what the handler last said that it holds */
+    size_t held;        /* its part of server->work_bytes: the body and the state */
 
     STAILQ_ENTRY(exchange) link; /* in a lane or the mailbox */
     enum lane lane;
@@ -56,6 +60,9 @@ void exchange_run(struct exchange *exchange, struct store_reader *reader, struct
 
 /* Queues it for exchange->lane. False, with a 503 as its reply, if there is no room. */
 bool exchange_enqueue(struct exchange *exchange);
+
+/* Once the handler has returned, the exchange waits its turn in the lane, and `step` goes on with its state. */
+void exchange_continue(struct exchange *exchange, enum lane lane, request_handler *step);
 
 /* Has the handler start afresh in another lane, once it has returned. */
 void exchange_move(struct exchange *exchange, enum lane lane);
