@@ -204,7 +204,7 @@ static void add_findings(const struct timeline *timeline)
     for (int i = 0; i < step->replay.finding_count; i++) {
         const struct finding *finding = &step->replay.findings[i];
         buffer_printf(out, MARGIN "! %s: ", finding_table[finding->code].name);
-        say_finding(out, timeline->wording, step->replay.record, timeline->verdict, finding);
+        say_finding(out, timeline->wording, &step->replay.record->header, timeline->verdict, finding);
         buffer_add_text(out, "\n");
         add_label(timeline, translate(timeline->wording, "The rule"));
         buffer_printf(out, "%s\n", translate(timeline->wording, finding_table[finding->code].rule));

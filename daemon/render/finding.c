@@ -292,12 +292,12 @@ void say_fault(struct buffer *out, const struct wording *wording, const struct h
     buffer_free(&fault.words[1]);
 }
 
-void say_finding(struct buffer *out, const struct wording *wording, const struct record *record,
+void say_finding(struct buffer *out, const struct wording *wording, const struct header *header,
                  const struct verdict *verdict, const struct finding *finding)
 {
     static const struct hand_result no_hand;
-    say_fault(out, wording, &record->header, &record->entries[finding->entry].move,
-              finding->hand ? &verdict->hands[finding->hand - 1] : &no_hand, finding);
+    say_fault(out, wording, header, &finding->move, finding->hand ? &verdict->hands[finding->hand - 1] : &no_hand,
+              finding);
 }
 
 void say_malformed(struct buffer *out, const struct wording *wording, const struct read_item *item)

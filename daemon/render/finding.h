@@ -6,7 +6,7 @@
 #include "verify/verdict.h"
 
 /* What was expected and what was found: "Hand 3: 王芳 was paid 8, but knock (爆頭) on a self-draw is 16". */
-void say_finding(struct buffer *out, const struct wording *wording, const struct record *record,
+void say_finding(struct buffer *out, const struct wording *wording, const struct header *header,
                  const struct verdict *verdict, const struct finding *finding);
 
 /* The same for a move that is in no log, such as one that a live host refuses. `hand` is the hand in play. */

@@ -10,7 +10,7 @@ void json_put_verdict(struct json_writer *json, const char *name, const struct r
                       const struct verdict *verdict, const struct wording *wording);
 
 /* The same members, into an object that the caller opens, adds to and closes. */
-void json_put_verdict_members(struct json_writer *json, const struct record *record, const struct verdict *verdict,
+void json_put_verdict_members(struct json_writer *json, const struct header *header, const struct verdict *verdict,
                               const struct wording *wording);
 
 /* One element of a verdict's "hands". */

@@ -42,14 +42,14 @@ static void put_finding(struct json_writer *json, const struct finding *finding,
     json_close_object(json);
 }
 
-static void put_findings(struct json_writer *json, const struct record *record, const struct verdict *verdict,
+static void put_findings(struct json_writer *json, const struct header *header, const struct verdict *verdict,
                          const struct wording *wording)
 {
     struct buffer message = {0};
     json_open_array(json, "findings");
     for (size_t i = 0; i < verdict->finding_count; i++) {
         buffer_clear(&message);
-        say_finding(&message, wording, record, verdict, &verdict->findings[i]);
+        say_finding(&message, wording, header, verdict, &verdict->findings[i]);
         put_finding(json, &verdict->findings[i], &message);
     }
     json_close_array(json);
@@ -70,25 +70,25 @@ static void put_play(struct json_writer *json, const struct verdict *verdict, co
     json_close_array(json);
 }
 
-void json_put_verdict_members(struct json_writer *json, const struct record *record, const struct verdict *verdict,
+void json_put_verdict_members(struct json_writer *json, const struct header *header, const struct verdict *verdict,
                               const struct wording *wording)
 {
     json_put_text(json, "status", status_names[verdict->status]);
-    json_put_text(json, "id", record->header.id);
-    if (!record->header.is_transcript)
+    json_put_text(json, "id", header->id);
+    if (!header->is_transcript)
         json_put_hex(json, "digest", verdict->digest, HASH_SIZE);
     if (verdict->status != STATUS_UNAUTHENTIC)
-        put_play(json, verdict, &record->header.rules);
-    put_findings(json, record, verdict, wording);
-    json_put_header(json, "header", &record->header);
-    json_put_integer(json, "engine", ENGINE_REVISION);
+        put_play(json, verdict, &header->rules);
+    put_findings(json, header, verdict, wording);
+    json_put_header(json, "header", header);
+    json_put_integer(json, "engine", verdict->engine);
 }
 
 void json_put_verdict(struct json_writer *json, const char *name, const struct record *record,
                       const struct verdict *verdict, const struct wording *wording)
 {
     json_open_object(json, name);
-    json_put_verdict_members(json, record, verdict, wording);
+    json_put_verdict_members(json, &record->header, verdict, wording);
     json_close_object(json);
 }
 

@@ -28,7 +28,7 @@ static void say_finding_line(struct buffer *out, const struct wording *wording, 
                              const struct verdict *verdict, const struct finding *finding)
 {
     buffer_add_text(out, "    ");
-    say_finding(out, wording, record, verdict, finding);
+    say_finding(out, wording, &record->header, verdict, finding);
     say(out, wording, " [%s, entry %d]\n", finding_table[finding->code].name, finding->entry);
 }
 

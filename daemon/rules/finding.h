@@ -78,6 +78,7 @@ struct finding {
     int entry; /* index into the log */
     int hand;  /* from 1, or 0 outside any hand */
     enum party blame;
+    struct move move; /* the entry's, so that the finding can be put into words without the log */
 
     /* The table before the move. */
     enum phase phase;

@@ -85,7 +85,7 @@ static void insert_attachments(struct sql *sql, const struct item *item)
     struct sql_value leaf = sql_integer((int64_t)item->outcome.leaf);
     if (item_leaf_kind(item) == LEAF_VERDICT)
         sql_send(sql, "INSERT INTO verdicts (leaf, findings, facts) VALUES (?1, ?2, ?3)",
-                 SQL_VALUES(leaf, sql_integer(item->finding_count), bytes_of(&item->json)), NULL, NULL);
+                 SQL_VALUES(leaf, sql_integer(item->finding_count), bytes_of(&item->facts)), NULL, NULL);
     if (item->kind == ITEM_GAME)
         sql_send(sql, "INSERT INTO records (game, packed) VALUES (?1, ?2)", SQL_VALUES(leaf, bytes_of(&item->record)),
                  NULL, NULL);

@@ -90,7 +90,7 @@ void item_free(struct item *item)
     buffer_free(&item->leaf);
     buffer_free(&item->standing);
     buffer_free(&item->record);
-    buffer_free(&item->json);
+    buffer_free(&item->facts);
     buffer_free(&item->proof);
     certified_free(&item->certified);
     free(item->outcome.conflicts.items);

@@ -19,7 +19,7 @@ struct item {
     struct game_keys keys;      /* and its keys in the search index */
 
     /* What is kept beside them. */
-    struct buffer record, json;
+    struct buffer record, facts;
     int64_t finding_count;
     struct certified certified;
 

@@ -27,7 +27,9 @@ static void take_game(void *context, struct sql_values row)
         return;
     found->game->summary = &found->game->storage.games[0].summary;
     memcpy(found->game->host, found->game->summary->host, KEY_SIZE);
-    sql_take_bytes(&found->game->verdict, row);
+    struct sql_value facts = row_value(&row);
+    lookup_took(&found->lookup,
+                stored_verdict_read(&found->game->latest, facts.bytes, facts.length, &found->lookup.error));
 }
 
 static void take_ruling(void *context, struct sql_values row)
@@ -48,7 +50,6 @@ static void list_rulings(struct stored_game *game)
 enum store_status store_game(struct store_reader *reader, const uint8_t digest[HASH_SIZE], struct stored_game *game,
                              struct error *error)
 {
-    buffer_clear(&game->verdict);
     game->conflicts.count = 0;
     evidence_free(&game->storage);
     game->storage = (struct evidence){0};
@@ -71,7 +72,7 @@ enum store_status store_game(struct store_reader *reader, const uint8_t digest[H
 
 void stored_game_free(struct stored_game *game)
 {
-    buffer_free(&game->verdict);
+    stored_verdict_free(&game->latest);
     free(game->conflicts.items);
     free(game->rulings);
     evidence_free(&game->storage);

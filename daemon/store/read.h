@@ -6,6 +6,7 @@
 #include "ledger/note.h"
 #include "standings/evidence.h"
 #include "store/store.h"
+#include "store/stored_verdict.h"
 
 /* A host that reuses one secret puts all its games in conflict; a game then names the earliest of them. */
 enum { CONFLICTS_MAX = 100 };
@@ -20,7 +21,7 @@ struct digests {
 struct stored_game {
     uint8_t host[KEY_SIZE];
     struct instant received;
-    struct buffer verdict; /* the latest, as the JSON object that was stored */
+    struct stored_verdict latest;
     struct digests conflicts;
     struct ruling *rulings; /* oldest first; the last one stands */
     size_t ruling_count, ruling_capacity;

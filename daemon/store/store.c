@@ -10,6 +10,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "store/conversion.h"
 #include "store/folder.h"
 #include "store/handle.h"
 
@@ -111,6 +112,8 @@ static bool start(struct store *store, struct error *error)
         return false;
     store->lock = folder_lock(&options, error);
     if (store->lock < 0 || !open_database(store, error))
+        return false;
+    if (!convert_verdicts(store->writer, error))
         return false;
     sql_expect_quick_answers(store->writer);
     store->admin_token = folder_load_token(store->folder, error);

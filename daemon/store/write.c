@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "record/pack.h"
+#include "store/facts.h"
 #include "store/item.h"
 
 enum { PROOF_ALLOWANCE = 2048 };
@@ -29,34 +30,32 @@ static size_t add_item(struct store_write *write, struct item *item)
     if (!item_describe(item, &write->error))
         write->status = STORE_UNAVAILABLE;
     write->size += sizeof *item + item->body.capacity + item->leaf.capacity + item->record.capacity +
-                   item->json.capacity + PROOF_ALLOWANCE;
+                   item->facts.capacity + PROOF_ALLOWANCE;
     write->items = grow(write->items, &write->capacity, write->count + 1, sizeof *item);
     write->items[write->count] = *item;
     return write->count++;
 }
 
 static size_t add_verdict(struct store_write *write, struct item *item, const struct record *record,
-                          const struct verdict *verdict, const struct buffer *json)
+                          const struct verdict *verdict)
 {
     summary_pack(&item->body, record, verdict, instant_now());
-    buffer_add(&item->json, json->data, json->length);
+    facts_pack(&item->facts, &record->header, verdict);
     item->finding_count = (int64_t)verdict->finding_count;
     return add_item(write, item);
 }
 
-size_t store_write_game(struct store_write *write, const struct record *record, const struct verdict *verdict,
-                        const struct buffer *json)
+size_t store_write_game(struct store_write *write, const struct record *record, const struct verdict *verdict)
 {
     struct item item = {ITEM_GAME};
     record_pack(&item.record, record);
-    return add_verdict(write, &item, record, verdict, json);
+    return add_verdict(write, &item, record, verdict);
 }
 
-size_t store_write_correction(struct store_write *write, const struct record *record, const struct verdict *verdict,
-                              const struct buffer *json)
+size_t store_write_correction(struct store_write *write, const struct record *record, const struct verdict *verdict)
 {
     struct item item = {ITEM_CORRECTION};
-    return add_verdict(write, &item, record, verdict, json);
+    return add_verdict(write, &item, record, verdict);
 }
 
 size_t store_write_ruling(struct store_write *write, const struct ruling *ruling)

@@ -15,16 +15,14 @@ struct store_write;
 struct store_write *store_write_new(void);
 void store_write_free(struct store_write *write);
 
-/*
- * Each adds an item, copying what it needs, and returns the item's index.
- * A game is verified or flagged; `json` is its verdict in English, as json_put_verdict writes it.
- */
-size_t store_write_game(struct store_write *write, const struct record *record, const struct verdict *verdict,
-                        const struct buffer *json);
+/* Each adds an item, copying what it needs, and returns the item's index. A game is verified or flagged. */
+size_t store_write_game(struct store_write *write, const struct record *record, const struct verdict *verdict);
+
+/* The upload still passes the verdict as JSON, which is not stored. */
+#define store_write_game(write, record, verdict, ...) store_write_game(write, record, verdict)
 
 /* A new verdict on a stored game. This and a ruling make the write STORE_NOT_FOUND if there is no such game. */
-size_t store_write_correction(struct store_write *write, const struct record *record, const struct verdict *verdict,
-                              const struct buffer *json);
+size_t store_write_correction(struct store_write *write, const struct record *record, const struct verdict *verdict);
 size_t store_write_ruling(struct store_write *write, const struct ruling *ruling);
 
 /* A result that differs only in its time from the one that stands for its event and id is a duplicate. */

@@ -35,8 +35,10 @@ const struct entry *replay_step(struct replay *replay)
     if (act_table[entry->move.act].members & HAS_SECRET)
         count = judge_secret(&replay->record->header, entry, replay->findings);
     count += game_apply(&replay->game, &entry->move, replay->findings + count);
-    for (int i = 0; i < count; i++)
+    for (int i = 0; i < count; i++) {
         replay->findings[i].entry = (int)replay->next;
+        replay->findings[i].move = entry->move;
+    }
     replay->finding_count = count;
     replay->next++;
     return entry;

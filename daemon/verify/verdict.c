@@ -17,10 +17,14 @@ static void add_finding(struct verdict *verdict, const struct finding *finding)
     verdict->findings[verdict->finding_count++] = *finding;
 }
 
-static void add_signature_finding(struct verdict *verdict, enum finding_code code, size_t entry)
+static void add_signature_finding(struct verdict *verdict, enum finding_code code, const struct record *record,
+                                  size_t entry)
 {
-    add_finding(verdict,
-                &(struct finding){.code = code, .entry = (int)entry, .blame = PARTY_NONE, .hint_rule = RULE_NONE});
+    add_finding(verdict, &(struct finding){.code = code,
+                                           .entry = (int)entry,
+                                           .blame = PARTY_NONE,
+                                           .move = record->entries[entry].move,
+                                           .hint_rule = RULE_NONE});
 }
 
 /* Notes the earliest entry that is its author's last and has no signature. Returns whether the host wrote any. */
@@ -35,7 +39,7 @@ static bool find_missing_signature(const struct record *record, struct verdict *
         authors |= author;
     }
     if (earliest < record->entry_count)
-        add_signature_finding(verdict, FINDING_MISSING_SIGNATURE, earliest);
+        add_signature_finding(verdict, FINDING_MISSING_SIGNATURE, record, earliest);
     return authors >> PARTY_HOST & 1;
 }
 
@@ -48,7 +52,7 @@ static bool authenticate(const struct record *record, const struct trust *trust,
         const struct entry *entry = &record->entries[i];
         chain_extend(verdict->digest, entry);
         if (entry->is_signed && !verdict->finding_count && !entry_signature_is_valid(entry, verdict->digest, header))
-            add_signature_finding(verdict, FINDING_BAD_SIGNATURE, i);
+            add_signature_finding(verdict, FINDING_BAD_SIGNATURE, record, i);
     }
     verdict->trusted = !verdict->finding_count && host_wrote && trust_has(trust, header->parties[PARTY_HOST].key);
     return !verdict->finding_count;
@@ -91,7 +95,8 @@ static bool play_through(const struct record *record, struct verdict *verdict)
 
 void verify_record(const struct record *record, const struct trust *trust, struct verdict *verdict)
 {
-    *verdict = (struct verdict){.status = STATUS_UNAUTHENTIC,
+    *verdict = (struct verdict){.engine = ENGINE_REVISION,
+                                .status = STATUS_UNAUTHENTIC,
                                 .hands = verdict->hands,
                                 .hand_capacity = verdict->hand_capacity,
                                 .findings = verdict->findings,

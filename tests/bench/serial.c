@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "render/verdict.h"
+#include "record/reader.h"
 #include "store/write.h"
 
 enum { BATCH = 32 };
@@ -39,12 +39,7 @@ static bool add_game(void *context, const struct read_item *item)
         return fail(&run->error, "%s", item->problem);
     trust_add(&run->trust, item->record->header.parties[PARTY_HOST].key);
     verify_record(item->record, &run->trust, &run->verdict);
-    struct buffer text = {0};
-    struct json_writer json = json_begin(&text);
-    json_put_verdict(&json, NULL, item->record, &run->verdict, NULL);
-    json_finish(&json);
-    store_write_game(run->write, item->record, &run->verdict, &text);
-    buffer_free(&text);
+    store_write_game(run->write, item->record, &run->verdict);
     return store_write_count(run->write) < BATCH || commit(run);
 }
 

@@ -173,13 +173,14 @@ class Daemon {
 /**
  * Starts `jinhuad` on a free port; the caller stops it. By default it has a new data folder and trusts the vectors'
  * host. `config` is the text of a config file, and `wrapper` a command that runs the daemon, such as ["prlimit", ...].
+ * `programs` is the folder of another build.
  */
 export async function startDaemon(options = {}) {
   const { data = join(temporaryFolder(), "data"), trust = [vectorHost], listen = "127.0.0.1:0" } = options;
-  const { args = [], config, env, wrapper = [] } = options;
+  const { args = [], config, env, wrapper = [], programs = build } = options;
   const [program, ...rest] = [
     ...wrapper,
-    join(build, "jinhuad"),
+    join(programs, "jinhuad"),
     ...(args.includes("--database") ? ["--data", data] : await storeArguments(data)),
     ...["--listen", listen, ...trust.flatMap((key) => ["--trust", key])],
     ...(config === undefined ? [] : ["--config", temporaryFile("jinhuad.conf", config)]),

@@ -113,7 +113,7 @@ void verify_and_render(const struct record *record, const struct wording *wordin
 
     struct buffer out = {0};
     for (size_t i = 0; i < verdict->finding_count; i++) {
-        say_finding(&out, wording, record, verdict, &verdict->findings[i]);
+        say_finding(&out, wording, &record->header, verdict, &verdict->findings[i]);
         require_reason(buffer_text(&out));
         buffer_clear(&out);
     }

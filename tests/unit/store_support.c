@@ -6,7 +6,6 @@
 
 #include "base/hex.h"
 #include "record/chain.h"
-#include "render/verdict.h"
 #include "store/folder.h"
 
 static const char *or_else(const char *text, const char *standard)
@@ -157,12 +156,7 @@ size_t sample_add(struct store_write *write, const struct sample *sample)
         verdict.status = STATUS_VERIFIED;
         verdict.finding_count = 0;
     }
-    struct buffer text = {0};
-    struct json_writer json = json_begin(&text);
-    json_put_verdict(&json, NULL, &record, &verdict, NULL);
-    json_finish(&json);
-    size_t index = store_write_game(write, &record, &verdict, &text);
-    buffer_free(&text);
+    size_t index = store_write_game(write, &record, &verdict);
     verdict_free(&verdict);
     trust_free(&trust);
     record_free(&record);

@@ -59,7 +59,7 @@ START_TEST(a_game_is_read_back_after_a_restart)
     site_close(&site);
     site_open(&site);
     look_up(&sample);
-    assert_contains(game.verdict.data, "\"status\":\"flagged\"");
+    ck_assert_int_eq(game.latest.verdict.status, STATUS_FLAGGED);
     ck_assert_str_eq(game.summary->label.id, "g1");
     ck_assert_int_le(instant_compare(game.received, instant_now()), 0);
     ck_assert_uint_eq(game.conflicts.count + game.ruling_count, 0);
@@ -260,7 +260,7 @@ START_TEST(reverify_appends_only_what_changed)
     ck_assert_uint_eq(reverify(), 1);
     ck_assert_uint_eq(reverify(), 0);
     look_up(&wrong);
-    assert_contains(game.verdict.data, "\"status\":\"flagged\"");
+    ck_assert_int_eq(game.latest.verdict.status, STATUS_FLAGGED);
 
     struct buffer text = {0};
     ck_assert_int_eq(store_receipt(site.reader, sample_digest(&wrong), &text, &site.error), STORE_OK);

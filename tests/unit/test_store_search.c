@@ -176,7 +176,7 @@ static void add_correction(struct store_write *write, const struct sample *sampl
     sample_record(sample, &record);
     verify_record(&record, &(struct trust){0}, &verdict);
     verdict.status = status;
-    store_write_correction(write, &record, &verdict, &(struct buffer){0});
+    store_write_correction(write, &record, &verdict);
     verdict_free(&verdict);
     record_free(&record);
 }

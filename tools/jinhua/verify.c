@@ -41,7 +41,7 @@ static void write_json(const struct run *run, const char *path, const struct rea
     struct json_writer json = json_begin(out);
     json_open_object(&json, NULL);
     if (verdict)
-        json_put_verdict_members(&json, item->record, verdict, run->call->wording);
+        json_put_verdict_members(&json, &item->record->header, verdict, run->call->wording);
     else
         json_put_malformed_members(&json, item, run->call->wording);
     /* With one input the caller knows the file, and the verdict is then the same as the daemon's. */

@@ -1,13 +1,14 @@
 /* One stored game: its verdict and its record. */
 #include "server/resources/games.h"
 
-#include <string.h>
-
 #include "ledger/entry_json.h"
 #include "record/writer.h"
 #include "render/verdict.h"
 #include "server/resources.h"
 #include "server/work/exchange.h"
+
+/* Putting more than these into words would hold up the other look-ups. */
+enum { QUICK_FINDINGS_MAX = 100 };
 
 void json_put_conflicts(struct json_writer *json, const struct digests *conflicts)
 {
@@ -25,49 +26,12 @@ void write_verdict(struct buffer *out, const struct record *record, const struct
     json_finish(&json);
 }
 
-/* The stored verdict stands. If this engine no longer reaches the same one, it stays in English. */
-static void reword(struct stored_game *game, struct record *record, const struct wording *wording)
+static void reply_game(struct request *request, const struct stored_game *game)
 {
-    struct trust trust = {0};
-    struct verdict verdict = {0};
-    struct buffer english = {0};
-    trust_add(&trust, game->host);
-    record_drop_early_signatures(record);
-    verify_record(record, &trust, &verdict);
-    write_verdict(&english, record, &verdict, NULL);
-    if (strcmp(english.data, game->verdict.data) == 0) {
-        buffer_clear(&game->verdict);
-        write_verdict(&game->verdict, record, &verdict, wording);
-    }
-    buffer_free(&english);
-    verdict_free(&verdict);
-    trust_free(&trust);
-}
-
-/* Only findings have words, and only a replay can put them into another language. */
-static bool translate_findings(struct request *request, const uint8_t digest[HASH_SIZE], struct stored_game *game)
-{
-    if (request->wording->language == LANGUAGE_ENGLISH || strstr(game->verdict.data, "\"findings\":[]"))
-        return true;
-    if (exchange_of(request)->lane == LANE_LOOKUP) {
-        exchange_move(exchange_of(request), LANE_SEARCH);
-        return false;
-    }
-    struct record record = {0};
-    bool found = request_check_store(request, store_record(request->reader, digest, &record, &request->error));
-    if (found)
-        reword(game, &record, request->wording);
-    record_free(&record);
-    return found;
-}
-
-/* Adds the members that change with time to the verdict's object, which is not parsed for that. */
-static void add_history(struct stored_game *game)
-{
-    size_t closing_brace = game->verdict.length - 1;
-    buffer_resize(&game->verdict, closing_brace);
-    struct json_writer json = json_begin(&game->verdict);
+    struct buffer body = {0};
+    struct json_writer json = json_begin(&body);
     json_open_object(&json, NULL);
+    json_put_stored_verdict_members(&json, &game->latest, request->wording);
     json_put_text(&json, "received", instant_format(game->received).text);
     json_put_conflicts(&json, &game->conflicts);
     json_open_array(&json, "rulings");
@@ -79,19 +43,22 @@ static void add_history(struct stored_game *game)
     json_close_array(&json);
     json_close_object(&json);
     json_finish(&json);
-    game->verdict.data[closing_brace] = ',';
-    buffer_add_text(&game->verdict, "\n");
+    buffer_add_text(&body, "\n");
+    reply(request, HTTP_200_OK, TYPE_JSON, &body);
 }
 
 void get_game(struct request *request)
 {
     uint8_t digest[HASH_SIZE];
     struct stored_game game = {0};
-    if (request_digest(request, digest) &&
-        request_check_store(request, store_game(request->reader, digest, &game, &request->error)) &&
-        translate_findings(request, digest, &game)) {
-        add_history(&game);
-        reply(request, HTTP_200_OK, TYPE_JSON, &game.verdict);
+    if (!request_digest(request, digest))
+        return;
+    if (request_check_store(request, store_game(request->reader, digest, &game, &request->error))) {
+        struct exchange *exchange = exchange_of(request);
+        if (exchange->lane == LANE_LOOKUP && game.latest.verdict.finding_count > QUICK_FINDINGS_MAX)
+            exchange_move(exchange, LANE_SEARCH);
+        else
+            reply_game(request, &game);
     }
     stored_game_free(&game);
 }

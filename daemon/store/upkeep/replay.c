@@ -3,42 +3,6 @@
 #include "base/hex.h"
 #include "ledger/summary.h"
 #include "record/pack.h"
-#include "render/verdict.h"
-#include "json/value.h"
-
-/* A later release may reword a message or add a member without changing any verdict. */
-static bool states_same_facts(const struct json_value *stored, const struct json_value *fresh)
-{
-    if (!fresh)
-        return stored->type == JSON_NULL;
-    if (stored->type != fresh->type || stored->truth != fresh->truth ||
-        (stored->type == JSON_ARRAY && stored->count != fresh->count))
-        return false;
-    if (stored->type == JSON_TEXT || stored->type == JSON_NUMBER)
-        return strcmp(stored->text, fresh->text) == 0;
-    for (size_t i = 0; i < stored->count; i++) {
-        const struct json_value *item = &stored->items[i];
-        bool is_member = stored->type == JSON_OBJECT;
-        if (is_member && strcmp(item->name, "message") == 0)
-            continue;
-        if (!states_same_facts(item, is_member ? json_member(fresh, item->name) : &fresh->items[i]))
-            return false;
-    }
-    return true;
-}
-
-static bool json_agrees(struct sql_value stored, const struct buffer *fresh)
-{
-    if (stored.length == fresh->length && memcmp(stored.bytes, fresh->data, fresh->length) == 0)
-        return true;
-    struct error ignored = {0};
-    struct json_value *before = json_parse(stored.bytes, stored.length, &ignored);
-    struct json_value *now = json_parse(fresh->data, fresh->length, &ignored);
-    bool agrees = before && now && json_member(before, "status") && states_same_facts(before, now);
-    json_free(before);
-    json_free(now);
-    return agrees;
-}
 
 /* Packed again as of the stored time, an unchanged verdict from this engine has the very same summary. */
 static bool summary_agrees(const struct stored_replay *replay, const struct summary *stored, struct sql_value body)
@@ -59,6 +23,8 @@ static bool judge(struct stored_replay *replay, const struct summary *stored, st
 {
     if (!record_unpack(packed.bytes, packed.length, &replay->record, &replay->damage))
         return false;
+    if (replay->skips_early_signatures)
+        record_drop_early_signatures(&replay->record);
     struct trust trust = {0};
     trust_add(&trust, stored->host);
     verify_record(&replay->record, &trust, &replay->verdict);
@@ -69,14 +35,24 @@ static bool judge(struct stored_replay *replay, const struct summary *stored, st
         return fail(&replay->damage, "its signatures do not hold");
     if (replay->verdict.status == STATUS_INCOMPLETE)
         return fail(&replay->damage, "it is incomplete");
-    buffer_clear(&replay->json);
-    struct json_writer json = json_begin(&replay->json);
-    json_put_verdict(&json, NULL, &replay->record, &replay->verdict, NULL);
-    json_finish(&json);
     return true;
 }
 
-/* Takes the columns `body`, `packed`, `findings` and `json`. */
+/* Takes a row of `verdicts`. A verdict has not changed just because a later engine reaches it. */
+static bool facts_agree(struct stored_replay *replay, struct sql_values row)
+{
+    replay->leaf = row_integer(&row);
+    int64_t finding_count = row_integer(&row);
+    struct sql_value facts = row_value(&row);
+    if (!stored_verdict_read(&replay->stored, facts.bytes, facts.length, &(struct error){0}))
+        return false;
+    struct verdict backdated = replay->verdict;
+    backdated.engine = replay->stored_engine;
+    return finding_count == (int64_t)backdated.finding_count &&
+           stored_verdict_agrees(&replay->stored, &replay->record.header, &backdated);
+}
+
+/* Takes the columns `body` and `packed`, and then those of `verdicts`. */
 static enum replay_outcome replay_row(struct stored_replay *replay, struct sql_values row)
 {
     struct sql_value body = row_value(&row);
@@ -90,13 +66,11 @@ static enum replay_outcome replay_row(struct stored_replay *replay, struct sql_v
         error_prefix(&replay->damage, "the record of game %s is damaged", hex_of(stored.digest, HASH_SIZE).text);
         return REPLAY_DAMAGED;
     }
-    row_integer(&row);
     replay->stored_status = stored.status;
     replay->stored_engine = stored.engine;
-    bool agrees = summary_agrees(replay, &stored, body) &&
-                  row_integer(&row) == (int64_t)replay->verdict.finding_count &&
-                  json_agrees(row_value(&row), &replay->json);
-    return agrees ? REPLAY_AGREES : REPLAY_DIFFERS;
+    if (!facts_agree(replay, row))
+        return REPLAY_DIFFERS;
+    return summary_agrees(replay, &stored, body) ? REPLAY_AGREES : REPLAY_DIFFERS;
 }
 
 static void take_game(void *context, struct sql_values row)
@@ -107,6 +81,7 @@ static void take_game(void *context, struct sql_values row)
     replay->visit(replay->context, replay);
 }
 
+/* fsck also reads stores of schema version 1, where the columns of `verdicts` have the same order but other names. */
 bool replay_stored_games(struct sql *sql, struct stored_replay *replay, int64_t count)
 {
     int64_t first = replay->next_game;
@@ -122,5 +97,5 @@ void stored_replay_free(struct stored_replay *replay)
 {
     record_free(&replay->record);
     verdict_free(&replay->verdict);
-    buffer_free(&replay->json);
+    stored_verdict_free(&replay->stored);
 }

@@ -1,9 +1,9 @@
-/* Judging stored games again with this engine, for fsck and reverify. */
+/* Judging stored games again with this engine, for fsck, reverify and the conversion of old verdicts. */
 #ifndef JINHUA_STORE_UPKEEP_REPLAY_H
 #define JINHUA_STORE_UPKEEP_REPLAY_H
 
 #include "store/sql/sql.h"
-#include "verify/verdict.h"
+#include "store/stored_verdict.h"
 
 enum replay_outcome {
     REPLAY_AGREES,
@@ -15,15 +15,17 @@ enum replay_outcome {
 struct stored_replay {
     void (*visit)(void *context, const struct stored_replay *replay);
     void *context;
+    bool skips_early_signatures; /* checks only each author's last, which vouches for all before it */
     int64_t next_game;
 
     enum replay_outcome outcome;
     struct error damage;
+    int64_t leaf; /* of the latest verdict */
+    struct stored_verdict stored;
     enum status stored_status;
     uint32_t stored_engine;
     struct record record;
     struct verdict verdict;
-    struct buffer json;
 };
 
 /* Within a transaction, visits up to `count` more games. False once there are none, or after a failure. */

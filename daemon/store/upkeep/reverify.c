@@ -22,7 +22,7 @@ static void note_game(void *context, const struct stored_replay *replay)
         report->on_damage(replay->damage.text);
     } else if (replay->outcome == REPLAY_DIFFERS && replay->stored_engine <= ENGINE_REVISION) {
         report->changed++;
-        store_write_correction(reverify->write, &replay->record, &replay->verdict, &replay->json);
+        store_write_correction(reverify->write, &replay->record, &replay->verdict);
         report->on_change(&replay->record, &replay->verdict, replay->stored_status);
     }
 }
