@@ -1,6 +1,7 @@
 #include "verify/verdict.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "record/chain.h"
@@ -93,23 +94,39 @@ static bool play_through(const struct record *record, struct verdict *verdict)
     return verdict->has_claimed && !has_sealed;
 }
 
-void verify_record(const struct record *record, const struct trust *trust, struct verdict *verdict)
+void verify_moves(const struct record *record, struct verdict *verdict)
 {
     *verdict = (struct verdict){.engine = ENGINE_REVISION,
-                                .status = STATUS_UNAUTHENTIC,
                                 .hands = verdict->hands,
                                 .hand_capacity = verdict->hand_capacity,
                                 .findings = verdict->findings,
                                 .finding_capacity = verdict->finding_capacity};
-    if (!record->header.is_transcript && !authenticate(record, trust, verdict))
-        return;
     if (!play_through(record, verdict))
         verdict->status = STATUS_INCOMPLETE;
-    else if (verdict->finding_count)
-        verdict->status = STATUS_FLAGGED;
     else
-        verdict->status = verdict->trusted ? STATUS_VERIFIED : STATUS_CONSISTENT;
+        verdict->status = verdict->finding_count ? STATUS_FLAGGED : STATUS_CONSISTENT;
+}
+
+void verify_proof(const struct record *record, const struct trust *trust, struct verdict *verdict)
+{
+    struct verdict proof = {.engine = ENGINE_REVISION, .status = STATUS_UNAUTHENTIC};
+    if (!record->header.is_transcript && !authenticate(record, trust, &proof)) {
+        /* Nobody is known to have made these moves, so nothing that their replay found may be said. */
+        verdict_free(verdict);
+        *verdict = proof;
+        return;
+    }
+    memcpy(verdict->digest, proof.digest, HASH_SIZE);
+    verdict->trusted = proof.trusted;
+    if (verdict->trusted && verdict->status == STATUS_CONSISTENT)
+        verdict->status = STATUS_VERIFIED;
     hint_at_house_rules(&record->header.rules, verdict);
+}
+
+void verify_record(const struct record *record, const struct trust *trust, struct verdict *verdict)
+{
+    verify_moves(record, verdict);
+    verify_proof(record, trust, verdict);
 }
 
 void verdict_free(struct verdict *verdict)

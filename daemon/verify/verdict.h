@@ -38,8 +38,15 @@ struct verdict {
     size_t finding_count, finding_capacity;
 };
 
-/* Checks the chain and the signatures, then replays the game. `trust` may be NULL. */
+/* Replays the game, and checks the chain and the signatures. `trust` may be NULL. */
 void verify_record(const struct record *record, const struct trust *trust, struct verdict *verdict);
+
+/*
+ * The same in two halves, for a caller that must know the findings before it pays for the signatures. The first is the
+ * replay, which is cheap; what it leaves is not a verdict, and must not be shown, until the second has run.
+ */
+void verify_moves(const struct record *record, struct verdict *verdict);
+void verify_proof(const struct record *record, const struct trust *trust, struct verdict *verdict);
 
 void verdict_free(struct verdict *verdict);
 

@@ -118,7 +118,7 @@ static enum upload_outcome describe_untrusted(struct upload *upload, const struc
 static enum upload_outcome judge(struct upload *upload, const struct record *record, struct verdict *verdict)
 {
     const struct wording *wording = upload->request->wording;
-    verify_record(record, &upload->request->config->trust, verdict);
+    verify_proof(record, &upload->request->config->trust, verdict);
     bool is_whole = verdict->status == STATUS_VERIFIED || verdict->status == STATUS_FLAGGED;
     bool is_storable = upload->stores && verdict->trusted && is_whole;
     struct buffer english = {0};
@@ -202,7 +202,7 @@ static bool judge_slices(struct upload *upload)
 static void judge_upload(struct request *request)
 {
     struct upload *upload = request->state;
-    if (!request_hold(request, upload->scan.peak_bytes) || !judge_slices(upload))
+    if (!request_hold(request, upload->scan.peak_bytes + upload->scan.longest_log_bytes) || !judge_slices(upload))
         return;
     upload_scan_free(&upload->scan);
     if (store_write_count(upload->write))

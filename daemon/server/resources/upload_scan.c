@@ -2,8 +2,6 @@
 
 #include <sys/param.h>
 
-#include "verify/replay.h"
-
 /* A log can be made to have a finding at every entry, and a finding's words take ten times an entry's. */
 enum { FINDINGS_FREE = 10000, ENTRIES_FOR_A_FINDING = 16, FINDINGS_MAX = 65536 };
 
@@ -34,16 +32,13 @@ static size_t scan_record(struct upload_scan *scan, struct record *record)
         verdict_free(&scan->verdict);
         return 0;
     }
-    struct replay replay;
-    size_t findings = 0;
-    replay_begin(&replay, record);
-    while (replay_step(&replay))
-        findings += (size_t)replay.finding_count;
+    verify_moves(record, &scan->verdict);
     for (size_t i = 0; i < record->entry_count; i++)
         scan->weight.signatures += record->entries[i].is_signed;
     scan->entries += record->entry_count;
-    scan->findings += findings;
-    return BYTES_FOR_VERDICT + BYTES_FOR_ENTRY * record->entry_count + BYTES_FOR_FINDING * findings;
+    scan->longest_log_bytes = MAX(scan->longest_log_bytes, record->entry_count * sizeof *record->entries);
+    scan->findings += scan->verdict.finding_count;
+    return BYTES_FOR_VERDICT + BYTES_FOR_ENTRY * record->entry_count + BYTES_FOR_FINDING * scan->verdict.finding_count;
 }
 
 static bool take_item(void *context, const struct read_item *item)
@@ -62,7 +57,7 @@ static bool take_item(void *context, const struct read_item *item)
     scan->peak_bytes += reply_bytes + MAX(after - before, scan->last_reply_bytes) - scan->last_reply_bytes;
     scan->last_reply_bytes = reply_bytes;
     scan->weight.records++;
-    scan->has_failed = !request_hold(scan->request, after);
+    scan->has_failed = !request_hold(scan->request, after + scan->longest_log_bytes);
     return !scan->has_failed;
 }
 

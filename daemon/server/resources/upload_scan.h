@@ -16,6 +16,7 @@ struct upload_scan {
     struct weight weight;
     size_t entries, findings; /* of the records that will be judged */
     size_t peak_bytes;        /* the most that the queue and the reply take together, as one turns into the other */
+    size_t longest_log_bytes; /* one record at a time is not packed */
 
     struct verdict verdict;
     size_t last_reply_bytes;
