@@ -1,24 +1,32 @@
 // The stores that each release made (see tests/stores/make.mjs) open in this one, and serve what they served then.
 import assert from "node:assert/strict";
-import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { jinhua, jinhuad, onSqlite, root, run, storeArguments, temporaryFolder, withDaemon } from "./harness.mjs";
+import { jinhua, jinhuad, storeArguments, temporaryFolder, withDaemon } from "./harness.mjs";
+import { releases, unpackRelease, verdictsOf } from "./releases.mjs";
 import { assertSound, shortGames } from "./workload.mjs";
 
-const archives = readdirSync(join(root, "tests/stores")).filter((name) => name.endsWith(".tar.zst"));
-assert.ok(archives.length);
+assert.ok(releases.length);
 
-for (const archive of archives) {
-  test(`the store of release ${archive.replace(".tar.zst", "")} still opens`, async () => {
-    const folder = temporaryFolder();
-    await run("tar", ["--extract", "--no-same-owner", "--file", join(root, "tests/stores", archive), "-C", folder]);
-    const { served, digests, table } = JSON.parse(readFileSync(join(folder, "served.json"), "utf8"));
-    const data = join(folder, "data");
-    const store = await storeArguments(data);
-    if (!onSqlite) assert.equal((await jinhuad(["migrate", ...store])).status, 0);
+for (const version of releases) {
+  test(`a backup in the schema of release ${version} is checked, restored and upgraded`, async () => {
+    const { store, digests } = await unpackRelease(version);
+    const [backup, data] = ["backup", "data"].map((name) => join(temporaryFolder(), name));
+    const restored = await storeArguments(data);
+    await assertSound(store);
+    assert.equal((await jinhuad(["backup", ...store, backup])).status, 0);
+    await assertSound(["--data", backup]);
+    assert.equal((await jinhuad(["restore", ...restored, backup])).status, 0);
+    const verdicts = await withDaemon({ data }, (daemon) => verdictsOf(daemon, digests));
+    const findings = Object.values(verdicts["zh-Hans"]).flatMap((text) => JSON.parse(text).findings);
+    assert.ok(findings.length);
+    for (const { message } of findings) assert.match(message, /\p{Script=Han}{3}/u);
+    await assertSound(restored);
+  });
 
+  test(`the store of release ${version} still opens`, async () => {
+    const { folder, data, store, served, digests, table } = await unpackRelease(version);
     await withDaemon({ data }, async (daemon) => {
       for (const [path, text] of Object.entries(served)) assert.equal((await daemon.get(path)).text, text, path);
       const { games } = (await daemon.get("/v1/games")).json;

@@ -3,6 +3,7 @@
 #include "ledger/leaf.h"
 #include "record/pack.h"
 #include "store/schema.h"
+#include "store/search/index_keys.h"
 #include "support.h"
 
 /* clang-format off */
@@ -50,6 +51,9 @@ static const struct {
     PIN(PART_CERTIFICATE, 0), PIN(PART_FILES, 1), PIN(PART_CONTENTS, 4),
 
     PIN(TABLE_JSON, 0), PIN(TABLE_CSV, 1), PIN(TABLE_HTML, 2),
+
+    PIN(INDEX_STATUS, 0), PIN(INDEX_HOST, 1), PIN(INDEX_ID, 2), PIN(INDEX_EVENT, 3), PIN(INDEX_ACCOUNT, 4),
+    PIN(INDEX_NAME, 5), PIN(INDEX_PERIOD, 6), PIN(INDEX_EVENT_ACCOUNT, 11),
 };
 
 static const char *const rules_in_stored_order[] = {
