@@ -2,8 +2,6 @@
 
 #include "base/memory.h"
 
-enum conflict_key_kind { CONFLICT_BY_ID, CONFLICT_BY_COMMIT };
-
 struct conflict_key {
     uint8_t bytes[1 + KEY_SIZE + TEXT_MAX];
     size_t length;

@@ -110,6 +110,16 @@ const struct schema_table *schema_tables(int64_t version)
     return versions[version].tables;
 }
 
+/* A derived table whose rows change in an upgrade must therefore take a new name. */
+const struct schema_table *schema_table_as_of(int64_t version, const struct schema_table *current)
+{
+    const char *name = version == 1 && strcmp(current->name, "conflict_keys") == 0 ? "claims" : current->name;
+    for (const struct schema_table *table = schema_tables(version); table->name; table++)
+        if (strcmp(table->name, name) == 0)
+            return table;
+    return NULL;
+}
+
 void schema_upgrade(struct sql *sql, struct ledger_row *ledger, int64_t version)
 {
     if (ledger->version >= version)

@@ -44,6 +44,9 @@ struct schema_table {
 /* A version's tables but for `ledger`. The list ends with {0}. */
 const struct schema_table *schema_tables(int64_t version);
 
+/* The table that holds the same rows as a current one in that version, or NULL if the upgrade builds it anew. */
+const struct schema_table *schema_table_as_of(int64_t version, const struct schema_table *current);
+
 /* Times of receipt are stored in milliseconds. */
 static inline struct instant instant_from_milliseconds(int64_t milliseconds)
 {

@@ -2,6 +2,7 @@
 #include "certificate/certified.h"
 #include "ledger/leaf.h"
 #include "record/pack.h"
+#include "store/conflicts.h"
 #include "store/schema.h"
 #include "store/search/index_keys.h"
 #include "support.h"
@@ -54,6 +55,8 @@ static const struct {
 
     PIN(INDEX_STATUS, 0), PIN(INDEX_HOST, 1), PIN(INDEX_ID, 2), PIN(INDEX_EVENT, 3), PIN(INDEX_ACCOUNT, 4),
     PIN(INDEX_NAME, 5), PIN(INDEX_PERIOD, 6), PIN(INDEX_EVENT_ACCOUNT, 11),
+
+    PIN(CONFLICT_BY_ID, 0), PIN(CONFLICT_BY_COMMIT, 1),
 };
 
 static const char *const rules_in_stored_order[] = {

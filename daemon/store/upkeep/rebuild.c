@@ -104,21 +104,14 @@ static void report_missing_row(void *rebuild, struct sql_values row)
     report_row(rebuild, "lacks the row", row);
 }
 
-/* An older store may have indexes that its upgrade will throw away, and that this release cannot build. */
-static bool store_has(const struct check *check, const struct schema_table *wanted)
-{
-    for (const struct schema_table *table = schema_tables(check->ledger.version); table->name; table++)
-        if (strcmp(table->select, wanted->select) == 0)
-            return true;
-    return false;
-}
-
+/* An older store may have an index that its upgrade throws away. That one is not compared. */
 static void compare_tables(struct rebuild *rebuild)
 {
     for (rebuild->table = schema_tables(SCHEMA_VERSION); rebuild->table->name; rebuild->table++) {
-        if (!rebuild->table->is_derived || !store_has(rebuild->check, rebuild->table))
+        const struct schema_table *stored = schema_table_as_of(rebuild->check->ledger.version, rebuild->table);
+        if (!rebuild->table->is_derived || !stored)
             continue;
-        sql_send(rebuild->check->sql, rebuild->table->select, SQL_NO_VALUES, strike_out_row, rebuild);
+        sql_send(rebuild->check->sql, stored->select, SQL_NO_VALUES, strike_out_row, rebuild);
         if (sql_wait(rebuild->check->sql))
             sql_send(rebuild->scratch, rebuild->table->select, SQL_NO_VALUES, report_missing_row, rebuild);
     }
