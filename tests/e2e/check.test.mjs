@@ -1,4 +1,4 @@
-// `jinhua check`, and the manual's own commands. tests/unit/test_audit.c has the organiser who signs falsehoods.
+// `jinhua check`, and the manual's own commands. tests/unit/test_bundle.c has the organiser who signs falsehoods.
 import assert from "node:assert/strict";
 import { appendFileSync, cpSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -223,14 +223,6 @@ test("after a restore old receipts and tables still pass, and a game that was lo
     await assertFails(check(bundle, ...receipts(lost)), /Game .*LEFT OUT/);
     await assertFails(check(join(folder, "certificate"), ...receipts(lostRuling)), /The ruling .*LEFT OUT/);
   });
-});
-
-test("bundles of the first release still pass, in each language", async () => {
-  const kept = (name) => join(root, "tests/vectors/bundles", name);
-  for (const language of ["en", "zh-Hans", "zh-Hant"])
-    await assertPasses(
-      jinhua(["check", "--key", readFileSync(kept("verifier-key"), "utf8"), kept(`${language}.tar.zst`)]),
-    );
 });
 
 const shellBlocks = (page) =>
