@@ -33,12 +33,13 @@ struct kept_file {
 static struct kept_file kept_file(int which)
 {
     static const struct kept_file others[KEPT_COUNT] = {
-        [KEPT_CERTIFICATE] = {BUNDLE_CERTIFICATE, CERTIFICATE_BYTES_MAX},
-        [KEPT_RECEIPT] = {BUNDLE_RECEIPT, RECEIPT_BYTES_MAX},
-        [KEPT_CONSISTENCY] = {BUNDLE_CONSISTENCY, CONSISTENCY_BYTES_MAX},
-        [KEPT_MANIFEST] = {BUNDLE_MANIFEST, MANIFEST_BYTES_MAX},
+        [KEPT_CERTIFICATE] = {.name = BUNDLE_CERTIFICATE, .most = CERTIFICATE_BYTES_MAX},
+        [KEPT_RECEIPT] = {.name = BUNDLE_RECEIPT, .most = RECEIPT_BYTES_MAX},
+        [KEPT_CONSISTENCY] = {.name = BUNDLE_CONSISTENCY, .most = CONSISTENCY_BYTES_MAX},
+        [KEPT_MANIFEST] = {.name = BUNDLE_MANIFEST, .most = MANIFEST_BYTES_MAX},
     };
-    return which < TABLE_FILE_COUNT ? (struct kept_file){table_file_names[which], TABLE_FILE_BYTES_MAX} : others[which];
+    return which < TABLE_FILE_COUNT ? (struct kept_file){.name = table_file_names[which], .most = TABLE_FILE_BYTES_MAX}
+                                    : others[which];
 }
 
 /* The pipeline reads on one thread while it delivers on another. Each side has its own members. */
@@ -107,8 +108,8 @@ static void take_records(struct pass *pass)
     pass->records_files = grow(pass->records_files, &pass->records_file_capacity, pass->records_file_count + 1,
                                sizeof *pass->records_files);
     pass->records_files[pass->records_file_count++] =
-        (struct records_file){pass->scan->files.count - 1, pass->lines + 1};
-    pass->unsupplied = (struct span){buffer_text(&pass->content), pass->content.length};
+        (struct records_file){.listed = pass->scan->files.count - 1, .line = pass->lines + 1};
+    pass->unsupplied = (struct span){.text = buffer_text(&pass->content), .length = pass->content.length};
     pass->lines += count_lines(pass->unsupplied.text, pass->unsupplied.length);
 }
 
@@ -136,8 +137,9 @@ static bool take_file(struct pass *pass, const char *name, struct error *error)
     if (which >= 0)
         pass->seen[which] = true;
     buffer_clear(content);
-    if (!bundle_read_file(pass->reader, which < 0 ? SERIES_FILE_MAX : kept_file(which).most, content) ||
-        (is_in(name, BUNDLE_PROOFS) && !take_proofs(pass, error)))
+    if (!bundle_read_file(pass->reader, which < 0 ? SERIES_FILE_MAX : kept_file(which).most, content))
+        return fail_at(error, "%s", printable(name).text);
+    if (is_in(name, BUNDLE_PROOFS) && !take_proofs(pass, error))
         return fail_at(error, "%s", printable(name).text);
     uint8_t hash[HASH_SIZE];
     sha256(buffer_text(content), content->length, hash);
@@ -154,14 +156,15 @@ static ssize_t supply_records(void *context, void *bytes, size_t most)
     struct pass *pass = context;
     while (!pass->unsupplied.length) {
         const char *name = NULL;
-        pass->reading_failed =
-            !bundle_next_file(pass->reader, &name) || (name && !take_file(pass, name, &pass->reading_error));
+        pass->reading_failed = !bundle_next_file(pass->reader, &name);
+        if (!pass->reading_failed && name)
+            pass->reading_failed = !take_file(pass, name, &pass->reading_error);
         if (pass->reading_failed || !name)
             return 0;
     }
     size_t count = pass->unsupplied.length < most ? pass->unsupplied.length : most;
     memcpy(bytes, pass->unsupplied.text, count);
-    pass->unsupplied = (struct span){pass->unsupplied.text + count, pass->unsupplied.length - count};
+    pass->unsupplied = (struct span){.text = pass->unsupplied.text + count, .length = pass->unsupplied.length - count};
     return (ssize_t)count;
 }
 
@@ -179,7 +182,7 @@ static void summarise(void *context, size_t input, const struct read_item *item,
 {
     (void)input;
     bool is_whole = verdict && !item->record->header.is_transcript && verdict->status > STATUS_INCOMPLETE;
-    buffer_add(out, &(struct sent){!is_whole, item->line}, sizeof(struct sent));
+    buffer_add(out, &(struct sent){.is_problem = !is_whole, .line = item->line}, sizeof(struct sent));
     if (is_whole)
         summary_pack(out, item->record, verdict, (struct instant){0});
     else if (verdict)

@@ -179,7 +179,8 @@ static bool add_evidence(struct writing *writing)
     checkpoint_sign(&checkpoint, &writing->notary, head->size, head->root);
     bool added =
         part_unpack(&writing->order->certified->parts[PART_CONTENTS], collect_bytes, &contents, writing->error);
-    for (struct span rest = {contents.data, contents.length}, line; added && take_line(&rest, &line);) {
+    for (struct span rest = {.text = contents.data, .length = contents.length}, line;
+         added && take_line(&rest, &line);) {
         uint64_t index;
         added =
             ((span_count(line, &index) && index < head->size) || fail(writing->error, "a stored table is damaged")) &&
@@ -209,7 +210,7 @@ static bool write_archive(struct writing *writing)
     if (!certificate_open(note->data, note->length, signer_key(signer), &writing->certificate, writing->error))
         return false;
     /* After a restore the ledger has another name, and an older table stays under its own. */
-    writing->notary = (struct notary){writing->certificate.head.name, signer};
+    writing->notary = (struct notary){.name = writing->certificate.head.name, .signer = signer};
     ZSTD_CCtx_setParameter(writing->zstd, ZSTD_c_compressionLevel, ZSTD_LEVEL);
     ZSTD_CCtx_setParameter(writing->zstd, ZSTD_c_checksumFlag, 1);
     archive_write_set_format_ustar(writing->tar);

@@ -50,7 +50,7 @@ static bool read_manifest(const struct buffer *bytes, const char *ledger, const 
         return false;
     if (strcmp(note.name, ledger) != 0)
         return fail(error, "it is signed under another ledger's name than the certificate");
-    struct span rest = {note.text, note.length};
+    struct span rest = {.text = note.text, .length = note.length};
     if (!take_format(&rest, MANIFEST_FORMAT, error))
         return false;
     while (rest.length) {
@@ -86,8 +86,11 @@ bool manifest_check(const struct buffer *note, struct file_list *list, const cha
 {
     struct file_list signed_list = {0};
     sort_list(list);
-    bool holds = (read_manifest(note, ledger, key, &signed_list, error) || fail_at(error, "%s", BUNDLE_MANIFEST)) &&
-                 compare_lists(&signed_list, list, error);
+    bool holds = read_manifest(note, ledger, key, &signed_list, error);
+    if (holds)
+        holds = compare_lists(&signed_list, list, error);
+    else
+        error_prefix(error, "%s", BUNDLE_MANIFEST);
     file_list_free(&signed_list);
     return holds;
 }

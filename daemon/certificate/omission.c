@@ -97,7 +97,7 @@ static int on_close(void *context)
 static int on_key(void *context, const unsigned char *text, size_t length)
 {
     struct scan *scan = progress(context);
-    struct span name = {(const char *)text, length};
+    struct span name = {.text = (const char *)text, .length = length};
     if (scan->depth == 1)
         scan->in_rulings = span_is(name, "rulings");
     scan->field = scan->depth == ROW_DEPTH ? span_find(name, field_names, FIELD_COUNT) : -1;

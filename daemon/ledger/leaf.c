@@ -28,7 +28,7 @@ void findings_describe(struct buffer *out, uint32_t findings, const char *separa
 int finding_named(const char *name, size_t length)
 {
     for (int code = 0; code < FINDING_CODE_COUNT; code++)
-        if (span_is((struct span){name, length}, finding_table[code].name))
+        if (span_is((struct span){.text = name, .length = length}, finding_table[code].name))
             return code;
     return -1;
 }
@@ -226,7 +226,7 @@ static bool read_table(struct reading_leaf *in, struct table_entry *table)
 
 bool ruling_parse(char *text, size_t length, struct ruling *ruling, struct error *error)
 {
-    struct reading_leaf in = {{text, length}, error};
+    struct reading_leaf in = {.rest = {.text = text, .length = length}, .error = error};
     int decision;
     *ruling = (struct ruling){0};
     if (!read_opening(&in, LEAF_RULING, &ruling->time) || !read_hash(&in, "digest", &ruling->digest) ||
@@ -240,7 +240,7 @@ bool ruling_parse(char *text, size_t length, struct ruling *ruling, struct error
 
 bool result_parse(char *text, size_t length, struct result *result, struct error *error)
 {
-    struct reading_leaf in = {{text, length}, error};
+    struct reading_leaf in = {.rest = {.text = text, .length = length}, .error = error};
     if (!read_opening(&in, LEAF_RESULT, &result->time) || !read_label(&in, &result->label))
         return false;
     for (struct player *player = result->players; player < result->players + SEAT_COUNT; player++)
@@ -251,7 +251,7 @@ bool result_parse(char *text, size_t length, struct result *result, struct error
 
 int leaf_kind_of(const char *text, size_t length)
 {
-    struct span rest = {text, length};
+    struct span rest = {.text = text, .length = length};
     struct span line;
     return take_line(&rest, &line) ? span_find(line, formats, LEAF_KIND_COUNT) : -1;
 }
@@ -267,6 +267,6 @@ bool leaf_parse(const char *text, size_t length, struct leaf *leaf, struct error
         return ruling_parse(leaf->storage, length, &leaf->ruling, error);
     if (kind == LEAF_RESULT)
         return result_parse(leaf->storage, length, &leaf->result, error);
-    struct reading_leaf in = {{leaf->storage, length}, error};
+    struct reading_leaf in = {.rest = {.text = leaf->storage, .length = length}, .error = error};
     return kind == LEAF_VERDICT ? read_verdict(&in, &leaf->verdict) : read_table(&in, &leaf->table);
 }

@@ -9,8 +9,8 @@ bool take_line(struct span *rest, struct span *line)
     const char *end = rest->length ? memchr(rest->text, '\n', rest->length) : NULL;
     if (!end)
         return false;
-    *line = (struct span){rest->text, (size_t)(end - rest->text)};
-    *rest = (struct span){end + 1, rest->length - line->length - 1};
+    *line = (struct span){.text = rest->text, .length = (size_t)(end - rest->text)};
+    *rest = (struct span){.text = end + 1, .length = rest->length - line->length - 1};
     return true;
 }
 
@@ -19,7 +19,7 @@ bool take_prefix(struct span *span, const char *prefix)
     size_t length = strlen(prefix);
     if (span->length < length || memcmp(span->text, prefix, length) != 0)
         return false;
-    *span = (struct span){span->text + length, span->length - length};
+    *span = (struct span){.text = span->text + length, .length = span->length - length};
     return true;
 }
 

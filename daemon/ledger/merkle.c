@@ -63,6 +63,7 @@ uint64_t merkle_size(const struct merkle *tree)
     return tree->size;
 }
 
+/* Each right child, which has an odd number, completes its parent. */
 static void tile_add(struct tile *tile, const uint8_t hash[HASH_SIZE])
 {
     int node = TILE_WIDTH + tile->count++;
@@ -136,6 +137,7 @@ static bool subtree_hash(struct merkle *tree, uint64_t first, uint64_t size, uin
         node_hash(left, right, hash);
         return true;
     }
+    /* A full subtree is a node of one tile. Leaves 36 to 39 are two levels up in tile 2: node (16 + 4) >> 2. */
     int level = __builtin_ctzll(size);
     int tier = level / TILE_HEIGHT;
     uint64_t position = first >> (tier * TILE_HEIGHT);
@@ -156,6 +158,18 @@ bool merkle_root(struct merkle *tree, uint8_t root[HASH_SIZE], struct error *err
 /*
  * Both kinds of proof walk down from the root towards one leaf, and list the subtrees that they pass by. A proof of
  * consistency walks towards the old tree's last leaf, and stops at the first subtree that ends with it.
+ *
+ *                0-6
+ *           .-----'-----.
+ *          0-3         4-6
+ *        .--'--.     .--'--.
+ *       0-1   2-3   4-5    6
+ *       / \   / \   / \
+ *       0 1   2 3   4 5
+ *
+ * The walk to leaf 2 passes 4-6, 0-1 and 3, and its proof is those three from the bottom up. To show that the tree grew
+ * from six leaves, the walk to leaf 5 passes 0-3 and 6, and stops at 4-5. The proof is 4-5, 6 and 0-3: all three give
+ * the new root, and those that are not to the right of the stop, 4-5 and 0-3, give the old one.
  */
 struct subtree {
     uint64_t first, size;
@@ -169,11 +183,11 @@ struct path {
 
 static void path_find(struct path *path, uint64_t size, uint64_t leaf, bool for_consistency)
 {
-    struct subtree here = {0, size};
+    struct subtree here = {.first = 0, .size = size};
     path->count = 0;
     while (here.size > 1 && !(for_consistency && here.first + here.size == leaf + 1)) {
-        struct subtree left = {here.first, left_size(here.size)};
-        struct subtree right = {here.first + left.size, here.size - left.size};
+        struct subtree left = {.first = here.first, .size = left_size(here.size)};
+        struct subtree right = {.first = here.first + left.size, .size = here.size - left.size};
         path->passed[path->count++] = leaf < right.first ? right : left;
         here = leaf < right.first ? left : right;
     }

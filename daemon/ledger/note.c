@@ -46,7 +46,7 @@ void verifier_write(struct buffer *out, const char *name, const uint8_t key[KEY_
 {
     uint8_t id[KEY_ID_SIZE];
     uint8_t typed[1 + KEY_SIZE] = {ALGORITHM_ED25519};
-    key_id((struct span){name, strlen(name)}, key, id);
+    key_id((struct span){.text = name, .length = strlen(name)}, key, id);
     memcpy(typed + 1, key, KEY_SIZE);
     buffer_printf(out, "%s+%s+", name, hex_of(id, sizeof id).text);
     base64_add(out, typed, sizeof typed);
@@ -56,7 +56,7 @@ bool verifier_parse(const char *text, size_t length, struct verifier *verifier, 
 {
     enum { ID_DIGITS = 2 * KEY_ID_SIZE };
     const char *plus = memchr(text, '+', length);
-    struct span name = {text, plus ? (size_t)(plus - text) : length};
+    struct span name = {.text = text, .length = plus ? (size_t)(plus - text) : length};
     size_t key_at = name.length + 1 + ID_DIGITS + 1;
     uint8_t given_id[KEY_ID_SIZE];
     uint8_t typed[1 + KEY_SIZE];
@@ -75,7 +75,7 @@ bool verifier_parse(const char *text, size_t length, struct verifier *verifier, 
 void note_sign(struct buffer *note, const struct notary *notary)
 {
     uint8_t signature[KEY_ID_SIZE + SIGNATURE_SIZE];
-    key_id((struct span){notary->name, strlen(notary->name)}, signer_key(notary->signer), signature);
+    key_id((struct span){.text = notary->name, .length = strlen(notary->name)}, signer_key(notary->signer), signature);
     signer_sign(notary->signer, note->data, note->length, signature + KEY_ID_SIZE);
     buffer_printf(note, "\n" SIGNATURE_MARK "%s ", notary->name);
     base64_add(note, signature, sizeof signature);
@@ -101,7 +101,7 @@ static bool split_note(const char *bytes, size_t length, struct note *note, stru
 static bool check_signature(struct span line, const uint8_t key[KEY_SIZE], struct note *note, struct error *error)
 {
     const char *space = take_prefix(&line, SIGNATURE_MARK) ? memchr(line.text, ' ', line.length) : NULL;
-    struct span name = {line.text, space ? (size_t)(space - line.text) : 0};
+    struct span name = {.text = line.text, .length = space ? (size_t)(space - line.text) : 0};
     uint8_t signature[SIGNATURE_BYTES_MAX];
     size_t size;
     if (!name.length || !base64_parse(space + 1, line.length - name.length - 1, signature, sizeof signature, &size) ||
@@ -121,7 +121,7 @@ bool note_open(const char *bytes, size_t length, const uint8_t key[KEY_SIZE], st
 {
     if (!split_note(bytes, length, note, error))
         return false;
-    struct span rest = {bytes + note->length + 1, length - note->length - 1};
+    struct span rest = {.text = bytes + note->length + 1, .length = length - note->length - 1};
     struct span line;
     for (int count = 0; count < SIGNATURES_MAX && take_line(&rest, &line); count++)
         if (!check_signature(line, key, note, error))
@@ -136,7 +136,7 @@ bool note_open_sole(const char *bytes, size_t length, const uint8_t key[KEY_SIZE
 {
     if (!note_open(bytes, length, key, note, error))
         return false;
-    struct span rest = {bytes + note->length + 1, length - note->length - 1};
+    struct span rest = {.text = bytes + note->length + 1, .length = length - note->length - 1};
     struct span signature;
     take_line(&rest, &signature);
     return take_end(rest, error);
@@ -157,7 +157,7 @@ bool checkpoint_open(const char *bytes, size_t length, const uint8_t key[KEY_SIZ
     struct note note;
     if (!note_open(bytes, length, key, &note, error))
         return false;
-    struct span rest = {note.text, note.length};
+    struct span rest = {.text = note.text, .length = note.length};
     struct span size;
     struct span root;
     if (!take_format(&rest, note.name, error) || !take_line(&rest, &size) || !take_line(&rest, &root) || rest.length ||

@@ -56,7 +56,7 @@ static bool open_checkpoint(struct span note, const uint8_t key[KEY_SIZE], struc
 bool receipt_open(const char *bytes, size_t length, const uint8_t key[KEY_SIZE], struct receipt *receipt,
                   struct error *error)
 {
-    struct span rest = {bytes, length};
+    struct span rest = {.text = bytes, .length = length};
     struct span extra;
     struct merkle_proof proof;
     if (!take_format(&rest, RECEIPT_FORMAT, error) || !take_field(&rest, "extra", &extra, error) ||

@@ -17,7 +17,7 @@ struct sort_key {
 static struct sort_key key_of(struct candidate *candidate, enum sameness sameness)
 {
     const struct summary *game = &candidate->game->summary;
-    struct sort_key key = {0, sameness, candidate};
+    struct sort_key key = {.number = 0, .sameness = sameness, .candidate = candidate};
     if (sameness != SAME_HOST_AND_ID)
         memcpy(&key.number, sameness == SAME_DIGEST ? game->digest : game->commit, sizeof key.number);
     else
@@ -99,7 +99,7 @@ static void attach_rulings(struct ordering *ordering, const struct evidence *evi
     order_by(ordering, SAME_DIGEST);
     for (size_t i = 0; i < evidence->ruling_count; i++) {
         const struct ruling_evidence *ruling = &evidence->rulings[i];
-        struct candidate sought = {&(struct game_evidence){.summary.digest = ruling->ruling.digest}};
+        struct candidate sought = {.game = &(struct game_evidence){.summary.digest = ruling->ruling.digest}};
         const struct sort_key key = key_of(&sought, SAME_DIGEST);
         const struct sort_key *found = bsearch(&key, ordering->keys, ordering->count, sizeof key, compare_keys);
         struct candidate *ruled = found ? found->candidate : NULL;
@@ -115,14 +115,15 @@ static void attach_rulings(struct ordering *ordering, const struct evidence *evi
 struct candidate *candidates_gather(const struct evidence *evidence, struct table *table)
 {
     size_t count = evidence->game_count;
-    struct ordering ordering = {allocate(count, sizeof(struct candidate)), allocate(count, sizeof(struct sort_key)),
-                                count};
+    struct ordering ordering = {.candidates = allocate(count, sizeof(struct candidate)),
+                                .keys = allocate(count, sizeof(struct sort_key)),
+                                .count = count};
     for (size_t i = 0; i < count; i++) {
         const struct game_evidence *game = &evidence->games[i];
         bool in_event = strcmp(game->summary.label.event, table->options->event) == 0;
         bool in_scope = options_cover(table->options, &game->summary.label, game->summary.host);
         ordering.candidates[i] =
-            (struct candidate){game, .in_event = in_event, .in_scope = in_scope, .bears = in_scope};
+            (struct candidate){.game = game, .in_event = in_event, .in_scope = in_scope, .bears = in_scope};
         if (in_event)
             trust_add(&table->hosts, game->summary.host);
     }

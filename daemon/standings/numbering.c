@@ -18,7 +18,7 @@ static int by_text(const void *a, const void *b)
 
 size_t number_of(struct numbering *numbering, const char *text)
 {
-    const struct numbered wanted = {text, numbering->count};
+    const struct numbered wanted = {.text = text, .number = numbering->count};
     struct numbered **found = must_exist(tsearch(&wanted, &numbering->tree, by_text));
     if (*found == &wanted) {
         *found = memcpy(allocate(1, sizeof wanted), &wanted, sizeof wanted);

@@ -108,7 +108,7 @@ static bool set_accept(struct table_options *options, const char *text, struct e
 static bool set_allow_held(struct table_options *options, const char *text, struct error *error)
 {
     static const char *const spellings[] = {"false", "true", "0", "1"};
-    int found = span_find((struct span){text, strlen(text)}, spellings, COUNT_OF(spellings));
+    int found = span_find((struct span){.text = text, .length = strlen(text)}, spellings, COUNT_OF(spellings));
     options->allow_held = found % 2 == 1;
     return found >= 0 || fail(error, "expected true or false, found \"%s\"", printable(text).text);
 }
@@ -127,7 +127,7 @@ static bool set_supersedes(struct table_options *options, const char *text, stru
 
 static bool set_language(struct table_options *options, const char *text, struct error *error)
 {
-    int found = span_find((struct span){text, strlen(text)}, language_tags, LANGUAGE_COUNT);
+    int found = span_find((struct span){.text = text, .length = strlen(text)}, language_tags, LANGUAGE_COUNT);
     if (found < 0)
         return fail(error, "expected en, zh-Hans or zh-Hant, found \"%s\"", printable(text).text);
     options->language = found;

@@ -8,10 +8,16 @@
 #include "standings/candidates.h"
 #include "standings/ranking.h"
 
-const char *const treatment_names[TREATMENT_COUNT] = {"ruled", "attested",   "replaced",
-                                                      "held",  "recomputed", "verified"};
-const char *const bar_names[BAR_COUNT] = {"conflict", "other_rules", "off_roster", "untrusted_host",
-                                          "findings", "excluded",    "outruled"};
+const char *const treatment_names[TREATMENT_COUNT] = {
+    [TREATMENT_RULED] = "ruled", [TREATMENT_ATTESTED] = "attested",     [TREATMENT_REPLACED] = "replaced",
+    [TREATMENT_HELD] = "held",   [TREATMENT_RECOMPUTED] = "recomputed", [TREATMENT_VERIFIED] = "verified",
+};
+const char *const bar_names[BAR_COUNT] = {
+    [BAR_CONFLICT] = "conflict",     [BAR_OTHER_RULES] = "other_rules",
+    [BAR_OFF_ROSTER] = "off_roster", [BAR_UNTRUSTED_HOST] = "untrusted_host",
+    [BAR_FINDINGS] = "findings",     [BAR_EXCLUDED] = "excluded",
+    [BAR_OUTRULED] = "outruled",
+};
 
 /* Every result that was attested under one id. */
 struct attestation {
@@ -66,6 +72,7 @@ static int results_by_id(const void *a, const void *b)
     return order ? order : results_by_index(a, b);
 }
 
+/* Groups the event's results by id. The groups point into table->results, which list_attested_games closes up. */
 static void gather_attestations(struct work *work)
 {
     const struct evidence *evidence = work->evidence;
@@ -81,7 +88,7 @@ static void gather_attestations(struct work *work)
         const struct label *label = &results[i]->result.label;
         if (!last || strcmp(last->id, label->id) != 0) {
             last = &work->attestations[work->attestation_count++];
-            *last = (struct attestation){label->id, &results[i]};
+            *last = (struct attestation){.id = label->id, .versions = &results[i]};
         }
         last->count++;
         last->bears |= options_cover_time(work->options, label->started_at);
@@ -109,9 +116,11 @@ static int games_in_order(const void *first, const void *second)
 static struct table_game game_of(const struct candidate *candidate)
 {
     const struct summary *summary = &candidate->game->summary;
-    return (struct table_game){&summary->label, summary->players, summary, .ruling = candidate->ruling};
+    return (struct table_game){
+        .label = &summary->label, .players = summary->players, .summary = summary, .ruling = candidate->ruling};
 }
 
+/* Without the option, those of the first game in scope that is trusted and not excluded. */
 static char *event_rules(const struct work *work)
 {
     struct buffer described = {0};
@@ -199,8 +208,8 @@ static void list_attested_games(struct work *work)
         const struct result *result = &attestation->versions[attestation->count - 1]->result;
         if (options_cover_time(work->options, result->label.started_at))
             table->games[table->game_count++] = (struct table_game){
-                &result->label,
-                result->players,
+                .label = &result->label,
+                .players = result->players,
                 .result = result,
                 .points = attestation->outruled ? NULL : result->points,
                 .treatment = TREATMENT_ATTESTED,
@@ -252,7 +261,11 @@ bool table_make(const struct evidence *evidence, const struct table_options *opt
                 struct table *table, struct error *error)
 {
     *table = (struct table){.options = options};
-    struct work work = {evidence, options, trust, table, candidates_gather(evidence, table)};
+    struct work work = {.evidence = evidence,
+                        .options = options,
+                        .trust = trust,
+                        .table = table,
+                        .candidates = candidates_gather(evidence, table)};
     bool has_scope = check_hosts(table, error);
     if (has_scope) {
         qsort(table->rulings, table->ruling_count, sizeof(void *), rulings_by_index);

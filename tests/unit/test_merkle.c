@@ -45,7 +45,7 @@ static void build(uint64_t size, uint64_t batch)
     }
 }
 
-struct claim {
+struct trial {
     struct merkle_proof proof;
     uint64_t position, size; /* a leaf's index, or the old size */
     uint8_t start[HASH_SIZE], root[HASH_SIZE];
@@ -54,24 +54,24 @@ struct claim {
 typedef bool checker(const struct merkle_proof *proof, uint64_t position, const uint8_t start[HASH_SIZE], uint64_t size,
                      const uint8_t root[HASH_SIZE]);
 
-static bool holds(checker *check, const struct claim *claim)
+static bool holds(checker *check, const struct trial *trial)
 {
-    return check(&claim->proof, claim->position, claim->start, claim->size, claim->root);
+    return check(&trial->proof, trial->position, trial->start, trial->size, trial->root);
 }
 
-/* How many of a good claim's tampered twins pass. */
-static int twins_that_pass(checker *check, struct claim *claim)
+/* How many of a good trial's tampered twins pass. */
+static int twins_that_pass(checker *check, struct trial *trial)
 {
     int passed = 0;
-    for (int i = -2; i < claim->proof.count; i++) {
-        uint8_t *hash = i == -2 ? claim->start : i == -1 ? claim->root : claim->proof.hashes[i];
-        hash[claim->position % HASH_SIZE] ^= 1;
-        passed += holds(check, claim);
-        hash[claim->position % HASH_SIZE] ^= 1;
+    for (int i = -2; i < trial->proof.count; i++) {
+        uint8_t *hash = i == -2 ? trial->start : i == -1 ? trial->root : trial->proof.hashes[i];
+        hash[trial->position % HASH_SIZE] ^= 1;
+        passed += holds(check, trial);
+        hash[trial->position % HASH_SIZE] ^= 1;
     }
     for (int step = -1; step <= 1; step += 2) {
-        struct claim moved = *claim;
-        struct claim resized = *claim;
+        struct trial moved = *trial;
+        struct trial resized = *trial;
         moved.position += (uint64_t)step;
         resized.proof.count += step;
         passed += holds(check, &moved) + (resized.proof.count >= 0 && holds(check, &resized));
@@ -84,13 +84,13 @@ START_TEST(every_leaf_of_every_size_is_proved)
     build(SIZE_MAX_TESTED, 7);
     for (uint64_t size = 1; size <= SIZE_MAX_TESTED; size++) {
         struct merkle *tree = memory_tree(&tiles, size);
-        struct claim claim = {.size = size};
-        defined_root(0, size, claim.root);
-        for (claim.position = 0; claim.position < size; claim.position++) {
-            hash_of_leaf(claim.position, claim.start);
-            ck_assert(merkle_prove_leaf(tree, claim.position, &claim.proof, &error));
-            ck_assert(holds(merkle_check_leaf, &claim));
-            ck_assert_int_eq(twins_that_pass(merkle_check_leaf, &claim), 0);
+        struct trial trial = {.size = size};
+        defined_root(0, size, trial.root);
+        for (trial.position = 0; trial.position < size; trial.position++) {
+            hash_of_leaf(trial.position, trial.start);
+            ck_assert(merkle_prove_leaf(tree, trial.position, &trial.proof, &error));
+            ck_assert(holds(merkle_check_leaf, &trial));
+            ck_assert_int_eq(twins_that_pass(merkle_check_leaf, &trial), 0);
         }
         merkle_free(tree);
     }
@@ -102,14 +102,14 @@ START_TEST(every_consistency_between_sizes_is_proved)
     build(SIZE_MAX_TESTED, 1);
     for (uint64_t size = 1; size <= SIZE_MAX_TESTED; size++) {
         struct merkle *tree = memory_tree(&tiles, size);
-        struct claim claim = {.size = size};
-        defined_root(0, size, claim.root);
-        for (claim.position = 0; claim.position <= size; claim.position++) {
-            defined_root(0, claim.position, claim.start);
-            ck_assert(merkle_prove_consistency(tree, claim.position, &claim.proof, &error));
-            ck_assert(holds(merkle_check_consistency, &claim));
+        struct trial trial = {.size = size};
+        defined_root(0, size, trial.root);
+        for (trial.position = 0; trial.position <= size; trial.position++) {
+            defined_root(0, trial.position, trial.start);
+            ck_assert(merkle_prove_consistency(tree, trial.position, &trial.proof, &error));
+            ck_assert(holds(merkle_check_consistency, &trial));
             /* The empty tree grows into any root. */
-            ck_assert_int_eq(twins_that_pass(merkle_check_consistency, &claim), claim.position == 0);
+            ck_assert_int_eq(twins_that_pass(merkle_check_consistency, &trial), trial.position == 0);
         }
         merkle_free(tree);
     }
