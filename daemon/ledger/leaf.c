@@ -249,6 +249,24 @@ bool result_parse(char *text, size_t length, struct result *result, struct error
     return read_points(&in, result->points) && read_signing_off(&in, &result->referee, &result->reason);
 }
 
+/* What follows the two lines that every leaf opens with: its kind and its time. */
+static struct span after_opening(struct span leaf)
+{
+    struct span line;
+    take_line(&leaf, &line);
+    take_line(&leaf, &line);
+    return leaf;
+}
+
+bool leaves_differ_only_in_time(const struct buffer *leaf, const char *other, size_t length)
+{
+    if (leaf_kind_of(leaf->data, leaf->length) != leaf_kind_of(other, length))
+        return false;
+    struct span a = after_opening((struct span){.text = leaf->data, .length = leaf->length});
+    struct span b = after_opening((struct span){.text = other, .length = length});
+    return a.length == b.length && memcmp(a.text, b.text, a.length) == 0;
+}
+
 int leaf_kind_of(const char *text, size_t length)
 {
     struct span rest = {.text = text, .length = length};

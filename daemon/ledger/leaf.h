@@ -69,6 +69,9 @@ bool leaf_parse(const char *text, size_t length, struct leaf *leaf, struct error
 bool ruling_parse(char *text, size_t length, struct ruling *ruling, struct error *error);
 bool result_parse(char *text, size_t length, struct result *result, struct error *error);
 
+/* Whether two leaves have the same bytes, but for the line that gives their time. */
+bool leaves_differ_only_in_time(const struct buffer *leaf, const char *other, size_t length);
+
 /* The kind that the first line names, or -1. */
 int leaf_kind_of(const char *text, size_t length);
 

@@ -39,13 +39,12 @@ static void take_standing(void *item, struct sql_values row)
 
 static void look_up_result(struct sql *sql, struct item *item)
 {
-    struct leaf leaf;
-    struct error ignored = {0};
-    if (leaf_parse(item->body.data, item->body.length, &leaf, &ignored))
-        sql_send(
-            sql,
-            "SELECT leaf, body FROM leaves WHERE leaf = (SELECT max(leaf) FROM results WHERE event = ?1 AND id = ?2)",
-            SQL_VALUES(sql_text(leaf.result.label.event), sql_text(leaf.result.label.id)), take_standing, item);
+    /* A result that could not be read back has no event, and its write has failed already. */
+    if (!item->event)
+        return;
+    sql_send(sql,
+             "SELECT leaf, body FROM leaves WHERE leaf = (SELECT max(leaf) FROM results WHERE event = ?1 AND id = ?2)",
+             SQL_VALUES(sql_text(item->event), sql_text(item->id)), take_standing, item);
 }
 
 void derive_look_up(struct sql *sql, struct item *item)
@@ -133,20 +132,16 @@ static void derive_text(struct derivation *derivation, const struct item *item)
 {
     struct sql *sql = derivation->tree->sql;
     struct sql_value index = sql_integer((int64_t)item->outcome.leaf);
-    struct leaf leaf;
-    struct error error = {0};
-    if (!leaf_parse(item->body.data, item->body.length, &leaf, &error)) {
-        sql_fail(sql, STORE_UNAVAILABLE, "%s", error.text);
-    } else if (leaf.kind == LEAF_RULING) {
+    if (item->kind == ITEM_RULING) {
         sql_send(sql, "INSERT INTO rulings (game, leaf) VALUES (?1, ?2)", SQL_VALUES(sql_integer(item->game), index),
                  NULL, NULL);
-    } else if (leaf.kind == LEAF_RESULT) {
+    } else if (item->kind == ITEM_RESULT) {
         sql_send(sql, "INSERT INTO results (event, id, leaf) VALUES (?1, ?2, ?3)",
-                 SQL_VALUES(sql_text(leaf.result.label.event), sql_text(leaf.result.label.id), index), NULL, NULL);
-        count_in_event(derivation, &leaf.result.label, 0, 0);
+                 SQL_VALUES(sql_text(item->event), sql_text(item->id), index), NULL, NULL);
+        count_in_event(derivation, &(struct label){.event = item->event, .started_at = item->started}, 0, 0);
     } else {
         sql_send(sql, "INSERT INTO certified (leaf, id, event) VALUES (?1, ?2, ?3)",
-                 SQL_VALUES(index, sql_blob(item->subject, HASH_SIZE), sql_text(leaf.table.event)), NULL, NULL);
+                 SQL_VALUES(index, sql_blob(item->subject, HASH_SIZE), sql_text(item->event)), NULL, NULL);
     }
 }
 

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/memory.h"
+
 enum leaf_kind item_leaf_kind(const struct item *item)
 {
     static const enum leaf_kind kinds[] = {
@@ -31,6 +33,7 @@ static void hash_label(const struct label *label, uint8_t hash[HASH_SIZE])
     hasher_finish(&hasher, hash);
 }
 
+/* This is the only time that the leaf is read, so the item keeps all that the derived tables need of it. */
 static bool describe_text(struct item *item, struct error *error)
 {
     struct leaf leaf;
@@ -39,10 +42,17 @@ static bool describe_text(struct item *item, struct error *error)
     if (leaf.kind != item_leaf_kind(item))
         return fail(error, "the leaf is not of the kind that its row says");
     buffer_add(&item->leaf, item->body.data, item->body.length);
-    if (leaf.kind == LEAF_RESULT)
+    if (leaf.kind == LEAF_RESULT) {
         hash_label(&leaf.result.label, item->subject);
-    else
-        memcpy(item->subject, leaf.kind == LEAF_RULING ? leaf.ruling.digest : leaf.table.id, HASH_SIZE);
+        item->event = copy_text(leaf.result.label.event);
+        item->id = copy_text(leaf.result.label.id);
+        item->started = leaf.result.label.started_at;
+    } else if (leaf.kind == LEAF_TABLE) {
+        memcpy(item->subject, leaf.table.id, HASH_SIZE);
+        item->event = copy_text(leaf.table.event);
+    } else {
+        memcpy(item->subject, leaf.ruling.digest, HASH_SIZE);
+    }
     return true;
 }
 
@@ -54,27 +64,11 @@ bool item_describe(struct item *item, struct error *error)
     return true;
 }
 
-static bool repeats_result(const struct item *item, const char *text, size_t length)
-{
-    struct leaf given;
-    struct leaf standing;
-    struct error ignored = {0};
-    if (!leaf_parse(item->body.data, item->body.length, &given, &ignored) ||
-        !leaf_parse(text, length, &standing, &ignored) || standing.kind != LEAF_RESULT)
-        return false;
-    given.result.time = standing.result.time;
-    struct buffer backdated = {0};
-    leaf_write_result(&backdated, &given.result);
-    bool is_same = backdated.length == length && memcmp(backdated.data, text, length) == 0;
-    buffer_free(&backdated);
-    return is_same;
-}
-
 void item_compare(struct item *item, uint64_t index, const char *text, size_t length)
 {
     bool is_duplicate = item->kind == ITEM_GAME || item->kind == ITEM_TABLE ||
-                        (item->kind == ITEM_RESULT && repeats_result(item, text, length));
-    item->outcome = (struct stored_item){index, is_duplicate};
+                        (item->kind == ITEM_RESULT && leaves_differ_only_in_time(&item->leaf, text, length));
+    item->outcome = (struct stored_item){.leaf = index, .is_duplicate = is_duplicate};
     buffer_clear(&item->standing);
     buffer_add(&item->standing, text, length);
 }
@@ -88,6 +82,8 @@ void item_free(struct item *item)
 {
     buffer_free(&item->body);
     buffer_free(&item->leaf);
+    free(item->event);
+    free(item->id);
     buffer_free(&item->standing);
     buffer_free(&item->record);
     buffer_free(&item->facts);

@@ -15,6 +15,8 @@ struct item {
     struct buffer leaf;
     uint8_t leaf_hash[HASH_SIZE];
     uint8_t subject[HASH_SIZE]; /* the game's digest, the table's id, or a hash of the result's event and id */
+    char *event, *id;           /* a result's; a table has only the event */
+    struct instant started;     /* a result's */
     struct summary summary;     /* a verdict's */
     struct game_keys keys;      /* and its keys in the search index */
 

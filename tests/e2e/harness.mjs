@@ -40,9 +40,9 @@ export function temporaryFile(name, content) {
   return path;
 }
 
-/** Starts a program in English, with none of the caller's own JINHUA_ settings. */
+/** Starts a program in English, with none of the caller's own JINHUA_ settings or proxies. */
 export function launch(program, args, { env, ...options } = {}) {
-  const inherited = Object.entries(process.env).filter(([name]) => !/^(JINHUA_|LC_)/.test(name));
+  const inherited = Object.entries(process.env).filter(([name]) => !/^(JINHUA_|LC_)|_(proxy|PROXY)$/.test(name));
   const environment = { ...Object.fromEntries(inherited), LANG: "C.UTF-8", ...env };
   const child = spawn(program, args, { ...options, env: environment });
   children.add(child);

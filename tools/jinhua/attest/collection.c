@@ -1,0 +1,76 @@
+#include "attest/collection.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+
+void collection_open(struct collection *collection)
+{
+    *collection = (struct collection){.table.alignment = "lllllrllr"};
+    collection->json = json_begin(&collection->body);
+    json_open_object(&collection->json, NULL);
+    json_open_array(&collection->json, "results");
+}
+
+static void add_row(struct columns *table, const struct result *result)
+{
+    columns_add(table, result->label.event);
+    columns_add(table, result->label.id);
+    columns_add(table, result->label.started);
+    for (int seat = 0; seat < SEAT_COUNT; seat++) {
+        columns_add(table, result->players[seat].account);
+        columns_add(table, result->players[seat].name);
+        columns_add_integer(table, result->points[seat]);
+    }
+}
+
+bool collection_add(struct collection *collection, const struct result *result, struct error *error)
+{
+    if (collection->count == RESULTS_MAX)
+        return fail(error, "at most %d results can be entered at once", RESULTS_MAX);
+    struct buffer name = {0};
+    buffer_printf(&name, "%s\n%s", result->label.event, result->label.id);
+    collection->names = grow(collection->names, &collection->capacity, collection->count + 1, sizeof(char *));
+    collection->names[collection->count++] = buffer_take(&name);
+    json_open_object(&collection->json, NULL);
+    json_put_result_members(&collection->json, result);
+    json_close_object(&collection->json);
+    add_row(&collection->table, result);
+    return true;
+}
+
+void collection_close(struct collection *collection, struct buffer *table)
+{
+    json_close_array(&collection->json);
+    json_close_object(&collection->json);
+    json_finish(&collection->json);
+    buffer_add_text(&collection->body, "\n");
+    columns_finish(&collection->table, table);
+}
+
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+bool collection_check(struct collection *collection, struct error *error)
+{
+    if (!collection->count)
+        return fail(error, "the input has no result");
+    char **names = collection->names;
+    qsort(names, collection->count, sizeof *names, compare_names);
+    for (size_t i = 1; i < collection->count; i++)
+        if (strcmp(names[i - 1], names[i]) == 0)
+            return fail(error, "two results have the id \"%s\"; nothing was entered",
+                        printable(strchr(names[i], '\n') + 1).text);
+    return true;
+}
+
+void collection_free(struct collection *collection)
+{
+    for (size_t i = 0; i < collection->count; i++)
+        free(collection->names[i]);
+    free(collection->names);
+    buffer_free(&collection->body);
+}
