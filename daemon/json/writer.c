@@ -7,9 +7,16 @@
 #include "base/memory.h"
 #include "base/text.h"
 
-static void print(void *out, const char *text, size_t length)
+/* yajl prints each quote, colon and comma by itself, so most calls are for one byte. */
+static void print(void *context, const char *text, size_t length)
 {
-    buffer_add(out, text, length);
+    struct buffer *out = context;
+    if (length != 1 || out->length + 1 >= out->capacity) {
+        buffer_add(out, text, length);
+        return;
+    }
+    out->data[out->length++] = *text;
+    out->data[out->length] = '\0';
 }
 
 struct json_writer json_begin(struct buffer *out)

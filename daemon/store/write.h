@@ -18,9 +18,6 @@ void store_write_free(struct store_write *write);
 /* Each adds an item, copying what it needs, and returns the item's index. A game is verified or flagged. */
 size_t store_write_game(struct store_write *write, const struct record *record, const struct verdict *verdict);
 
-/* The upload still passes the verdict as JSON, which is not stored. */
-#define store_write_game(write, record, verdict, ...) store_write_game(write, record, verdict)
-
 /* A new verdict on a stored game. This and a ruling make the write STORE_NOT_FOUND if there is no such game. */
 size_t store_write_correction(struct store_write *write, const struct record *record, const struct verdict *verdict);
 size_t store_write_ruling(struct store_write *write, const struct ruling *ruling);

@@ -10,6 +10,8 @@
 /* Putting more than these into words would hold up the other look-ups. */
 enum { QUICK_FINDINGS_MAX = 100 };
 
+enum { USUAL_REPLY_SIZE = 4096 };
+
 void json_put_conflicts(struct json_writer *json, const struct digests *conflicts)
 {
     json_open_array(json, "conflicts");
@@ -29,6 +31,7 @@ void write_verdict(struct buffer *out, const struct record *record, const struct
 static void reply_game(struct request *request, const struct stored_game *game)
 {
     struct buffer body = {0};
+    buffer_room(&body, USUAL_REPLY_SIZE);
     struct json_writer json = json_begin(&body);
     json_open_object(&json, NULL);
     json_put_stored_verdict_members(&json, &game->latest, request->wording);

@@ -121,18 +121,10 @@ static enum upload_outcome judge(struct upload *upload, const struct record *rec
     verify_proof(record, &upload->request->config->trust, verdict);
     bool is_whole = verdict->status == STATUS_VERIFIED || verdict->status == STATUS_FLAGGED;
     bool is_storable = upload->stores && verdict->trusted && is_whole;
-    struct buffer english = {0};
-    if (is_storable) {
-        write_verdict(&english, record, verdict, NULL);
-        store_write_game(upload->write, record, verdict, &english);
-    }
-    if (is_storable && wording->language == LANGUAGE_ENGLISH)
-        buffer_add(&upload->texts, english.data, english.length);
-    else
-        write_verdict(&upload->texts, record, verdict, wording);
-    buffer_free(&english);
+    write_verdict(&upload->texts, record, verdict, wording);
     if (!is_storable)
         return UPLOAD_REFUSED;
+    store_write_game(upload->write, record, verdict);
     return verdict->status == STATUS_VERIFIED ? UPLOAD_VERIFIED : UPLOAD_FLAGGED;
 }
 
