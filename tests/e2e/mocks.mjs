@@ -9,7 +9,8 @@ import { createServer as createSecureServer } from "node:https";
  */
 export async function withMock(answers, use, { host = "127.0.0.1", tls } = {}) {
   const requests = [];
-  const note = ({ method, url, headers }, body) => requests.push({ method, url, headers, body, time: performance.now() });
+  const note = ({ method, url, headers }, body) =>
+    requests.push({ method, url, headers, body, time: performance.now() });
   const server = tls ? createSecureServer(tls) : createServer();
   server.on("request", async (request, response) => {
     note(request, Buffer.concat(await request.toArray()));

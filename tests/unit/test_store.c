@@ -170,6 +170,15 @@ START_TEST(a_refused_write_stores_nothing_and_spares_the_others)
 }
 END_TEST
 
+START_TEST(a_result_that_cannot_be_read_back_is_refused)
+{
+    struct store_write *write = store_write_new();
+    result_add(write, "cup", "two\nlines", 8);
+    ck_assert_int_eq(site_commit(&site, write), STORE_UNAVAILABLE);
+    ck_assert_uint_eq(site_head(&site).size, 0);
+}
+END_TEST
+
 START_TEST(rulings_keep_their_history)
 {
     struct sample sample = {1};
@@ -321,6 +330,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, conflicting_games_name_each_other, 0, 2 * COUNT_OF(rivals));
     tcase_add_test(tests, a_secret_used_for_every_game_takes_one_row_a_game);
     tcase_add_test(tests, a_refused_write_stores_nothing_and_spares_the_others);
+    tcase_add_test(tests, a_result_that_cannot_be_read_back_is_refused);
     tcase_add_test(tests, rulings_keep_their_history);
     tcase_add_loop_test(tests, only_the_standing_result_makes_a_duplicate, 0, 2);
     tcase_add_test(tests, every_head_is_consistent_and_every_receipt_holds);
