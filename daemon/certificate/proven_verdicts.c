@@ -53,7 +53,9 @@ static bool at_game(const char *id, const uint8_t digest[HASH_SIZE], struct erro
 
 bool is_earlier_engine(uint32_t revision)
 {
-    return revision > 0 && revision < ENGINE_REVISION;
+    if (revision == 0) /* Revisions count from 1. */
+        return false;
+    return revision < ENGINE_REVISION;
 }
 
 static bool verdict_differs(const struct proven_verdict *proven, const struct summary *replayed, struct error *error)

@@ -15,4 +15,5 @@ export const keptBundles = filesUnder("tests/vectors/bundles")
   }));
 
 /** The text of a bundle's files that match a pattern. */
-export const readBundle = async ({ path }, pattern) => (await run("tar", ["--wildcards", "-xOf", path, pattern])).stdout;
+export const readBundle = async ({ path }, pattern) =>
+  (await run("tar", ["--wildcards", "-xOf", path, pattern])).stdout;

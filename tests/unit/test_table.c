@@ -69,7 +69,7 @@ static size_t add_game(struct sketch game)
 {
     struct record record = {0};
     struct finding findings[FINDING_CODE_COUNT];
-    struct verdict verdict = {game.findings ? STATUS_FLAGGED : STATUS_VERIFIED,
+    struct verdict verdict = {.status = game.findings ? STATUS_FLAGGED : STATUS_VERIFIED,
                               .digest = {(uint8_t)next_index},
                               .points = {game.points, -game.points},
                               .hands = (void *)game.hands,
