@@ -24,8 +24,8 @@ extern const char *const status_names[STATUS_COUNT];
 
 /* Start from zero; one verdict can be used for many records in turn. An unauthentic one has no hands or points. */
 struct verdict {
-    uint32_t engine; /* the revision that reached it */
     enum status status;
+    uint32_t engine; /* the revision that reached it */
     bool trusted, wall_checked;
     uint8_t digest[HASH_SIZE]; /* unless the record is a transcript */
     int64_t points[SEAT_COUNT];

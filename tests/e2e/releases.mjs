@@ -7,7 +7,8 @@ import { jinhuad, onSqlite, root, run, storeArguments, temporaryFolder } from ".
 
 export const LANGUAGES = ["en", "zh-Hans", "zh-Hant"];
 
-export const releases = readdirSync(join(root, "tests/stores")).flatMap((name) => name.match(/^([\d.]+)\.tar\.zst$/)?.[1] ?? []);
+const archives = join(root, "tests/stores");
+export const releases = readdirSync(archives).flatMap((name) => name.match(/^([\d.]+)\.tar\.zst$/)?.[1] ?? []);
 
 /**
  * A release's store, in the tests' kind of database and still in that release's schema, with what it served.
@@ -15,7 +16,7 @@ export const releases = readdirSync(join(root, "tests/stores")).flatMap((name) =
  */
 export async function unpackRelease(version) {
   const folder = temporaryFolder();
-  await run("tar", ["--extract", "--no-same-owner", "--file", join(root, "tests/stores", `${version}.tar.zst`), "-C", folder]);
+  await run("tar", ["--extract", "--no-same-owner", "--file", join(archives, `${version}.tar.zst`), "-C", folder]);
   const data = join(folder, "data");
   const store = await storeArguments(data);
   if (!onSqlite) assert.equal((await jinhuad(["migrate", ...store])).status, 0);

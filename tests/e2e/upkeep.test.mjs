@@ -143,6 +143,7 @@ test("an older store.db put back by hand is refused, until it is restored under 
 
 const changes = [
   // Facts begin with their version, the engine, the status (5 is verified, 3 flagged) and two flags.
+  // eslint-disable-next-line no-control-regex
   ["a served verdict", /\x01(.)\x05\x01\x01/gs, "\x01$1\x03\x01\x01", /the verdict of game [0-9a-f]{64}/],
   ["a ruling", "the real reason", "a forged reason", /leaf 5 is damaged/],
   ["a certificate", "jinhua-certificate/1", "jinhua-certificate/7", /table [0-9a-f]{64} is damaged/],

@@ -24,19 +24,21 @@ export const raiseEngine = {
 function apply(folder, { file, find, replace }) {
   const path = join(folder, file);
   const text = readFileSync(path, "utf8");
-  const matches = typeof find === "string" ? text.split(find).length - 1 : [...text.matchAll(new RegExp(find, "gm"))].length;
+  const isText = typeof find === "string";
+  const matches = isText ? text.split(find).length - 1 : [...text.matchAll(new RegExp(find, "gm"))].length;
   assert.equal(matches, 1, `the patch of ${file} no longer applies: ${find} matches ${matches} times`);
-  writeFileSync(path, text.replace(typeof find === "string" ? find : new RegExp(find, "m"), replace));
+  writeFileSync(path, text.replace(isText ? find : new RegExp(find, "m"), replace));
 }
 
 /**
  * Copies the source, patches it and builds it without optimising. `change` patches the same copy further and builds
- * only what that touches. `build` is the folder of the programs, and `jinhua` and `jinhuad` run them as the harness's do.
+ * only what that touches. `build` is the folder of the programs, and `jinhua` and `jinhuad` run them.
  * @param {Patch[]} patches
  */
 export async function buildChanged(patches) {
   const folder = temporaryFolder();
-  for (const name of ["Makefile", "daemon", "tools", "schema"]) cpSync(join(root, name), join(folder, name), { recursive: true });
+  for (const name of ["Makefile", "daemon", "tools", "schema"])
+    cpSync(join(root, name), join(folder, name), { recursive: true });
   const build = join(folder, "build");
 
   /** @param {Patch[]} more */
@@ -44,7 +46,8 @@ export async function buildChanged(patches) {
     for (const patch of more) apply(folder, patch);
     // An outer make must not pass on its variant or its job server.
     const env = { MAKEFLAGS: "", MAKELEVEL: "0" };
-    const made = await run("make", ["-C", folder, "VARIANT=", "LTO=", "CFLAGS=-O0", "HARDENING=", "build/jinhua", "build/jinhuad"], { env });
+    const cheaply = ["VARIANT=", "LTO=", "CFLAGS=-O0", "HARDENING="];
+    const made = await run("make", ["-C", folder, ...cheaply, "build/jinhua", "build/jinhuad"], { env });
     assert.equal(made.status, 0, made.stderr);
   }
 

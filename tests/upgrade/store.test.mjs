@@ -17,10 +17,14 @@ const addPattern = [
   { file: "daemon/rules/house.c", find: /(stored_rules\[\] = \{[^}]*)\}/, replace: "$1 PATTERN_LATER}" },
 ];
 
-// While KILL_AFTER is set, the daemon dies within the transaction of that batch of two games.
+// While KILL_AFTER is set, the daemon dies within the transaction that follows that many batches of two games.
 const dieWhileConverting = [
   { file: "daemon/store/conversion.c", find: /GAMES_PER_BATCH = \d+/, replace: "GAMES_PER_BATCH = 2" },
-  { file: "daemon/store/conversion.c", find: '#include "store/conversion.h"', replace: "$&\n#include <signal.h>\n#include <stdlib.h>" },
+  {
+    file: "daemon/store/conversion.c",
+    find: '#include "store/conversion.h"',
+    replace: "$&\n#include <signal.h>\n#include <stdlib.h>",
+  },
   {
     file: "daemon/store/conversion.c",
     find: "    if (is_last)",
@@ -29,7 +33,11 @@ const dieWhileConverting = [
   },
 ];
 
-const raiseAllPungs = { file: "daemon/rules/house.c", find: /(\[PATTERN_ALL_PUNGS\] = \{[^}]*WORTH)\(1\)/, replace: "$1(2)" };
+const raiseAllPungs = {
+  file: "daemon/rules/house.c",
+  find: /(\[PATTERN_ALL_PUNGS\] = \{[^}]*WORTH)\(1\)/,
+  replace: "$1(2)",
+};
 
 // What this release serves from that store is what the later ones must serve.
 const first = await unpackRelease("0.1.0");
@@ -83,12 +91,14 @@ for (const hasFacts of [false, true]) {
 
     await assertServesAsBefore(release);
     assert.match(await succeed("fsck", release), /would change 1 of the verdicts/);
-    assert.match(await succeed("reverify", release), new RegExp(`^${affected[0]} .*was verified, is flagged.*\n.*1 changed`));
+    const printed = await succeed("reverify", release);
+    assert.match(printed, new RegExp(`^${affected[0]} .*was verified, is flagged.*\n.*1 changed`));
     assert.match(await succeed("reverify", release), / 0 changed/);
     assert.doesNotMatch(await succeed("fsck", release), /would change/);
 
     await serving(release, async (daemon) => {
-      assert.equal(headOf((await daemon.get("/v1/checkpoint")).text).size, headOf(release.served["/v1/checkpoint"]).size + 1);
+      const head = headOf((await daemon.get("/v1/checkpoint")).text);
+      assert.equal(head.size, headOf(release.served["/v1/checkpoint"]).size + 1);
       const verdicts = await verdictsOf(daemon, release.digests);
       for (const language of LANGUAGES) {
         const { engine, findings } = JSON.parse(verdicts[language][affected[0]]);
