@@ -10,7 +10,8 @@ import { gameSummary } from "./search.js";
 import { phrase, say, signed, terms } from "../common/words.js";
 
 /**
- * @typedef {{id: string, digest: string, started: string, players: import("../common/types.js").Party[], causes: string[],
+ * @typedef {{id: string, digest: string, started: string, players: import("../common/types.js").Party[],
+ *   causes: string[],
  *   findings: string[]}} HeldGame
  */
 
