@@ -12,7 +12,7 @@ int run_on_store(struct call *call, int (*work)(struct call *call, const struct 
     call->error.wording = NULL;
     struct config config;
     int status = config_load(call, &config, &call->error)
-                     ? work(call, &(struct store_options){config.data, config.database})
+                     ? work(call, &(struct store_options){.folder = config.data, .database = config.database})
                      : call_refuse(call);
     config_free(&config);
     return status;

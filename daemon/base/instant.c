@@ -92,7 +92,7 @@ struct instant instant_now(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
-    return (struct instant){now.tv_sec, (int32_t)now.tv_nsec};
+    return (struct instant){.seconds = now.tv_sec, .nanoseconds = (int32_t)now.tv_nsec};
 }
 
 struct instant_text instant_format(struct instant instant)

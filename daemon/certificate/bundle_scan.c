@@ -5,10 +5,10 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "json/stream.h"
 #include "ledger/consistency.h"
 #include "ledger/receipt.h"
 #include "verify/pipeline.h"
-#include "json/stream.h"
 
 /* A file of records ends with the one that passes a megabyte, and the longest record has about 16. */
 enum { SERIES_FILE_MAX = 64 << 20, MANIFEST_BYTES_MAX = 64 << 20, FILES_MAX = 1 << 19 };

@@ -62,7 +62,7 @@ static bool read_options(struct call *call, const struct grammar *grammar, int a
             continue;
         if (call_has(call, spec->name) && !spec->repeats)
             return fail(&call->error, "--%s is given twice", spec->name);
-        call->given[call->given_count++] = (struct given_option){spec, spec->value ? optarg : ""};
+        call->given[call->given_count++] = (struct given_option){.spec = spec, .value = spec->value ? optarg : ""};
     }
     call->operands = argv + optind;
     call->operand_count = argc - optind;
@@ -77,7 +77,7 @@ static bool complete_options(struct call *call, const struct grammar *grammar)
         if (call_has(call, spec->name))
             continue;
         if (inherited && *inherited)
-            call->given[call->given_count++] = (struct given_option){spec, inherited};
+            call->given[call->given_count++] = (struct given_option){.spec = spec, .value = inherited};
         else if (spec->required)
             return fail(&call->error, "--%s %s is required", spec->name, spec->value);
     }

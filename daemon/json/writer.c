@@ -21,7 +21,7 @@ static void print(void *context, const char *text, size_t length)
 
 struct json_writer json_begin(struct buffer *out)
 {
-    struct json_writer json = {must_exist(yajl_gen_alloc(NULL))};
+    struct json_writer json = {.generator = must_exist(yajl_gen_alloc(NULL))};
     yajl_gen_config(json.generator, yajl_gen_print_callback, print, out);
     return json;
 }

@@ -2,8 +2,8 @@
 #ifndef JINHUA_LEDGER_ENTRY_JSON_H
 #define JINHUA_LEDGER_ENTRY_JSON_H
 
-#include "ledger/leaf.h"
 #include "json/value.h"
+#include "ledger/leaf.h"
 
 /* In one request. */
 enum { RESULTS_MAX = 10000 };

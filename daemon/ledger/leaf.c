@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "base/hex.h"
-#include "ledger/lines.h"
 #include "json/value.h"
+#include "ledger/lines.h"
 
 static const char *const formats[LEAF_KIND_COUNT] = {
     [LEAF_VERDICT] = "jinhua-verdict/1",

@@ -76,7 +76,7 @@ void summary_pack(struct buffer *out, const struct record *record, const struct 
     for (int i = 0; i < BINARY_COUNT; i++)
         buffer_add(out, binaries[i], HASH_SIZE);
     for (int i = 0; i < NUMBER_COUNT; i++)
-        codec_signed(&(struct codec){out}, numbers[i]);
+        codec_signed(&(struct codec){.out = out}, numbers[i]);
     for (const char **text = texts; *text; text++)
         buffer_add(out, *text, strlen(*text) + 1);
     rules_describe(out, &header->rules);
@@ -88,8 +88,9 @@ static bool unpack_numbers(struct codec *cursor, struct summary *summary)
     int64_t numbers[NUMBER_COUNT];
     for (int i = 0; i < NUMBER_COUNT; i++)
         numbers[i] = codec_signed(cursor, 0);
-    summary->time = (struct instant){numbers[AT_TIME], (int32_t)numbers[AT_TIME + 1]};
-    summary->label.started_at = (struct instant){numbers[AT_STARTED], (int32_t)numbers[AT_STARTED + 1]};
+    summary->time = (struct instant){.seconds = numbers[AT_TIME], .nanoseconds = (int32_t)numbers[AT_TIME + 1]};
+    summary->label.started_at =
+        (struct instant){.seconds = numbers[AT_STARTED], .nanoseconds = (int32_t)numbers[AT_STARTED + 1]};
     summary->engine = (uint32_t)numbers[AT_ENGINE];
     summary->status = (enum status)numbers[AT_STATUS];
     summary->findings = (uint32_t)numbers[AT_FINDINGS];
@@ -97,8 +98,11 @@ static bool unpack_numbers(struct codec *cursor, struct summary *summary)
     for (int seat = 0; seat < SEAT_COUNT; seat++) {
         const int64_t *own = numbers + AT_SEATS + seat * SEAT_NUMBERS;
         summary->points[seat] = own[SEAT_POINTS];
-        summary->counts[seat] = (struct seat_counts){own[SEAT_HANDS_WON], own[SEAT_SELF_DRAWS], own[SEAT_DEALT_IN],
-                                                     own[SEAT_TIMEOUTS], own[SEAT_BEST_DOUBLES]};
+        summary->counts[seat] = (struct seat_counts){.hands_won = own[SEAT_HANDS_WON],
+                                                     .self_draws = own[SEAT_SELF_DRAWS],
+                                                     .dealt_in = own[SEAT_DEALT_IN],
+                                                     .timeouts = own[SEAT_TIMEOUTS],
+                                                     .best_doubles = own[SEAT_BEST_DOUBLES]};
     }
     return (uint64_t)numbers[AT_STATUS] < STATUS_COUNT && (uint64_t)numbers[AT_TIME] < UINT64_C(1) << 37 &&
            (uint64_t)numbers[AT_TIME + 1] < 1000000000;

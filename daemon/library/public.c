@@ -79,8 +79,9 @@ char *jinhua_verify(const void *bytes, size_t length, const char *trusted, const
                     jinhua_error *error)
 {
     struct verification job = {.wording = wording_find(lang)};
-    struct read_job reading = {
-        add_verdict, &job, {.unpacked_bytes = 256 << 20, .record_bytes = 16 << 20, .records = 10000}};
+    struct read_job reading = {.sink = add_verdict,
+                               .context = &job,
+                               .limits = {.unpacked_bytes = 256 << 20, .record_bytes = 16 << 20, .records = 10000}};
     struct error cause = {.wording = job.wording};
     struct source *source = source_new();
     source_open_memory(source, bytes, length);

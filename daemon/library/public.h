@@ -4,8 +4,8 @@
 
 #include "base/hex.h"
 #include "jinhua.h"
-#include "record/key.h"
 #include "json/value.h"
+#include "record/key.h"
 
 struct jinhua_key {
     struct signer *signer;

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "record/chain.h"
 #include "json/value.h"
+#include "record/chain.h"
 
 bool headers_match(const struct header *a, const struct header *b)
 {

@@ -101,7 +101,7 @@ enum seat_news seat_take(struct seat_side *side, const struct stretch *stretch, 
 {
     if (stretch->from > side->record.entry_count || (side->number == SEAT_NONE && !stretch->header))
         return SEAT_HAS_GAP;
-    struct trial trial = {&side->record.header, side->number, side->frame};
+    struct trial trial = {.header = &side->record.header, .number = side->number, .frame = side->frame};
     memcpy(trial.head, side->head, HASH_SIZE);
     if ((stretch->header && !try_header(side, stretch->header, &trial, error)) ||
         !try_entries(side, stretch, &trial, error))

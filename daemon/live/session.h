@@ -6,8 +6,8 @@
 #ifndef JINHUA_LIVE_SESSION_H
 #define JINHUA_LIVE_SESSION_H
 
-#include "live/host.h"
 #include "json/value.h"
+#include "live/host.h"
 
 #define NO_DEADLINE INT64_MAX
 

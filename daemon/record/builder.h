@@ -6,8 +6,8 @@
 #define JINHUA_RECORD_BUILDER_H
 
 #include "base/hex.h"
-#include "record/record.h"
 #include "json/value.h"
+#include "record/record.h"
 
 /* A scalar, or the opening of an array or an object. Small enough to be passed in registers. */
 struct token {

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "record/frame.h"
 #include "json/value.h"
+#include "record/frame.h"
 
 /* The first byte. Stores keep these bytes for ever: a new layout takes a new number, and this one stays readable. */
 enum { PACK_VERSION = 1 };

@@ -5,10 +5,10 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "record/builder.h"
-#include "record/frame.h"
 #include "json/stream.h"
 #include "json/walk.h"
+#include "record/builder.h"
+#include "record/frame.h"
 
 /* yajl keeps a byte for each open array, without limit. */
 enum { DEPTH_MAX = 1 << 20 };
@@ -181,7 +181,7 @@ static bool take_outer_value(struct reader *reader, struct token token)
 
 static inline int take_value(struct reader *reader, enum json_type type, const void *text, size_t length)
 {
-    const struct token token = {text, (uint32_t)length, type};
+    const struct token token = {.text = text, .length = (uint32_t)length, .type = type};
     reader->stream.progressed = true;
     if (reader->state != IN_ENTRY)
         return take_outer_value(reader, token);

@@ -2,9 +2,9 @@
 #ifndef JINHUA_RECORD_READER_H
 #define JINHUA_RECORD_READER_H
 
+#include "json/value.h"
 #include "record/record.h"
 #include "record/source.h"
-#include "json/value.h"
 
 /* One value in a record's place. Exactly one of `record` and `problem` is set. */
 struct read_item {

@@ -2,8 +2,8 @@
 #ifndef JINHUA_RECORD_RULES_JSON_H
 #define JINHUA_RECORD_RULES_JSON_H
 
-#include "rules/house.h"
 #include "json/value.h"
+#include "rules/house.h"
 
 /* Applies an object of house rules over `rules`. */
 bool rules_from_json(const struct json_value *object, struct house_rules *rules, struct error *error);

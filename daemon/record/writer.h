@@ -2,8 +2,8 @@
 #ifndef JINHUA_RECORD_WRITER_H
 #define JINHUA_RECORD_WRITER_H
 
-#include "record/record.h"
 #include "json/writer.h"
+#include "record/record.h"
 
 void json_put_tiles(struct json_writer *json, const char *name, const tile_t *tiles, int count);
 

@@ -266,7 +266,7 @@ static void add_step(const struct timeline *timeline)
 void say_timeline(struct buffer *out, const struct wording *wording, const struct record *record,
                   const struct verdict *verdict, int hand)
 {
-    struct timeline timeline = {out, wording, &record->header, verdict};
+    struct timeline timeline = {.out = out, .wording = wording, .header = &record->header, .verdict = verdict};
     struct step *step = &timeline.step;
     if (verdict->status == STATUS_UNAUTHENTIC)
         return;

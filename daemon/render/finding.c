@@ -190,7 +190,7 @@ static void tell_false_win(struct fault *fault)
     }
     tell(fault, "%s claimed a win on %s, but %s is no winning hand", fault->who, tile_word(fault, finding->tile),
          expected_tiles(fault));
-    say_tile_set(&fault->words[1], fault->wording, &(struct tiles){{finding->waits}});
+    say_tile_set(&fault->words[1], fault->wording, &(struct tiles){.plane = {finding->waits}});
     if (finding->waits)
         tell(fault, "; it needed one of %s", buffer_text(&fault->words[1]));
     else
@@ -281,7 +281,13 @@ void say_fault(struct buffer *out, const struct wording *wording, const struct h
                const struct hand_result *hand, const struct finding *finding)
 {
     struct printable who = party_title(wording, header, move->seat);
-    struct fault fault = {out, wording, header, move, hand, finding, who.text};
+    struct fault fault = {.out = out,
+                          .wording = wording,
+                          .header = header,
+                          .move = move,
+                          .hand = hand,
+                          .finding = finding,
+                          .who = who.text};
     if (finding->hand)
         say(out, wording, "Hand %d: ", finding->hand);
     tellers[finding->code](&fault);

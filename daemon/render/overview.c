@@ -7,7 +7,7 @@
 
 struct signed_text with_sign(int64_t points)
 {
-    struct signed_text number = {"+"};
+    struct signed_text number = {.text = "+"};
     *decimal_write(number.text + (points > 0), points) = '\0';
     return number;
 }

@@ -37,7 +37,7 @@ static bool read_meld(const struct json_value *value, tile_t wild, struct meld *
         return false;
     if (memchr(tiles, wild, (size_t)count))
         return fail(error, "%s is the wildcard, which is never part of a meld", tile_names[wild]);
-    *meld = (struct meld){count == 3 ? MELD_PONG : MELD_OPEN_KONG, {tiles[0], tiles[0], tiles[0]}};
+    *meld = (struct meld){.kind = count == 3 ? MELD_PONG : MELD_OPEN_KONG, .tiles = {tiles[0], tiles[0], tiles[0]}};
     bool alike = memcmp(tiles, tiles + 1, (size_t)count - 1) == 0;
     return alike || (count == 3 && meld_make_chow(meld, tiles, wild)) ||
            fail(error, "%s is no chow, pong or kong", notation_of_list(tiles, count).text);

@@ -27,7 +27,7 @@ struct seat_picture {
 
 static struct seat_picture picture_of(const struct game *game, int seat)
 {
-    struct seat_picture picture = {game->seats[seat].held, TILE_NONE, &game->seats[seat]};
+    struct seat_picture picture = {.held = game->seats[seat].held, .apart = TILE_NONE, .seat = &game->seats[seat]};
     if (game->hand.outcome == OUTCOME_WIN && game->hand.winner == seat)
         picture.apart = game->hand.win.tile;
     else if (game->phase == PHASE_TURN && game->turn == seat)

@@ -2,8 +2,8 @@
 #ifndef JINHUA_RENDER_STEPS_H
 #define JINHUA_RENDER_STEPS_H
 
-#include "verify/verdict.h"
 #include "json/writer.h"
+#include "verify/verdict.h"
 
 /*
  * Every member but `verdict`, into an object that the caller opens and closes; none of them depends on the language.

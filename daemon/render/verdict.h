@@ -2,9 +2,9 @@
 #ifndef JINHUA_RENDER_VERDICT_H
 #define JINHUA_RENDER_VERDICT_H
 
+#include "json/writer.h"
 #include "record/reader.h"
 #include "verify/verdict.h"
-#include "json/writer.h"
 
 void json_put_verdict(struct json_writer *json, const char *name, const struct record *record,
                       const struct verdict *verdict, const struct wording *wording);

@@ -3,8 +3,8 @@
 #define JINHUA_RENDER_WIN_H
 
 #include "base/wording.h"
-#include "rules/score.h"
 #include "json/writer.h"
+#include "rules/score.h"
 
 /* Lines of text, each after `indent`: the groups, each wildcard's and white's face, then the sum step by step. */
 void say_win(struct buffer *out, const struct wording *wording, const char *indent, const struct win *win,

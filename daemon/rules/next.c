@@ -45,7 +45,7 @@ static void consider_each_held(struct move_list *list, uint8_t seat, enum act ac
 
 int game_legal_moves(const struct game *game, int seat, struct move moves[LEGAL_MOVES_MAX])
 {
-    struct move_list list = {game, moves, 0};
+    struct move_list list = {.game = game, .moves = moves, .count = 0};
     struct win win;
     if (game_win_claim(game, seat, &win) && hand_wins(&win, &game->rules))
         moves[list.count++] = (struct move){.act = ACT_WIN, .seat = (uint8_t)seat};

@@ -115,7 +115,7 @@ static void add_leftover(struct builder *builder, const struct plan *plan)
 
 void plan_to_reading(const struct plan *plan, const struct win *win, struct reading *reading)
 {
-    struct builder builder = {reading, win->wild, plan->naturals, plan->wilds};
+    struct builder builder = {.reading = reading, .wild = win->wild, .naturals = plan->naturals, .wilds = plan->wilds};
     reading->shape = plan->shape;
     reading->group_count = 0;
     int wilds = 0;

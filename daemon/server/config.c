@@ -214,7 +214,7 @@ static bool read_file(const char *path, struct config *config, struct error *err
     ini_allow_realloc = true;
     ini_max_line = FILE_MAX;
     ini_inline_comment_prefixes = (char *)";#";
-    struct file_reading reading = {config, error};
+    struct file_reading reading = {.config = config, .error = error};
     error_set(error, "expected NAME = VALUE");
     bool is_text = strlen(buffer_text(&text)) == text.length;
     int bad_line = is_text ? ini_parse_string(buffer_text(&text), on_line, &reading) : 0;

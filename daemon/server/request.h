@@ -8,12 +8,12 @@
 #ifndef JINHUA_SERVER_REQUEST_H
 #define JINHUA_SERVER_REQUEST_H
 
+#include "json/value.h"
 #include "record/reader.h"
 #include "server/config.h"
 #include "server/http/problem.h"
 #include "server/http/query.h"
 #include "store/write.h"
-#include "json/value.h"
 
 #define TYPE_JSON "application/json"
 #define TYPE_TEXT "text/plain; charset=utf-8"

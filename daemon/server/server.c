@@ -146,7 +146,8 @@ static bool open_and_serve(struct server *server, int signals, struct error *err
     server->http = must_exist(evhttp_new(server->base));
     server->listeners = listeners_open(server->base, server->http, config->listen, error);
     if (server->listeners)
-        server->store = store_open(&(struct store_options){config->data, config->database}, error);
+        server->store =
+            store_open(&(struct store_options){.folder = config->data, .database = config->database}, error);
     bool started = server->store != NULL;
     if (started) {
         log_start();

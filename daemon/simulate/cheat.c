@@ -153,7 +153,7 @@ bool cheat_in_play(enum finding_code code, const struct host *host, struct chanc
         return false;
     /* The rules say whether a try has worked. */
     for (int i = 0; i < TRIES; i++) {
-        struct step step = {host, &host->game, chance, *move};
+        struct step step = {.host = host, .game = &host->game, .chance = chance, .move = *move};
         cheat->bend(&step);
         struct finding findings[MOVE_FINDINGS_MAX];
         bool has_tile = !(act_table[step.move.act].members & HAS_TILE) || step.move.tile != TILE_NONE;

@@ -269,7 +269,10 @@ enum finding_code simulation_play(const struct simulation *simulation, int64_t n
     enum finding_code fault = is_faulty ? cheat_pick(&chance, settings->transcripts) : HONEST;
     /* A game that gives no opening for its cheat is played again with other secrets. */
     for (int attempt = 1;; attempt++) {
-        struct match match = {simulation, host, derive_chance(simulation, number, attempt), .fault = fault};
+        struct match match = {.simulation = simulation,
+                              .host = host,
+                              .chance = derive_chance(simulation, number, attempt),
+                              .fault = fault};
         match.fault_hand = 1 + chance_below(&match.chance, settings->hands);
         open_table(&match, number, attempt);
         play_out(&match);

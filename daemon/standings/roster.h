@@ -2,8 +2,8 @@
 #ifndef JINHUA_STANDINGS_ROSTER_H
 #define JINHUA_STANDINGS_ROSTER_H
 
-#include "record/key.h"
 #include "json/value.h"
+#include "record/key.h"
 
 struct entrant {
     char *account;

@@ -36,7 +36,7 @@ static void admit(struct batch *batch, struct store_write *write)
         write->status = STORE_NOT_FOUND;
     for (size_t i = 0; write->status == STORE_OK && i < write->count; i++) {
         batch->slots = grow(batch->slots, &batch->capacity, batch->count + 1, sizeof *batch->slots);
-        batch->slots[batch->count++] = (struct slot){&write->items[i]};
+        batch->slots[batch->count++] = (struct slot){.item = &write->items[i]};
     }
 }
 
@@ -98,7 +98,7 @@ static bool append_items(struct batch *batch)
 {
     /* Read under the lock, so that times of receipt are in the ledger's order. */
     struct instant now = instant_now();
-    struct derivation derivation = {&batch->tree, now.seconds * 1000 + now.nanoseconds / 1000000};
+    struct derivation derivation = {.tree = &batch->tree, .received = now.seconds * 1000 + now.nanoseconds / 1000000};
     for (const struct slot *slot = batch->slots; slot < batch->slots + batch->count; slot++) {
         if (slot->before)
             follow(slot->item, slot->before);
@@ -144,7 +144,7 @@ static void store_items(struct batch *batch, struct store_write *const *writes, 
 
 void store_commit(struct store *store, struct store_write *const *writes, size_t count)
 {
-    struct batch batch = {store->writer};
+    struct batch batch = {.sql = store->writer};
     struct checkpoint latest = signing_begin(&store->signing, batch.sql, SQL_WRITE, &batch.tree);
     for (size_t i = 0; i < count; i++)
         for (size_t j = 0; j < writes[i]->count; j++)

@@ -3,7 +3,7 @@
 struct lookup lookup_begin(struct sql *sql)
 {
     sql_begin(sql, SQL_READ);
-    return (struct lookup){sql};
+    return (struct lookup){.sql = sql};
 }
 
 enum store_status lookup_end(struct lookup *lookup, struct error *error)

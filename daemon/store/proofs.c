@@ -27,7 +27,7 @@ static void take_leaf(void *context, struct sql_values row)
 
 enum store_status store_leaf(struct store_reader *reader, uint64_t index, struct buffer *text, struct error *error)
 {
-    struct leaf_lookup found = {lookup_begin(reader->sql), .text = text};
+    struct leaf_lookup found = {.lookup = lookup_begin(reader->sql), .text = text};
     sql_send(reader->sql, "SELECT leaf, kind, body FROM leaves WHERE leaf = ?1",
              SQL_VALUES(sql_integer((int64_t)index)), take_leaf, &found);
     return lookup_end(&found.lookup, error);
@@ -40,7 +40,7 @@ enum store_status store_receipt(struct store_reader *reader, const uint8_t diges
     struct tree tree;
     struct checkpoint latest = signing_begin(&reader->store->signing, reader->sql, SQL_READ, &tree);
     struct buffer text = {0};
-    struct leaf_lookup found = {{reader->sql}, .text = &text};
+    struct leaf_lookup found = {.lookup = {.sql = reader->sql}, .text = &text};
     sql_send(reader->sql, "SELECT leaf, kind, body FROM games_now JOIN leaves ON leaf = verdict WHERE digest = ?1",
              SQL_VALUES(sql_blob(digest, HASH_SIZE)), take_leaf, &found);
     if (tree_require_extends(&tree, &latest) && found.lookup.is_found)

@@ -54,7 +54,7 @@ enum store_status store_game(struct store_reader *reader, const uint8_t digest[H
     evidence_free(&game->storage);
     game->storage = (struct evidence){0};
 
-    struct game_lookup found = {lookup_begin(reader->sql), game};
+    struct game_lookup found = {.lookup = lookup_begin(reader->sql), .game = game};
     sql_send(reader->sql,
              "SELECT game, received, is_in_conflict, is_ruled, leaf, kind, body, facts"
              " FROM games_now JOIN leaves ON leaf = verdict JOIN verdicts USING (leaf) WHERE digest = ?1",
@@ -94,7 +94,7 @@ static void take_record(void *context, struct sql_values row)
 enum store_status store_record(struct store_reader *reader, const uint8_t digest[HASH_SIZE], struct record *record,
                                struct error *error)
 {
-    struct record_lookup found = {lookup_begin(reader->sql), record};
+    struct record_lookup found = {.lookup = lookup_begin(reader->sql), .record = record};
     sql_send(reader->sql, "SELECT packed FROM games JOIN records USING (game) WHERE digest = ?1",
              SQL_VALUES(sql_blob(digest, HASH_SIZE)), take_record, &found);
     return lookup_end(&found.lookup, error);

@@ -50,7 +50,7 @@ const struct schema_table *schema_table_as_of(int64_t version, const struct sche
 /* Times of receipt are stored in milliseconds. */
 static inline struct instant instant_from_milliseconds(int64_t milliseconds)
 {
-    return (struct instant){milliseconds / 1000, (int32_t)(milliseconds % 1000) * 1000000};
+    return (struct instant){.seconds = milliseconds / 1000, .nanoseconds = (int32_t)(milliseconds % 1000) * 1000000};
 }
 
 #endif

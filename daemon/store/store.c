@@ -18,7 +18,7 @@
 
 static struct store_options options_of(const struct store *store)
 {
-    return (struct store_options){store->folder, store->database};
+    return (struct store_options){.folder = store->folder, .database = store->database};
 }
 
 static bool refuse_key_alone(const struct store *store, struct error *error)
@@ -169,7 +169,7 @@ struct store_reader *store_reader_open(struct store *store)
     struct store_options options = options_of(store);
     struct error impossible = {0}; /* the writer has the same URL */
     struct store_reader *reader = allocate(1, sizeof *reader);
-    *reader = (struct store_reader){store, must_exist(folder_connect(&options, SQL_READ, &impossible))};
+    *reader = (struct store_reader){.store = store, .sql = must_exist(folder_connect(&options, SQL_READ, &impossible))};
     sql_expect_quick_answers(reader->sql);
     return reader;
 }

@@ -7,8 +7,8 @@
 #define JINHUA_STORE_STORED_VERDICT_H
 
 #include "base/wording.h"
-#include "verify/verdict.h"
 #include "json/value.h"
+#include "verify/verdict.h"
 
 /* Start from zero; one can be used for many rows in turn. */
 struct stored_verdict {

@@ -42,7 +42,7 @@ static void take_evidence(void *context, struct sql_values row)
 enum store_status store_evidence(struct store_reader *reader, const char *event, uint64_t size,
                                  struct evidence *evidence, struct error *error)
 {
-    struct evidence_lookup found = {lookup_begin(reader->sql), evidence};
+    struct evidence_lookup found = {.lookup = lookup_begin(reader->sql), .evidence = evidence};
     struct sql_value limit = sql_integer(size < INT64_MAX ? (int64_t)size : INT64_MAX);
     for (size_t i = 0; i < COUNT_OF(evidence_queries); i++)
         sql_send(reader->sql, evidence_queries[i],
@@ -74,7 +74,7 @@ enum store_status store_tables(struct store_reader *reader, const char *event,
                                void (*visit)(void *context, const struct table_entry *table), void *context,
                                struct error *error)
 {
-    struct table_listing listing = {lookup_begin(reader->sql), visit, context};
+    struct table_listing listing = {.lookup = lookup_begin(reader->sql), .visit = visit, .context = context};
     if (!event)
         sql_send(reader->sql,
                  "SELECT body FROM certified CROSS JOIN leaves WHERE leaves.leaf = certified.leaf"
@@ -104,7 +104,7 @@ static void take_part(void *context, struct sql_values row)
 enum store_status store_table_part(struct store_reader *reader, const uint8_t id[HASH_SIZE], enum table_part part,
                                    struct buffer *bytes, uint64_t *leaf, struct error *error)
 {
-    struct part_lookup found = {lookup_begin(reader->sql), bytes};
+    struct part_lookup found = {.lookup = lookup_begin(reader->sql), .bytes = bytes};
     sql_send(reader->sql, "SELECT leaf, bytes FROM certified JOIN table_parts USING (leaf) WHERE id = ?1 AND part = ?2",
              SQL_VALUES(sql_blob(id, HASH_SIZE), sql_integer(part)), take_part, &found);
     enum store_status status = lookup_end(&found.lookup, error);

@@ -63,7 +63,7 @@ static bool write_tile(void *context, int tier, uint64_t index, int count, const
 void tree_open(struct tree *tree, struct sql *sql, uint64_t size)
 {
     tree->sql = sql;
-    tree->merkle = merkle_open((struct merkle_storage){tree, read_tile, write_tile}, size);
+    tree->merkle = merkle_open((struct merkle_storage){.context = tree, .read = read_tile, .write = write_tile}, size);
     tree->error.wording = NULL;
     for (int tier = 0; tier < 64 / TILE_HEIGHT; tier++, size /= TILE_WIDTH) {
         tree->edge[tier].key = -1;
@@ -93,7 +93,7 @@ bool tree_root(struct tree *tree, uint64_t size, uint8_t root[HASH_SIZE])
 {
     if (size == merkle_size(tree->merkle))
         return merkle_root(tree->merkle, root, &tree->error);
-    struct merkle *earlier = merkle_open((struct merkle_storage){tree, read_tile}, size);
+    struct merkle *earlier = merkle_open((struct merkle_storage){.context = tree, .read = read_tile}, size);
     bool found = merkle_root(earlier, root, &tree->error);
     merkle_free(earlier);
     return found;
@@ -116,7 +116,7 @@ static bool read_tile_alone(void *sql, int tier, uint64_t index, int count, uint
 
 struct merkle_storage tree_storage(struct sql *sql)
 {
-    return (struct merkle_storage){sql, read_tile_alone};
+    return (struct merkle_storage){.context = sql, .read = read_tile_alone};
 }
 
 bool row_leaf_text(struct sql_values *row, struct buffer *text, struct error *error)

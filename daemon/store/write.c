@@ -47,34 +47,34 @@ static size_t add_verdict(struct store_write *write, struct item *item, const st
 
 size_t store_write_game(struct store_write *write, const struct record *record, const struct verdict *verdict)
 {
-    struct item item = {ITEM_GAME};
+    struct item item = {.kind = ITEM_GAME};
     record_pack(&item.record, record);
     return add_verdict(write, &item, record, verdict);
 }
 
 size_t store_write_correction(struct store_write *write, const struct record *record, const struct verdict *verdict)
 {
-    struct item item = {ITEM_CORRECTION};
+    struct item item = {.kind = ITEM_CORRECTION};
     return add_verdict(write, &item, record, verdict);
 }
 
 size_t store_write_ruling(struct store_write *write, const struct ruling *ruling)
 {
-    struct item item = {ITEM_RULING};
+    struct item item = {.kind = ITEM_RULING};
     leaf_write_ruling(&item.body, ruling);
     return add_item(write, &item);
 }
 
 size_t store_write_result(struct store_write *write, const struct result *result)
 {
-    struct item item = {ITEM_RESULT};
+    struct item item = {.kind = ITEM_RESULT};
     leaf_write_result(&item.body, result);
     return add_item(write, &item);
 }
 
 size_t store_write_table(struct store_write *write, const struct table_entry *table, const struct certified *certified)
 {
-    struct item item = {ITEM_TABLE};
+    struct item item = {.kind = ITEM_TABLE};
     leaf_write_table(&item.body, table);
     for (int part = 0; part < PART_COUNT; part++) {
         buffer_add(&item.certified.parts[part], certified->parts[part].data, certified->parts[part].length);

@@ -80,6 +80,7 @@ void hint_at_house_rules(const struct house_rules *rules, struct verdict *verdic
     for (size_t i = 0; i < verdict->finding_count; i++) {
         struct finding *finding = &verdict->findings[i];
         if (finding->code == FINDING_WRONG_POINTS && verdict->hands[finding->hand - 1].outcome == OUTCOME_WIN)
-            inquire(&(struct inquiry){rules, verdict, &verdict->hands[finding->hand - 1], finding});
+            inquire(&(struct inquiry){
+                .rules = rules, .verdict = verdict, .hand = &verdict->hands[finding->hand - 1], .finding = finding});
     }
 }

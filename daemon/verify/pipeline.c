@@ -165,7 +165,8 @@ static void examine_set_aside(struct worker *worker)
 {
     for (size_t i = 0; i < worker->set_aside_count; i++) {
         struct record *record = &worker->set_aside[i].record;
-        examine(worker, (struct read_item){record, .id = record->header.id, .line = worker->set_aside[i].line});
+        examine(worker,
+                (struct read_item){.record = record, .id = record->header.id, .line = worker->set_aside[i].line});
         record_free(record);
     }
     worker->set_aside_count = 0;
@@ -191,7 +192,7 @@ static struct parser *parser_new(const struct wording *wording)
 {
     struct parser *parser = allocate(1, sizeof *parser);
     parser->error.wording = wording;
-    parser->reader = reader_new(&(struct read_job){take_item, parser}, &parser->error);
+    parser->reader = reader_new(&(struct read_job){.sink = take_item, .context = parser}, &parser->error);
     return parser;
 }
 

@@ -2,8 +2,8 @@
 #ifndef JINHUA_WEB_REPORT_H
 #define JINHUA_WEB_REPORT_H
 
-#include "verify/verdict.h"
 #include "json/value.h"
+#include "verify/verdict.h"
 
 struct report {
     const struct record *record;

@@ -5,12 +5,12 @@
 #include <string.h>
 
 #include "fuzz.h"
+#include "json/value.h"
 #include "live/common.h"
 #include "record/chain.h"
 #include "render/explain.h"
 #include "render/steps.h"
 #include "verify/replay.h"
-#include "json/value.h"
 
 enum { GAME_COUNT = 64, EDIT_SIZE = 4, EDITS_MAX = 24 };
 

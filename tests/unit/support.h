@@ -11,8 +11,8 @@
 
 #include "base/memory.h"
 #include "hands.h"
-#include "verify/verdict.h"
 #include "json/value.h"
+#include "verify/verdict.h"
 
 /* Each test_*.c defines this. */
 void add_tests(TCase *tests);

@@ -3,10 +3,10 @@
 #include <zlib.h>
 
 #include "base/hex.h"
+#include "json/stream.h"
 #include "record/reader.h"
 #include "support.h"
 #include "verify/pipeline.h"
-#include "json/stream.h"
 
 /* Each item becomes a line: its status, then its digest or its problem. */
 static void describe(struct buffer *out, const struct read_item *item, const struct verdict *verdict)

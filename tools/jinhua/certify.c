@@ -109,7 +109,7 @@ static void print_outcome(struct saving *saving)
     say(&out, wording, "Certified table %s\n", hex_of(saving->id, HASH_SIZE).text);
     say(&out, wording, "Saved in %s: table.html, table.csv, table.json, certificate, bundle.tar.zst\n",
         printable(saving->folder).text);
-    if (client_send(saving->client, &(struct client_request){"/v1/key"}, &key, &saving->call->error)) {
+    if (client_send(saving->client, &(struct client_request){.target = "/v1/key"}, &key, &saving->call->error)) {
         const char *text = buffer_text(&key.body);
         say(&out, wording, "Anyone can check it, with no network:\n");
         buffer_printf(&out, "  jinhua check --key '%s' " BUNDLE_FILE_NAME "\n",
@@ -121,7 +121,7 @@ static void print_outcome(struct saving *saving)
 
 static int run_certify(struct call *call)
 {
-    struct saving saving = {call, client_open(call), call_value(call, "output")};
+    struct saving saving = {.call = call, .client = client_open(call), .folder = call_value(call, "output")};
     if (!saving.client)
         return call_refuse(call);
     int status = prepare_folder(&saving) ? choose_table(&saving) : EXIT_CANNOT_RUN;

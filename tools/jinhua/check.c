@@ -148,7 +148,7 @@ static bool options_fit(struct call *call, enum kind kind)
 static int check_file(struct checking *checking, const char *path)
 {
     struct call *call = checking->call;
-    struct input input = {path, source_new(), .error.wording = call->wording};
+    struct input input = {.path = path, .source = source_new(), .error.wording = call->wording};
     input.status = source_open_file(input.source, path, &input.error) ? SOURCE_MORE : SOURCE_UNREADABLE;
     read_until(&input, HEAD_SIZE);
     enum kind kind = kind_of(&input.head);
@@ -205,7 +205,7 @@ static bool read_key(struct checking *checking)
 
 static int run_check(struct call *call)
 {
-    struct checking checking = {call};
+    struct checking checking = {.call = call};
     if (!read_key(&checking) || !call_trust(call, &checking.trust))
         return call_refuse(call);
     const char *path = call->operands[0];

@@ -106,7 +106,7 @@ static void print_table(struct listing *listing)
 
 static int run_games(struct call *call)
 {
-    struct listing listing = {call, .wanted = call_has(call, "all") ? INT64_MAX : LIMIT_STANDARD};
+    struct listing listing = {.call = call, .wanted = call_has(call, "all") ? INT64_MAX : LIMIT_STANDARD};
     if (!call_integer(call, "limit", 1, INT64_MAX, &listing.wanted) || !(listing.client = client_open(call)))
         return call_refuse(call);
     listing.cursor = call_has(call, "cursor") ? copy_text(call_value(call, "cursor")) : NULL;

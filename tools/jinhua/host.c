@@ -160,7 +160,10 @@ static bool prepare(struct service *service, struct call *call)
         return false;
     if (!host_folder_open(&service->folder, call))
         return false;
-    service->sessions = (struct sessions){{service->folder.signer, name, call->wording}, find_record, service};
+    service->sessions =
+        (struct sessions){.venue = {.signer = service->folder.signer, .name = name, .wording = call->wording},
+                          .find_record = find_record,
+                          .context = service};
     return host_folder_restore(&service->folder, &service->sessions, now_of(service), &call->error);
 }
 

@@ -22,7 +22,10 @@ static bool write_report(struct call *call, const struct dispute *dispute)
         return fail(&call->error, "%s is the log itself; name another file for the report", printable(path).text);
     struct buffer page = {0};
     const char *language = call_has(call, "lang") ? call->wording->tag : NULL;
-    report_write(&page, &(struct report){&dispute->record, &dispute->verdict, dispute->stored, language});
+    report_write(&page, &(struct report){.record = &dispute->record,
+                                         .verdict = &dispute->verdict,
+                                         .stored = dispute->stored,
+                                         .language = language});
     if (strcmp(path, "-") == 0) {
         print_and_free(&page);
         return true;

@@ -74,7 +74,7 @@ static void answer_whole_lines(struct batch *batch, struct buffer *text)
 
 static int run_batch(struct call *call)
 {
-    struct batch batch = {call};
+    struct batch batch = {.call = call};
     struct buffer text = {0};
     struct source *source = source_new();
     bool opened = source_open_file(source, call->operand_count ? call->operands[0] : "-", &call->error);

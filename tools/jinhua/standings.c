@@ -18,7 +18,8 @@ static void say_rows(struct buffer *out, const struct wording *wording, const st
     struct standing *rows = allocate(list->count, sizeof *rows);
     for (size_t i = 0; i < list->count; i++) {
         const struct json_value *row = &list->items[i];
-        rows[i] = (struct standing){integer_of(row, "rank"), {text_of(row, "account"), text_of(row, "name")}};
+        rows[i] = (struct standing){.rank = integer_of(row, "rank"),
+                                    .player = {.account = text_of(row, "account"), .name = text_of(row, "name")}};
         for (int stat = 0; stat < STAT_COUNT; stat++)
             rows[i].stats[stat] = integer_of(row, stat_table[stat].name);
     }

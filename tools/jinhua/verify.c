@@ -62,7 +62,7 @@ static void write_text(const struct run *run, const char *path, const struct rea
             say(out, wording, "    In %s, line %llu\n", printable(path).text, (unsigned long long)item->line);
         return;
     }
-    say_verdict_line(out, wording, &(struct verdict_summary){STATUS_MALFORMED, item->id});
+    say_verdict_line(out, wording, &(struct verdict_summary){.status = STATUS_MALFORMED, .id = item->id});
     say(out, wording, "    %s: ", printable(path).text);
     say_malformed(out, wording, item);
     buffer_add_text(out, "\n");

@@ -56,7 +56,7 @@ static void write_text(struct buffer *out, const struct wording *wording, const 
 
 static void print_wall(const struct call *call, const struct seed *seed, int hand)
 {
-    struct laid_wall laid = {*seed, hand};
+    struct laid_wall laid = {.seed = *seed, .hand = hand};
     seed_wall(seed, hand, &laid.wall);
     wall_deal(&laid.wall, true, laid.deals[0]);
     wall_deal(&laid.wall, false, laid.deals[1]);

@@ -30,7 +30,7 @@ static bool add_pair(struct query *query, const char *start, const char *end, st
         return true;
     if (query->count == PAIRS_MAX)
         return fail(error, "the query has more than %d parameters", PAIRS_MAX);
-    struct query_pair pair = {decode(start, equals), decode(equals + 1, end)};
+    struct query_pair pair = {.name = decode(start, equals), .value = decode(equals + 1, end)};
     if (!pair.name || !pair.value) {
         free(pair.name);
         free(pair.value);

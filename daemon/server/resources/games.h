@@ -2,9 +2,9 @@
 #ifndef JINHUA_SERVER_RESOURCES_GAMES_H
 #define JINHUA_SERVER_RESOURCES_GAMES_H
 
+#include "json/writer.h"
 #include "store/read.h"
 #include "verify/verdict.h"
-#include "json/writer.h"
 
 /* The member `conflicts`. */
 void json_put_conflicts(struct json_writer *json, const struct digests *conflicts);

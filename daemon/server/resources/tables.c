@@ -85,7 +85,7 @@ static bool check_certifiable(struct request *request, const struct table *table
 static bool make_certified(struct request *request, struct certificate *certificate, struct certified *certified)
 {
     /* Before the snapshot, so that whatever was committed by this time is in it. */
-    certificate->time = (struct instant){instant_now().seconds};
+    certificate->time = (struct instant){.seconds = instant_now().seconds};
     for (size_t i = 0; i < request->config->trust.count; i++)
         trust_add(&certificate->trusted, request->config->trust.keys[i]);
     struct current_table current = {0};
@@ -100,7 +100,8 @@ static bool make_certified(struct request *request, struct certificate *certific
 static void enter_table(struct request *request, const struct certificate *certificate,
                         const struct certified *certified)
 {
-    const struct table_entry entry = {certificate->time, certificate->id, certificate->options.event};
+    const struct table_entry entry = {
+        .time = certificate->time, .id = certificate->id, .event = certificate->options.event};
     struct store_write *write = store_write_new();
     size_t index = store_write_table(write, &entry, certified);
     if (request_write(request, write)) {

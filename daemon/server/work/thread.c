@@ -34,5 +34,5 @@ struct timespec time_after(double seconds)
     struct timespec time;
     clock_gettime(CLOCK_REALTIME, &time);
     long long nanoseconds = time.tv_nsec + (long long)(seconds * NANOSECONDS);
-    return (struct timespec){time.tv_sec + nanoseconds / NANOSECONDS, nanoseconds % NANOSECONDS};
+    return (struct timespec){.tv_sec = time.tv_sec + nanoseconds / NANOSECONDS, .tv_nsec = nanoseconds % NANOSECONDS};
 }

@@ -110,7 +110,7 @@ static void connect_server(struct postgres *postgres)
 /* A server speaks to an idle connection only to end it. */
 static bool was_dropped(PGconn *connection)
 {
-    struct pollfd socket = {PQsocket(connection), POLLIN};
+    struct pollfd socket = {.fd = PQsocket(connection), .events = POLLIN};
     return poll(&socket, 1, 0) != 0;
 }
 
@@ -139,7 +139,7 @@ static bool await_result(struct postgres *postgres)
             return false;
         if (!PQisBusy(postgres->connection))
             break;
-        struct pollfd socket = {PQsocket(postgres->connection), unsent ? POLLIN | POLLOUT : POLLIN};
+        struct pollfd socket = {.fd = PQsocket(postgres->connection), .events = unsent ? POLLIN | POLLOUT : POLLIN};
         int ready = poll(&socket, 1, postgres->sql.expects_quick_answers ? SILENCE_SECONDS * 1000 : -1);
         if (ready == 0 || (ready < 0 && errno != EINTR)) {
             report(postgres, STORE_UNAVAILABLE, "the server does not answer");
@@ -154,12 +154,12 @@ static bool await_result(struct postgres *postgres)
 static struct sql_value column_value(const PGresult *result, int row, int column)
 {
     if (PQgetisnull(result, row, column))
-        return (struct sql_value){SQL_NULL};
+        return (struct sql_value){.type = SQL_NULL};
     const char *bytes = PQgetvalue(result, row, column);
     size_t length = (size_t)PQgetlength(result, row, column);
     Oid type = PQftype(result, column);
     if (type != OID_INT8 && type != OID_INT4)
-        return (struct sql_value){type == OID_TEXT ? SQL_TEXT : SQL_BLOB, .bytes = bytes, .length = length};
+        return (struct sql_value){.type = type == OID_TEXT ? SQL_TEXT : SQL_BLOB, .bytes = bytes, .length = length};
     uint64_t integer = bytes[0] & 0x80 ? UINT64_MAX : 0;
     for (size_t i = 0; i < length; i++)
         integer = integer << 8 | (uint8_t)bytes[i];
@@ -181,7 +181,7 @@ static void take_result(struct postgres *postgres, const PGresult *result, struc
         struct sql_value columns[SQL_VALUES_MAX];
         for (int i = 0; i < count; i++)
             columns[i] = column_value(result, row, i);
-        pending.visit(pending.context, (struct sql_values){columns, (size_t)count});
+        pending.visit(pending.context, (struct sql_values){.items = columns, .count = (size_t)count});
     }
 }
 
@@ -271,7 +271,7 @@ static void send_prepared(struct sql *sql, void *name, struct sql_values argumen
     }
     bool was_sent =
         PQsendQueryPrepared(postgres->connection, name, (int)arguments.count, values, lengths, formats, BINARY_FORMAT);
-    expect_answer(postgres, was_sent, (struct pending){visit, context});
+    expect_answer(postgres, was_sent, (struct pending){.visit = visit, .context = context});
 }
 
 static const struct sql_driver postgres_driver = {
@@ -315,6 +315,6 @@ struct sql *sql_postgres(const char *url, enum sql_access access, struct error *
         return NULL;
     }
     struct postgres *postgres = allocate(1, sizeof *postgres);
-    postgres->sql = (struct sql){&postgres_driver, copy_text(url), access};
+    postgres->sql = (struct sql){.driver = &postgres_driver, .address = copy_text(url), .access = access};
     return &postgres->sql;
 }

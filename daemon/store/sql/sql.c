@@ -7,7 +7,7 @@
 struct sql_value row_value(struct sql_values *row)
 {
     if (!row->count)
-        return (struct sql_value){SQL_NULL};
+        return (struct sql_value){.type = SQL_NULL};
     row->count--;
     return *row->items++;
 }
@@ -87,7 +87,7 @@ static void *prepare_once(struct sql *sql, const char *statement, struct sql_val
     void *handle = sql->driver->prepare(sql, statement, arguments);
     if (handle) {
         sql->prepared = grow(sql->prepared, &sql->prepared_capacity, sql->prepared_count + 1, sizeof *sql->prepared);
-        sql->prepared[sql->prepared_count++] = (struct sql_prepared){statement, handle};
+        sql->prepared[sql->prepared_count++] = (struct sql_prepared){.statement = statement, .handle = handle};
     }
     return handle;
 }

@@ -24,17 +24,17 @@ struct sql_value {
 
 static inline struct sql_value sql_integer(int64_t integer)
 {
-    return (struct sql_value){SQL_INTEGER, .integer = integer};
+    return (struct sql_value){.type = SQL_INTEGER, .integer = integer};
 }
 
 static inline struct sql_value sql_text(const char *text)
 {
-    return (struct sql_value){SQL_TEXT, .bytes = text, .length = strlen(text)};
+    return (struct sql_value){.type = SQL_TEXT, .bytes = text, .length = strlen(text)};
 }
 
 static inline struct sql_value sql_blob(const void *bytes, size_t length)
 {
-    return (struct sql_value){SQL_BLOB, .bytes = length ? bytes : "", .length = length};
+    return (struct sql_value){.type = SQL_BLOB, .bytes = length ? bytes : "", .length = length};
 }
 
 /* A statement's arguments, ?1 and onwards; or a row of its answer, valid during the visit. */

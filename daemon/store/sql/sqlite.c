@@ -103,12 +103,12 @@ static struct sql_value column_value(sqlite3_value *column)
         return sql_integer(sqlite3_value_int64(column));
     case SQLITE_TEXT:
         bytes = must_exist((void *)sqlite3_value_text(column));
-        return (struct sql_value){SQL_TEXT, .bytes = bytes, .length = (size_t)sqlite3_value_bytes(column)};
+        return (struct sql_value){.type = SQL_TEXT, .bytes = bytes, .length = (size_t)sqlite3_value_bytes(column)};
     case SQLITE_BLOB:
         bytes = sqlite3_value_blob(column);
         return sql_blob(bytes, (size_t)sqlite3_value_bytes(column));
     default:
-        return (struct sql_value){SQL_NULL};
+        return (struct sql_value){.type = SQL_NULL};
     }
 }
 
@@ -120,7 +120,7 @@ static void visit_row(sqlite3_stmt *prepared, sql_visit visit, void *context)
         count = SQL_VALUES_MAX;
     for (int i = 0; i < count; i++)
         columns[i] = column_value(sqlite3_column_value(prepared, i));
-    visit(context, (struct sql_values){columns, (size_t)count});
+    visit(context, (struct sql_values){.items = columns, .count = (size_t)count});
 }
 
 static void run(struct sql *sql, void *prepared, struct sql_values arguments, sql_visit visit, void *context)
@@ -168,6 +168,6 @@ struct sql *sql_sqlite(const char *path, enum sql_access access)
     struct buffer address = {0};
     buffer_printf(&address, "%s%s", strncmp(path, "file:", strlen("file:")) == 0 ? "./" : "", path);
     struct sqlite *sqlite = allocate(1, sizeof *sqlite);
-    sqlite->sql = (struct sql){&sqlite_driver, buffer_take(&address), access};
+    sqlite->sql = (struct sql){.driver = &sqlite_driver, .address = buffer_take(&address), .access = access};
     return &sqlite->sql;
 }

@@ -28,7 +28,7 @@ bool store_remove_backup(const char *backup, struct error *error)
 static bool fill_backup(struct sql *source, const char *folder, const char *draft, struct ledger_report *report,
                         struct error *error)
 {
-    struct store_options options = {draft};
+    struct store_options options = {.folder = draft};
     struct sql *target = folder_connect(&options, SQL_WRITE, error);
     struct ledger_row ledger;
     bool is_filled = folder_make(draft, error) && folder_make_database(&options, error) &&
@@ -108,7 +108,7 @@ bool store_restore(const char *backup, const struct store_options *options, stru
                    struct error *error)
 {
     struct ledger_row ledger;
-    struct sql *source = folder_inspect(&(struct store_options){backup}, SQL_READ, &ledger, error);
+    struct sql *source = folder_inspect(&(struct store_options){.folder = backup}, SQL_READ, &ledger, error);
     int lock = source && folder_make(options->folder, error) ? folder_lock(options, error) : -1;
     bool is_restored = lock >= 0 && check_kept_key(options->folder, &ledger, error) &&
                        restore_into(source, backup, options, report, error);

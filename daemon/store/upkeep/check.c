@@ -40,7 +40,7 @@ static void judge_game(void *context, const struct stored_replay *replay)
 
 static void check_games(struct check *check)
 {
-    struct stored_replay replay = {judge_game, check};
+    struct stored_replay replay = {.visit = judge_game, .context = check};
     while (replay_stored_games(check->sql, &replay, GAMES_PER_QUERY))
         continue;
     stored_replay_free(&replay);

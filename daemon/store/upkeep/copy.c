@@ -98,7 +98,7 @@ bool copy_store(struct sql *source, struct sql *target, struct ledger_row *ledge
     if (ledger_describe(source, ledger, report) &&
         (ledger->state != LEDGER_ARRIVING || ledger_require_live(source, ledger))) {
         ledger->state = LEDGER_ARRIVING;
-        copy_tables(&(struct copy){source, target}, ledger, report);
+        copy_tables(&(struct copy){.source = source, .target = target}, ledger, report);
     }
     return sql_commit(source, error) == STORE_OK;
 }

@@ -34,7 +34,7 @@ static bool move_store(struct sql *source, struct sql *target, struct ledger_row
 
 bool store_migrate(const struct store_options *options, struct ledger_report *report, struct error *error)
 {
-    struct store_options embedded = {options->folder};
+    struct store_options embedded = {.folder = options->folder};
     struct ledger_row ledger;
     struct sql *target = folder_connect(options, SQL_WRITE, error);
     int lock = target ? folder_lock(&embedded, error) : -1;

@@ -127,7 +127,7 @@ static void compare_checkpoint(struct rebuild *rebuild, const struct checkpoint 
 
 void check_by_rebuilding(struct check *check, const struct checkpoint *checkpoint)
 {
-    struct rebuild rebuild = {check, sql_sqlite("", SQL_WRITE), .derivation = {&rebuild.tree}};
+    struct rebuild rebuild = {.check = check, .scratch = sql_sqlite("", SQL_WRITE), .derivation = {&rebuild.tree}};
     sql_begin(rebuild.scratch, SQL_WRITE);
     schema_upgrade(rebuild.scratch, &(struct ledger_row){0}, SCHEMA_VERSION);
     tree_open(&rebuild.tree, rebuild.scratch, 0);

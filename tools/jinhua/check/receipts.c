@@ -8,7 +8,7 @@
 
 void add_tidied(struct buffer *out, const char *text)
 {
-    struct span span = {text, strlen(text)};
+    struct span span = {.text = text, .length = strlen(text)};
     take_prefix(&span, BYTE_ORDER_MARK);
     const char *start = span.text + strspn(span.text, " \r\n");
     const char *end = text + strlen(text);
@@ -57,7 +57,8 @@ void say_receipts(struct checking *checking)
         say(&checking->out, checking->call->wording,
             "Good receipt: this is leaf %llu of the ledger %s, of size %llu.\n", (unsigned long long)receipt->index,
             receipt->checkpoint.name, (unsigned long long)receipt->checkpoint.size);
-        for (struct span rest = {receipt->text, strlen(receipt->text)}, line; take_line(&rest, &line);)
+        for (struct span rest = {.text = receipt->text, .length = strlen(receipt->text)}, line;
+             take_line(&rest, &line);)
             buffer_printf(&checking->out, "    %s\n", printable_bytes(line.text, line.length).text);
         say_other_name(checking, receipt->checkpoint.name);
     }

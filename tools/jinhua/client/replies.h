@@ -2,8 +2,8 @@
 #ifndef JINHUA_TOOL_CLIENT_REPLIES_H
 #define JINHUA_TOOL_CLIENT_REPLIES_H
 
-#include "verify/verdict.h"
 #include "json/value.h"
+#include "verify/verdict.h"
 
 /* The member's string, or an empty one. */
 const char *text_of(const struct json_value *object, const char *name);

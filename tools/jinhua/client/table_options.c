@@ -47,7 +47,9 @@ bool send_table_options(struct call *call, struct client *client, const char *ta
         struct json_writer json = json_begin(&body);
         json_put_options(&json, NULL, &options, true);
         json_finish(&json);
-        was_sent = client_send(client, &(struct client_request){target, body.data, body.length}, reply, &call->error);
+        was_sent = client_send(
+            client, &(struct client_request){.target = target, .body = body.data, .body_length = body.length}, reply,
+            &call->error);
     }
     buffer_free(&body);
     options_free(&options);

@@ -146,9 +146,10 @@ static bool search_paths(struct choice *choice)
     bool searched = true;
     for (size_t i = 0; searched && i < list.count; i++) {
         choice->path = list.paths[i];
-        searched = source_open_file(source, choice->path, error) &&
-                   records_read(source, &(struct read_job){choose, choice}, error) != READ_UNREADABLE &&
-                   !choice->ambiguous;
+        searched =
+            source_open_file(source, choice->path, error) &&
+            records_read(source, &(struct read_job){.sink = choose, .context = choice}, error) != READ_UNREADABLE &&
+            !choice->ambiguous;
     }
     source_free(source);
     path_list_free(&list);

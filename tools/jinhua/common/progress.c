@@ -11,7 +11,11 @@ void progress_show(struct progress *progress, const struct wording *wording, uin
 {
     if (!progress->begun) {
         double now = monotonic_seconds();
-        *progress = (struct progress){true, isatty(STDERR_FILENO), false, now, now + UPDATE_SECONDS};
+        *progress = (struct progress){.begun = true,
+                                      .wanted = isatty(STDERR_FILENO),
+                                      .shown = false,
+                                      .started = now,
+                                      .next_update = now + UPDATE_SECONDS};
     }
     double now = progress->wanted ? monotonic_seconds() : 0;
     if (now < progress->next_update)

@@ -7,8 +7,8 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "sheets/csv.h"
 #include "json/value.h"
+#include "sheets/csv.h"
 
 #define DIGITS "0123456789"
 

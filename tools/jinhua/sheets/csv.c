@@ -9,8 +9,8 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "ledger/lines.h"
 #include "json/stream.h"
+#include "ledger/lines.h"
 
 enum { CELLS_MAX = 16384, ROWS_MAX = 100000, UTF8_GROWTH_MAX = 4 };
 
@@ -165,7 +165,7 @@ static void try_header(struct parsing *parsing)
 static void take_row(struct parsing *parsing)
 {
     struct csv_file *sheet = parsing->sheet;
-    struct csv_row row = {parsing->row_line};
+    struct csv_row row = {.line = parsing->row_line};
     bool repeats_header = true;
     for (int column = 0; parsing->columns[column].name; column++) {
         int place = sheet->places[column];
@@ -276,7 +276,7 @@ static bool parse_text(const char *text, const struct csv_column *columns, struc
     }
     error_set(error, "no row is a header with the columns %s", buffer_text(&required));
     buffer_free(&required);
-    struct parsing parsing = {columns, sheet, error};
+    struct parsing parsing = {.columns = columns, .sheet = sheet, .error = error};
     for (const char *delimiter = ",;\t"; *delimiter && !parsing.width; delimiter++) {
         sheet->delimiter = *delimiter;
         parse_lines(&parsing, text);
@@ -305,7 +305,7 @@ static bool decode(const char *bytes, size_t length, const char *encoding, struc
 bool csv_file_read(const char *bytes, size_t length, const char *encoding, const struct csv_column *columns,
                    struct csv_file *sheet, struct error *error)
 {
-    struct span start = {bytes, length};
+    struct span start = {.text = bytes, .length = length};
     if (encoding && strncasecmp(encoding, "UTF", 3) != 0 && take_prefix(&start, BYTE_ORDER_MARK))
         return fail(error, "it starts with UTF-8's byte order mark; leave --encoding out");
     struct buffer text = {0};
@@ -320,7 +320,7 @@ bool csv_file_read(const char *bytes, size_t length, const char *encoding, const
 bool looks_like_json(const char *text)
 {
     static const char blanks[] = " \t\r\n";
-    struct span span = {text, strlen(text)};
+    struct span span = {.text = text, .length = strlen(text)};
     take_prefix(&span, BYTE_ORDER_MARK);
     text = span.text + strspn(span.text, blanks);
     if (*text == '[')

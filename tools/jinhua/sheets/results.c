@@ -156,7 +156,8 @@ bool results_sheet_read(const char *bytes, size_t length, const struct results_s
     results->times = allocate(sheet->row_count, sizeof *results->times);
     size_t bad = 0;
     for (size_t i = 0; i < sheet->row_count; i++) {
-        struct row_reading in = {sheet, &sheet->rows[i], style, {error->wording}};
+        struct row_reading in = {
+            .sheet = sheet, .row = &sheet->rows[i], .style = style, .error = {.wording = error->wording}};
         if (!read_result(&in, &results->results[i], &results->times[i]) && bad++ < PROBLEMS_SHOWN)
             buffer_printf(&results->problems, "%s\n", in.error.text);
     }
