@@ -36,7 +36,7 @@ void certificate_sign(struct buffer *note, struct certificate *certificate, cons
     buffer_printf(note, "\ntime %s\nengine %llu\noptions ", instant_format(certificate->time).text,
                   (unsigned long long)certificate->engine);
     struct json_writer json = json_begin(note);
-    certificate->layout->put_options(&json, &certificate->options);
+    files_put_all_options(&json, certificate->layout->words, &certificate->options);
     json_finish(&json);
     buffer_add_text(note, "\n");
     for (size_t i = 0; i < certificate->trusted.count; i++)
@@ -67,7 +67,7 @@ static bool take_options(struct span *rest, struct certificate *certificate, str
     struct json_value *object = json_parse(text.text, text.length, error);
     if (!object)
         return fail_at(error, "%s", "options");
-    bool was_read = certificate->layout->read_options(object, &certificate->options, error);
+    bool was_read = files_read_options(certificate->layout->words, object, &certificate->options, error);
     json_free(object);
     return was_read || fail_at(error, "%s", "options");
 }

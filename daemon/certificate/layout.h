@@ -5,33 +5,15 @@
 #ifndef JINHUA_CERTIFICATE_LAYOUT_H
 #define JINHUA_CERTIFICATE_LAYOUT_H
 
-#include "base/outlet.h"
 #include "certificate/certificate.h"
-
-typedef void standing_visitor(void *context, const struct standing *row);
+#include "certificate/files/files.h"
 
 struct layout {
     const char *format; /* the certificate's first line */
+    const struct vocabulary *words;
 
-    /*
-     * The certificate's line of options. Reading refuses an option that the version lacks, and sets whatever else
-     * table_make needs in order to count as that version did.
-     */
-    void (*put_options)(struct json_writer *json, const struct table_options *options);
-    bool (*read_options)(const struct json_value *object, struct table_options *options, struct error *error);
-
-    /* Whether the files have a place for all that the table rests on. The writers may rely on it. */
-    bool (*can_show)(const struct table *table);
-
-    /* They read neither the certificate's hashes nor its id. */
-    void (*write[TABLE_FILE_COUNT])(struct outlet *out, const struct table *table,
-                                    const struct certificate *certificate);
-
-    /* Gives the account and the statistics of each standings row in a table.json, as far as it is well formed. */
-    void (*read_standings)(struct span table_json, standing_visitor *visit, void *context);
-
-    /* The treatment that has this name in table.json, or -1. */
-    int (*treatment_named)(struct span name);
+    /* It reads neither the certificate's hashes nor its id. */
+    void (*write_html)(struct outlet *out, const struct table *table, const struct certificate *certificate);
 };
 
 /* The one that new tables get. */

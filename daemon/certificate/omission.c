@@ -59,7 +59,8 @@ static void compare_row(const struct scan *scan, struct inquiry *inquiry)
     if (!subject.label || strcmp(buffer_text(&scan->row[FIELD_ID]), subject.label->id) != 0)
         return;
     const struct buffer *name = &scan->row[FIELD_TREATMENT];
-    int treatment = scan->layout->treatment_named((struct span){.text = name->data, .length = name->length});
+    int treatment =
+        files_treatment_named(scan->layout->words, (struct span){.text = name->data, .length = name->length});
     if (treatment >= 0 && (!subject.host || field_is(scan, FIELD_HOST, subject.host)))
         inquiry->shares_id = true;
     if (leaf->kind == LEAF_VERDICT ? !scan->in_rulings && field_is(scan, FIELD_DIGEST, leaf->verdict.digest)

@@ -64,8 +64,8 @@ void take_certified_counts(struct table *table, const struct layout *layout, con
         .table = table, .is_unproven = allocate(table->standing_count, sizeof(bool)), .recounts = recounts};
     qsort(table->standings, table->standing_count, sizeof *table->standings, by_account);
     mark_unproven_rows(&taking);
-    layout->read_standings((struct span){.text = buffer_text(table_json), .length = table_json->length}, take_row,
-                           &taking);
+    files_read_standings(layout->words, (struct span){.text = buffer_text(table_json), .length = table_json->length},
+                         take_row, &taking);
     standings_rank(table);
     free(taking.is_unproven);
 }

@@ -61,22 +61,6 @@ void say_bars(struct buffer *out, const struct wording *wording, uint32_t bars, 
     }
 }
 
-void say_reason(struct buffer *out, const struct wording *wording, const struct table_game *game)
-{
-    if (game->ruling || game->result) {
-        buffer_add_text(out, game->ruling ? game->ruling->ruling.reason : game->result->reason);
-    } else if (game->treatment == TREATMENT_REPLACED) {
-        buffer_add_text(out, translate(wording, "an attested result has this id"));
-    } else if (game->bars) {
-        say_bars(out, wording, game->bars, game->summary->findings);
-    } else if (game->summary->findings) {
-        buffer_add_text(out, translate(wording, "the computed points count"));
-        say_codes(out, game->summary->findings);
-    } else {
-        buffer_add_text(out, translate(wording, "no finding"));
-    }
-}
-
 void say_standings(struct buffer *out, const struct wording *wording, const struct standing *rows, size_t count)
 {
     struct columns table = {.alignment = "rllrrrrrrrrrrr"};

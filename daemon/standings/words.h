@@ -1,4 +1,4 @@
-/* A table in words, for live standings and the terminal. Certified files have their own: certificate/layout.h. */
+/* A table in words, for the terminal. Certified files have their own: certificate/layout.h. */
 #ifndef JINHUA_STANDINGS_WORDS_H
 #define JINHUA_STANDINGS_WORDS_H
 
@@ -15,9 +15,6 @@ const char *treatment_title(const struct wording *wording, enum treatment treatm
 
 /* Why a game does not count. */
 void say_bars(struct buffer *out, const struct wording *wording, uint32_t bars, uint32_t findings);
-
-/* Why a game has its treatment: a referee's own words, if there are any. */
-void say_reason(struct buffer *out, const struct wording *wording, const struct table_game *game);
 
 /* The rows in columns, for a terminal. */
 void say_standings(struct buffer *out, const struct wording *wording, const struct standing *rows, size_t count);

@@ -57,18 +57,18 @@ const homeOf = (file) => file.match(/^daemon\/certificate\/v\d+/)?.[0] ?? "daemo
 const homes = [...new Set(files.map(homeOf))];
 
 test("a version of the certified files takes no words from elsewhere, and lends none", () => {
-  const neutral = /^(base\/|certificate\/layout\.h$|standings\/table\.h$)/;
+  const neutral = /^(base\/|certificate\/(layout\.h$|files\/)|ledger\/lines\.h$|standings\/table\.h$)/;
   const shared = new RegExp(
     "\\b(wordings|language_tags|(finding|rule|stat)_table|(treatment|bar|decision|status)_names|findings_describe|" +
       "json_put_(options|hosts|roster|players|finding_names|described_rules|\\w+_members))\\b",
   );
   for (const file of cFiles) {
     const [source, home] = [readSource(file), homeOf(file)];
-    const isVersion = home !== "daemon/words";
+    const isVersion = home !== "daemon/words" || file.startsWith("daemon/certificate/files/");
     if (isVersion) assert.equal(source.match(shared)?.[0], undefined, `${file} uses a name that may change`);
     for (const [, header] of source.matchAll(/^#include "(.*)"/gm)) {
       const isOwn = homeOf(`daemon/${header}`) === home;
-      const isAllowed = isVersion ? isOwn || neutral.test(header) : isOwn || file === "daemon/certificate/layout.c";
+      const isAllowed = isVersion ? (isOwn && home !== "daemon/words") || neutral.test(header) : isOwn || file === "daemon/certificate/layout.c";
       assert.ok(isAllowed, `${file} includes ${header}`);
     }
   }

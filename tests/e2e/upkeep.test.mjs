@@ -146,7 +146,7 @@ const changes = [
   // eslint-disable-next-line no-control-regex
   ["a served verdict", /\x01(.)\x05\x01\x01/gs, "\x01$1\x03\x01\x01", /the verdict of game [0-9a-f]{64}/],
   ["a ruling", "the real reason", "a forged reason", /leaf 5 is damaged/],
-  ["a certificate", "jinhua-certificate/1", "jinhua-certificate/7", /table [0-9a-f]{64} is damaged/],
+  ["a certificate", "jinhua-certificate/2", "jinhua-certificate/7", /table [0-9a-f]{64} is damaged/],
 ];
 for (const [what, before, after, fault] of changes) {
   test(`fsck finds bytes changed in ${what}`, sqliteOnly, async () => {

@@ -8,5 +8,6 @@
 #include "certificate/layout.h"
 
 extern const struct layout v1_layout;
+extern const struct vocabulary v1_words;
 
 #endif

@@ -1,9 +1,9 @@
 /* The events, and an event's table as it would be now. */
 #include <string.h>
 
+#include "certificate/layout.h"
 #include "server/resources.h"
 #include "server/resources/refereeing.h"
-#include "standings/table_json.h"
 #include "store/search/search.h"
 
 static void put_event(void *json, const struct found_event *event)
@@ -60,7 +60,7 @@ static void reply_standings(struct request *request, const struct table_options 
     } else if (request_table(request, options, &current)) {
         struct outlet outlet = {.drain = send_piece, .context = request};
         reply_stream_begin(request, TYPE_JSON);
-        table_write_json(&outlet, &current.table, only_held);
+        files_write_json(&outlet, layout_latest()->words, &current.table, only_held);
         send_piece(&outlet);
         reply_stream_end(request, true);
         buffer_free(&outlet.text);

@@ -5,9 +5,9 @@
 #include "base/base64.h"
 #include "base/hex.h"
 #include "base/memory.h"
+#include "certificate/layout.h"
 #include "server/resources.h"
 #include "server/resources/refereeing.h"
-#include "standings/table_json.h"
 #include "store/tables.h"
 
 /* Replaces what `note` holds. The caller frees the certificate either way. */
@@ -74,7 +74,7 @@ static bool check_certifiable(struct request *request, const struct table *table
     json_open_array(&json, NULL);
     for (size_t i = 0; i < table->game_count; i++)
         if (table->games[i].treatment == TREATMENT_HELD)
-            json_put_table_game(&json, &table->games[i]);
+            files_put_game(&json, layout_latest()->words, &table->games[i]);
     json_close_array(&json);
     json_finish(&json);
     reply_error_with(request, HTTP_409_CONFLICT, "held", &held);

@@ -4,8 +4,7 @@
 
 #include "base/hex.h"
 #include "base/memory.h"
-#include "certificate/v1/files.h"
-#include "certificate/v1/words.h"
+#include "certificate/files/files.h"
 
 /* Excel in Chinese also starts a formula at the full-width signs. */
 static bool starts_formula(const char *text)
@@ -40,12 +39,11 @@ static void end_row(struct outlet *out)
     outlet_end_line(out);
 }
 
-void v1_write_csv(struct outlet *out, const struct table *table, const struct certificate *certificate)
+void files_write_csv(struct outlet *out, const struct vocabulary *words, const struct table *table)
 {
-    (void)certificate;
     struct buffer *text = &out->text;
     buffer_add_text(text, BYTE_ORDER_MARK "rank,account,name");
-    for (const struct v1_term *stat = v1_statistics; stat->name; stat++)
+    for (const struct term *stat = words->statistics; stat->name; stat++)
         buffer_printf(text, ",%s", stat->name);
     buffer_add_text(text, ",keys");
     end_row(out);
@@ -54,7 +52,7 @@ void v1_write_csv(struct outlet *out, const struct table *table, const struct ce
         buffer_printf(text, "%lld", (long long)row->rank);
         write_text(text, row->player.account);
         write_text(text, row->player.name);
-        for (const struct v1_term *stat = v1_statistics; stat->name; stat++)
+        for (const struct term *stat = words->statistics; stat->name; stat++)
             buffer_printf(text, ",%lld", (long long)row->stats[stat->value]);
         buffer_add_text(text, ",");
         for (size_t key = 0; key < row->key_count; key++)

@@ -2,13 +2,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "certificate/v1/files.h"
-#include "certificate/v1/words.h"
+#include "certificate/files/files.h"
 
-void v1_put_rules(struct json_writer *json, const char *described)
+void files_put_rules(struct json_writer *json, const struct vocabulary *words, const char *described)
 {
     struct buffer text = {0};
-    v1_say_rules(&text, described);
+    files_say_rules(&text, words, described);
     buffer_add_text(&text, "");
     char *rest = NULL;
     json_open_object(json, "rules");
@@ -45,7 +44,7 @@ static void put_roster(struct json_writer *json, const struct roster *roster)
     json_close_array(json);
 }
 
-static void put_members(struct json_writer *json, const struct table_options *options)
+static void put_members(struct json_writer *json, const struct vocabulary *words, const struct table_options *options)
 {
     json_put_text(json, "event", options->event);
     if (options->hosts.count)
@@ -57,39 +56,39 @@ static void put_members(struct json_writer *json, const struct table_options *op
     if (options->has_rules) {
         struct buffer described = {0};
         rules_describe(&described, &options->rules);
-        v1_put_rules(json, buffer_text(&described));
+        files_put_rules(json, words, buffer_text(&described));
         buffer_free(&described);
     }
     if (options->roster.count)
         put_roster(json, &options->roster);
     if (options->accept)
-        v1_put_names(json, "accept", v1_findings, options->accept);
+        json_put_terms(json, "accept", words->findings, options->accept);
     if (options->has_supersedes)
         json_put_hex(json, "supersedes", options->supersedes, HASH_SIZE);
 }
 
-void v1_put_table_options(struct json_writer *json, const struct table_options *options)
+void files_put_table_options(struct json_writer *json, const struct vocabulary *words,
+                             const struct table_options *options)
 {
     json_open_object(json, "options");
-    put_members(json, options);
+    put_members(json, words, options);
     json_close_object(json);
 }
 
-void v1_put_all_options(struct json_writer *json, const struct table_options *options)
+void files_put_all_options(struct json_writer *json, const struct vocabulary *words,
+                           const struct table_options *options)
 {
     json_open_object(json, NULL);
-    put_members(json, options);
+    put_members(json, words, options);
     json_put_bool(json, "allow_held", options->allow_held);
-    json_put_text(json, "lang", v1_wording(options->language)->tag);
+    json_put_text(json, "lang", files_wording(words, options->language)->tag);
     json_close_object(json);
 }
 
-/* Any later option stays zero, which is how version 1 counts: see standings/options.h. */
-bool v1_read_options(const struct json_value *object, struct table_options *options, struct error *error)
+bool files_read_options(const struct vocabulary *words, const struct json_value *object, struct table_options *options,
+                        struct error *error)
 {
-    static const char *const members[] = {"event",  "host",       "from",       "to",   "rules", "roster",
-                                          "accept", "supersedes", "allow_held", "lang", NULL};
-    if (!json_check_members(object, members, error))
+    if (!json_check_members(object, words->options, error))
         return false;
     return options_from_json(object, options, error);
 }

@@ -2,22 +2,20 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "certificate/v1/files.h"
-#include "certificate/v1/words.h"
-
-#define TABLE_FORMAT "jinhua-table/1"
+#include "certificate/files/files.h"
 
 /* Two lines open the file. A row has two texts of 256 bytes, each of which escapes can make six times as long. */
 enum { FIRST_STANDING_LINE = 3, ROW_BYTES_MAX = 4096 };
 
-static void put_standing(struct json_writer *json, const struct table *table, size_t index)
+static void put_standing(struct json_writer *json, const struct vocabulary *words, const struct table *table,
+                         size_t index)
 {
     const struct standing *row = &table->standings[index];
     json_open_object(json, NULL);
     json_put_integer(json, "rank", row->rank);
     json_put_text(json, "account", row->player.account);
     json_put_text(json, "name", row->player.name);
-    for (const struct v1_term *stat = v1_statistics; stat->name; stat++)
+    for (const struct term *stat = words->statistics; stat->name; stat++)
         json_put_integer(json, stat->name, row->stats[stat->value]);
     json_open_array(json, "keys");
     for (size_t i = 0; i < row->key_count; i++)
@@ -26,16 +24,16 @@ static void put_standing(struct json_writer *json, const struct table *table, si
     json_close_object(json);
 }
 
-static void put_reason(struct json_writer *json, const struct table_game *game)
+static void put_reason(struct json_writer *json, const struct vocabulary *words, const struct table_game *game)
 {
     struct buffer reason = {0};
-    v1_say_reason(&reason, v1_wording(LANGUAGE_ENGLISH), game);
+    files_say_reason(&reason, words, files_wording(words, LANGUAGE_ENGLISH), game);
     json_put_text(json, "reason", buffer_text(&reason));
     buffer_free(&reason);
     if (game->ruling || game->result)
         json_put_text(json, "referee", game->ruling ? game->ruling->ruling.referee : game->result->referee);
-    v1_put_names(json, "causes", v1_bars, game->bars);
-    v1_put_names(json, "findings", v1_findings, game->summary ? game->summary->findings : 0);
+    json_put_terms(json, "causes", words->bars, game->bars);
+    json_put_terms(json, "findings", words->findings, game->summary ? game->summary->findings : 0);
 }
 
 static void put_players(struct json_writer *json, const struct player players[SEAT_COUNT])
@@ -50,12 +48,11 @@ static void put_players(struct json_writer *json, const struct player players[SE
     json_close_array(json);
 }
 
-static void put_game(struct json_writer *json, const struct table *table, size_t index)
+void files_put_game(struct json_writer *json, const struct vocabulary *words, const struct table_game *game)
 {
-    const struct table_game *game = &table->games[index];
     json_open_object(json, NULL);
     json_put_text(json, "id", game->label->id);
-    json_put_text(json, "treatment", v1_term_of(v1_treatments, game->treatment)->name);
+    json_put_text(json, "treatment", term_of(words->treatments, game->treatment)->name);
     json_put_bool(json, "counts", game->points != NULL);
     if (game->points)
         json_put_pair(json, "points", game->points);
@@ -63,7 +60,7 @@ static void put_game(struct json_writer *json, const struct table *table, size_t
         json_put_text(json, "points", NULL);
     put_players(json, game->players);
     json_put_text(json, "started", game->label->started);
-    put_reason(json, game);
+    put_reason(json, words, game);
     if (game->summary) {
         json_put_hex(json, "digest", game->summary->digest, HASH_SIZE);
         json_put_hex(json, "host", game->summary->host, KEY_SIZE);
@@ -74,10 +71,16 @@ static void put_game(struct json_writer *json, const struct table *table, size_t
     json_close_object(json);
 }
 
-static void put_ruling(struct json_writer *json, const struct table *table, size_t index)
+static void put_game(struct json_writer *json, const struct vocabulary *words, const struct table *table, size_t index)
+{
+    files_put_game(json, words, &table->games[index]);
+}
+
+static void put_ruling(struct json_writer *json, const struct vocabulary *words, const struct table *table,
+                       size_t index)
 {
     const struct ruling *ruling = &table->rulings[index]->ruling;
-    const char *decision = v1_term_of(v1_decisions, ruling->decision)->name;
+    const char *decision = term_of(words->decisions, ruling->decision)->name;
     json_open_object(json, NULL);
     json_put_text(json, "id", ruling->label.id);
     json_put_hex(json, "digest", ruling->digest, HASH_SIZE);
@@ -93,8 +96,10 @@ static void put_ruling(struct json_writer *json, const struct table *table, size
     json_close_object(json);
 }
 
-static void put_result(struct json_writer *json, const struct table *table, size_t index)
+static void put_result(struct json_writer *json, const struct vocabulary *words, const struct table *table,
+                       size_t index)
 {
+    (void)words;
     const struct result *result = &table->results[index]->result;
     json_open_object(json, NULL);
     json_put_text(json, "id", result->label.id);
@@ -109,8 +114,10 @@ static void put_result(struct json_writer *json, const struct table *table, size
     json_close_object(json);
 }
 
-static void put_conflicting(struct json_writer *json, const struct table *table, size_t index)
+static void put_conflicting(struct json_writer *json, const struct vocabulary *words, const struct table *table,
+                            size_t index)
 {
+    (void)words;
     json_open_object(json, NULL);
     json_put_text(json, "id", table->conflicting[index]->label.id);
     json_put_hex(json, "digest", table->conflicting[index]->digest, HASH_SIZE);
@@ -119,19 +126,23 @@ static void put_conflicting(struct json_writer *json, const struct table *table,
 
 struct section {
     const char *name;
-    void (*put)(struct json_writer *json, const struct table *table, size_t index);
+    void (*put)(struct json_writer *json, const struct vocabulary *words, const struct table *table, size_t index);
     size_t count;
+    bool only_held;
 };
 
-static void write_section(struct outlet *out, const struct table *table, struct section section)
+static void write_section(struct outlet *out, const struct vocabulary *words, const struct table *table,
+                          struct section section)
 {
     const char *comma = "";
     buffer_printf(&out->text, ",\n\"%s\":[", section.name);
     for (size_t i = 0; i < section.count; i++) {
+        if (section.only_held && table->games[i].treatment != TREATMENT_HELD)
+            continue;
         buffer_add_text(&out->text, comma);
         outlet_end_line(out);
         struct json_writer json = json_begin(&out->text);
-        section.put(&json, table, i);
+        section.put(&json, words, table, i);
         json_finish(&json);
         comma = ",";
     }
@@ -139,39 +150,38 @@ static void write_section(struct outlet *out, const struct table *table, struct 
 }
 
 /* Leaves the top object open, for the sections to continue. */
-static void write_opening(struct buffer *out, const struct table *table)
+static void write_opening(struct buffer *out, const struct vocabulary *words, const struct table *table)
 {
     struct json_writer json = json_begin(out);
     json_open_object(&json, NULL);
-    json_put_text(&json, "format", TABLE_FORMAT);
+    json_put_text(&json, "format", words->table_format);
     json_put_text(&json, "event", table->options->event);
-    v1_put_table_options(&json, table->options);
-    v1_put_rules(&json, table->rules);
+    files_put_table_options(&json, words, table->options);
+    files_put_rules(&json, words, table->rules);
     json_open_object(&json, "treatments");
-    for (const struct v1_term *treatment = v1_treatments; treatment->name; treatment++)
+    for (const struct term *treatment = words->treatments; treatment->name; treatment++)
         json_put_integer(&json, treatment->name, (int64_t)table->treated[treatment->value]);
     json_close_object(&json);
     json_finish(&json);
 }
 
-void v1_write_json(struct outlet *out, const struct table *table, const struct certificate *certificate)
+void files_write_json(struct outlet *out, const struct vocabulary *words, const struct table *table, bool only_held)
 {
-    (void)certificate;
     const struct section sections[] = {
         {.name = "standings", .put = put_standing, .count = table->standing_count},
-        {.name = "games", .put = put_game, .count = table->game_count},
-        {.name = "rulings", .put = put_ruling, .count = table->ruling_count},
-        {.name = "results", .put = put_result, .count = table->result_count},
-        {.name = "conflicting", .put = put_conflicting, .count = table->conflicting_count},
+        {.name = "games", .put = put_game, .count = table->game_count, .only_held = only_held},
+        {.name = "rulings", .put = put_ruling, .count = only_held ? 0 : table->ruling_count},
+        {.name = "results", .put = put_result, .count = only_held ? 0 : table->result_count},
+        {.name = "conflicting", .put = put_conflicting, .count = only_held ? 0 : table->conflicting_count},
     };
-    write_opening(&out->text, table);
+    write_opening(&out->text, words, table);
     for (size_t i = 0; i < COUNT_OF(sections); i++)
-        write_section(out, table, sections[i]);
+        write_section(out, words, table, sections[i]);
     buffer_add_text(&out->text, "}\n");
 }
 
 /* Reads a line of put_standing's without its keys, of which there may be any number. */
-static bool read_standing(struct span line, standing_visitor *visit, void *context)
+static bool read_standing(const struct vocabulary *words, struct span line, standing_visitor *visit, void *context)
 {
     static const char keys[] = ",\"keys\":[";
     const char *end = memmem(line.text, line.length, keys, sizeof keys - 1);
@@ -184,7 +194,7 @@ static bool read_standing(struct span line, standing_visitor *visit, void *conte
     struct json_value *object = json_parse(text.data, text.length, &ignored);
     struct standing row = {.player.account = json_member_text(object, "account")};
     bool is_row = row.player.account != NULL;
-    for (const struct v1_term *stat = v1_statistics; is_row && stat->name; stat++)
+    for (const struct term *stat = words->statistics; is_row && stat->name; stat++)
         is_row = json_get_integer(object, stat->name, stat->value == STAT_POINTS ? -JSON_INTEGER_MAX : 0,
                                   JSON_INTEGER_MAX, &row.stats[stat->value], &ignored);
     if (is_row)
@@ -194,10 +204,11 @@ static bool read_standing(struct span line, standing_visitor *visit, void *conte
     return is_row;
 }
 
-void v1_read_standings(struct span table_json, standing_visitor *visit, void *context)
+void files_read_standings(const struct vocabulary *words, struct span table_json, standing_visitor *visit,
+                          void *context)
 {
     struct span line;
     for (int number = 1; take_line(&table_json, &line); number++)
-        if (number >= FIRST_STANDING_LINE && !read_standing(line, visit, context))
+        if (number >= FIRST_STANDING_LINE && !read_standing(words, line, visit, context))
             return;
 }

@@ -1,0 +1,130 @@
+#include "certificate/v2/layout.h"
+
+#include "base/embed.h"
+
+EMBED_CATALOGUE(v2_simplified, "daemon/certificate/v2/zh-Hans");
+EMBED_CATALOGUE(v2_traditional, "daemon/certificate/v2/zh-Hant");
+
+static const char *const options[] = {"event",  "host",       "from",       "to",   "rules", "roster",
+                                      "accept", "supersedes", "allow_held", "lang", NULL};
+
+static const struct term statistics[] = {
+    {.value = STAT_POINTS, .name = "points", .title = PHRASE("Points")},
+    {.value = STAT_GAMES, .name = "games", .title = PHRASE("Played")},
+    {.value = STAT_WON, .name = "won", .title = PHRASE("Won")},
+    {.value = STAT_LOST, .name = "lost", .title = PHRASE("Lost")},
+    {.value = STAT_TIED, .name = "tied", .title = PHRASE("Tied")},
+    {.value = STAT_HANDS, .name = "hands", .title = PHRASE("Hands")},
+    {.value = STAT_HANDS_WON, .name = "hands_won", .title = PHRASE("Hands won")},
+    {.value = STAT_SELF_DRAWS, .name = "self_draws", .title = PHRASE("Self-draws")},
+    {.value = STAT_DEALT_IN, .name = "dealt_in", .title = PHRASE("Dealt in")},
+    {.value = STAT_TIMEOUTS, .name = "timeouts", .title = PHRASE("Timeouts")},
+    {.value = STAT_BEST_DOUBLES, .name = "best_doubles", .title = PHRASE("Best doubles")},
+    {0},
+};
+
+static const struct term treatments[] = {
+    {.value = TREATMENT_RULED, .name = "ruled", .title = PHRASE("ruled")},
+    {.value = TREATMENT_ATTESTED, .name = "attested", .title = PHRASE("attested")},
+    {.value = TREATMENT_REPLACED, .name = "replaced", .title = PHRASE("replaced")},
+    {.value = TREATMENT_HELD, .name = "held", .title = PHRASE("held")},
+    {.value = TREATMENT_RECOMPUTED, .name = "recomputed", .title = PHRASE("recomputed")},
+    {.value = TREATMENT_VERIFIED, .name = "verified", .title = PHRASE("verified")},
+    {0},
+};
+
+static const struct term bars[] = {
+    {.value = BAR_CONFLICT, .name = "conflict", .title = PHRASE("in conflict with another record")},
+    {.value = BAR_OTHER_RULES, .name = "other_rules", .title = PHRASE("played under other house rules")},
+    {.value = BAR_OFF_ROSTER, .name = "off_roster", .title = PHRASE("an account or key is not on the roster")},
+    {.value = BAR_UNTRUSTED_HOST, .name = "untrusted_host", .title = PHRASE("its host is not trusted")},
+    {.value = BAR_FINDINGS, .name = "findings", .title = PHRASE("it has findings")},
+    {.value = BAR_EXCLUDED, .name = "excluded", .title = PHRASE("excluded by the referee")},
+    {.value = BAR_OUTRULED, .name = "outruled", .title = PHRASE("a ruled game with this id counts instead")},
+    {0},
+};
+
+static const struct term findings[] = {
+    {.value = FINDING_MALFORMED, .name = "malformed"},
+    {.value = FINDING_MISSING_SIGNATURE, .name = "missing_signature"},
+    {.value = FINDING_BAD_SIGNATURE, .name = "bad_signature"},
+    {.value = FINDING_OUT_OF_TURN, .name = "out_of_turn"},
+    {.value = FINDING_WRONG_DEALER, .name = "wrong_dealer"},
+    {.value = FINDING_WRONG_WILD, .name = "wrong_wild"},
+    {.value = FINDING_WRONG_TILE, .name = "wrong_tile"},
+    {.value = FINDING_TILE_NOT_HELD, .name = "tile_not_held"},
+    {.value = FINDING_ILLEGAL_TIMEOUT, .name = "illegal_timeout"},
+    {.value = FINDING_ILLEGAL_CHOW, .name = "illegal_chow"},
+    {.value = FINDING_ILLEGAL_PONG, .name = "illegal_pong"},
+    {.value = FINDING_ILLEGAL_KONG, .name = "illegal_kong"},
+    {.value = FINDING_FALSE_WIN, .name = "false_win"},
+    {.value = FINDING_ABORTED, .name = "aborted"},
+    {.value = FINDING_TIMED_OUT_WIN, .name = "timed_out_win"},
+    {.value = FINDING_WRONG_POINTS, .name = "wrong_points"},
+    {.value = FINDING_BAD_COMMIT, .name = "bad_commit"},
+    {.value = FINDING_WRONG_TOTAL, .name = "wrong_total"},
+    {.value = FINDING_WRONG_LENGTH, .name = "wrong_length"},
+    {0},
+};
+
+static const struct term decisions[] = {
+    {.value = DECISION_ACCEPT, .name = "accept"},
+    {.value = DECISION_POINTS, .name = "points"},
+    {.value = DECISION_EXCLUDE, .name = "exclude"},
+    {0},
+};
+
+/* As records spell them. */
+static const char *const rule_names[] = {
+    "all_pungs",
+    "seven_pairs",
+    "pure_seven_pairs",
+    "seven_honours",
+    "unrelated",
+    "full_flush",
+    "pure_full_flush",
+    "half_flush",
+    "pure_half_flush",
+    "loose_honours",
+    "ordered_honours",
+    "one_home",
+    "unrelated_home",
+    "two_home",
+    "three_home",
+    "wild_pair",
+    "wild_pung",
+    "knock",
+    "kong_knock",
+    "knock_wild",
+    "three_wilds",
+    "lone_tile",
+    "kong_bloom",
+    "robbed_kong",
+    "heavenly",
+    "earthly",
+    "sea_moon",
+    "base",
+    "cap",
+    "dead_tiles",
+    "sea_tiles",
+    "dealer_keeps",
+    "win_on_wild",
+    NULL,
+};
+
+const struct vocabulary v2_words = {
+    .table_format = "jinhua-table/2",
+    .options = options,
+    .statistics = statistics,
+    .treatments = treatments,
+    .bars = bars,
+    .findings = findings,
+    .decisions = decisions,
+    .rules = rule_names,
+    .why_replaced = PHRASE("an attested result has this id"),
+    .why_recomputed = PHRASE("the computed points count"),
+    .why_verified = PHRASE("no finding"),
+    .languages = {{.language = LANGUAGE_ENGLISH, .tag = "en"},
+                  {.language = LANGUAGE_SIMPLIFIED, .tag = "zh-Hans", .catalogue = v2_simplified},
+                  {.language = LANGUAGE_TRADITIONAL, .tag = "zh-Hant", .catalogue = v2_traditional}},
+};
