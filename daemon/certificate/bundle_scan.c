@@ -181,7 +181,7 @@ static void summarise(void *context, size_t input, const struct read_item *item,
                       struct buffer *out)
 {
     (void)input;
-    bool is_whole = verdict && !item->record->header.is_transcript && verdict->status > STATUS_INCOMPLETE;
+    bool is_whole = verdict && item->record->header.form != FORM_TRANSCRIPT && verdict->status > STATUS_INCOMPLETE;
     buffer_add(out, &(struct sent){.is_problem = !is_whole, .line = item->line}, sizeof(struct sent));
     if (is_whole)
         summary_pack(out, item->record, verdict, (struct instant){0});

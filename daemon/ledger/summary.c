@@ -47,10 +47,10 @@ static void count_hand(const struct hand_result *hand, int64_t numbers[NUMBER_CO
         winner[SEAT_BEST_DOUBLES] = hand->score.doubles;
 }
 
-static void count_verdict(const struct verdict *verdict, int64_t numbers[NUMBER_COUNT])
+static void count_verdict(const struct verdict *verdict, enum record_form form, int64_t numbers[NUMBER_COUNT])
 {
     numbers[AT_ENGINE] = ENGINE_REVISION;
-    numbers[AT_STATUS] = verdict->status == STATUS_CONSISTENT ? STATUS_VERIFIED : verdict->status;
+    numbers[AT_STATUS] = verdict->status == STATUS_CONSISTENT ? status_when_trusted(form) : verdict->status;
     for (size_t i = 0; i < verdict->finding_count; i++)
         numbers[AT_FINDINGS] |= INT64_C(1) << verdict->findings[i].code;
     for (size_t i = 0; i < verdict->hand_count; i++)
@@ -71,7 +71,7 @@ void summary_pack(struct buffer *out, const struct record *record, const struct 
                                      header->started_at.nanoseconds};
     const char *texts[] = {header->event,   header->id,         header->started, parties[0].account,
                            parties[0].name, parties[1].account, parties[1].name, NULL};
-    count_verdict(verdict, numbers);
+    count_verdict(verdict, header->form, numbers);
     buffer_add(out, &(uint8_t){SUMMARY_VERSION}, 1);
     for (int i = 0; i < BINARY_COUNT; i++)
         buffer_add(out, binaries[i], HASH_SIZE);

@@ -201,7 +201,7 @@ static const char *write_message(jinhua_seat *seat, const char *type, const stru
     json_put_text(&json, "type", type);
     json_put_integer(&json, "at", (int64_t)seat->side.record.entry_count);
     if (entry)
-        json_put_entry(&json, "entry", entry, false);
+        json_put_entry(&json, "entry", entry, FORM_FULL);
     json_close_object(&json);
     json_finish(&json);
     return seat->message.data;

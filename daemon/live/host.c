@@ -65,7 +65,7 @@ void host_append(struct host *host, const struct entry *entry, const struct sign
     const struct move *move = &entry->move;
     struct error unused;
     unused.wording = NULL;
-    frame_step(&host->frame, move, false, &unused);
+    frame_step(&host->frame, move, FORM_FULL, &unused);
     record_append(&host->record, entry);
     chain_extend(host->head, entry);
     if (author)
@@ -150,7 +150,7 @@ void host_abort(struct host *host, int64_t time)
 static bool fits_frame(const struct host *host, const struct move *move, struct error *error)
 {
     struct frame frame = host->frame;
-    return frame_step(&frame, move, false, error);
+    return frame_step(&frame, move, FORM_FULL, error);
 }
 
 static bool keeps_commit(const struct host *host, const struct entry *entry, struct error *error)

@@ -39,7 +39,7 @@ struct trial {
 static bool try_first_header(const struct seat_side *side, const struct header *header, struct trial *trial,
                              struct error *error)
 {
-    if (header->is_transcript ||
+    if (header->form != FORM_FULL ||
         (side->knows_host && memcmp(header->parties[PARTY_HOST].key, side->host_key, KEY_SIZE) != 0))
         return fail(error, "the header does not name the expected host");
     for (int seat = 0; seat < SEAT_COUNT; seat++)
@@ -66,7 +66,7 @@ static bool try_entry(struct trial *trial, const struct entry *entry, struct err
 {
     if (entry->move.cover == COVER_SEALED && entry->move.seat == trial->number)
         return fail(error, "the seat's own tiles are sealed");
-    if (!frame_step(&trial->frame, &entry->move, false, error))
+    if (!frame_step(&trial->frame, &entry->move, FORM_FULL, error))
         return false;
     chain_extend(trial->head, entry);
     trial->awaits_signature[move_author(&entry->move)] = !entry->is_signed;
@@ -123,7 +123,7 @@ bool seat_sign(const struct seat_side *side, struct entry *entry, struct error *
     if (side->number == SEAT_NONE || move_author(&entry->move) != (enum party)side->number)
         return fail(error, "a seat may make only its own moves");
     struct frame frame = side->frame;
-    if (!frame_step(&frame, &entry->move, false, error))
+    if (!frame_step(&frame, &entry->move, FORM_FULL, error))
         return false;
     if (entry->move.act == ACT_JOIN)
         memcpy(entry->secret, side->secret, SECRET_SIZE);
@@ -140,7 +140,7 @@ bool seat_check_record(const struct seat_side *side, const struct record *record
 {
     struct verdict verdict = {0};
     verify_record(record, NULL, &verdict);
-    bool is_whole = !record->header.is_transcript && verdict.status > STATUS_INCOMPLETE &&
+    bool is_whole = record->header.form == FORM_FULL && verdict.status > STATUS_INCOMPLETE &&
                     memcmp(verdict.digest, side->head, HASH_SIZE) == 0;
     verdict_free(&verdict);
     return is_whole || fail(error, "the host's record is not the whole signed game that this seat played");

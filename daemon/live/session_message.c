@@ -11,7 +11,7 @@ static void put_entries(struct json_writer *json, const struct record *record, s
         struct entry entry = record->entries[i];
         if (entry.move.seat != seat)
             entry_seal(&entry);
-        json_put_entry(json, NULL, &entry, false);
+        json_put_entry(json, NULL, &entry, FORM_FULL);
     }
     json_close_array(json);
 }

@@ -118,7 +118,7 @@ void session_save(struct session *session, const char *prefix, struct buffer *ou
         if (session->saved_lines == 0)
             put_first_line(&json, session);
         else
-            json_put_entry(&json, NULL, &session->host.record.entries[session->saved_lines - 1], false);
+            json_put_entry(&json, NULL, &session->host.record.entries[session->saved_lines - 1], FORM_FULL);
         json_finish(&json);
         buffer_add_text(out, "\n");
     }
@@ -134,7 +134,7 @@ static bool restore_first_line(struct session *session, const struct json_value 
     if (!json_get_hex(line, "secret", secret, SECRET_SIZE, error) || !read_clocks(session, line, error) ||
         !header_from_json(json_member(line, "header"), &header, error))
         return false;
-    if (header.is_transcript || !secret_matches(secret, header.parties[PARTY_HOST].commit))
+    if (header.form != FORM_FULL || !secret_matches(secret, header.parties[PARTY_HOST].commit))
         return fail(error, "the secret does not match the commit in the header");
     begin(session, &header, secret);
     return true;

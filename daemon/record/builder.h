@@ -81,8 +81,8 @@ bool entry_builder_close_array(struct entry_builder *builder, struct error *erro
 bool entry_builder_finish(struct entry_builder *builder, struct error *error);
 bool entry_builder_lacks_secret(const struct entry_builder *builder);
 
-/* The name of a member that only a signed record may have, or NULL. */
-const char *entry_builder_signed_member(const struct entry_builder *builder);
+/* The name of a member that only a full record may have, or NULL. */
+const char *entry_builder_full_member(const struct entry_builder *builder);
 
 /* The member that is being read, or NULL. */
 const char *entry_builder_member(const struct entry_builder *builder);

@@ -26,10 +26,17 @@ static void add_rules(struct buffer *text, const struct house_rules *rules)
         buffer_printf(text, "%s%s=%d", i ? " " : "", rule_table[given[i]].name, rules->value[given[i]]);
 }
 
-static void add_party(struct buffer *text, const char *role, const struct participant *party)
+/*
+ * A host-signed record has "-" for each key and commit that it lacks. No hex is spelt so, and therefore a signature
+ * made for one form can never be taken for the other.
+ */
+static void add_party(struct buffer *text, const struct header *header, enum party party)
 {
-    buffer_printf(text, "\n%s %s %s %s", role, hex_of(party->key, KEY_SIZE).text, hex_of(party->commit, HASH_SIZE).text,
-                  party->name);
+    const struct participant *own = &header->parties[party];
+    bool is_full = header->form == FORM_FULL;
+    buffer_printf(text, "\n%s %s %s %s", party == PARTY_HOST ? "host" : "player",
+                  is_full || party == PARTY_HOST ? hex_of(own->key, KEY_SIZE).text : "-",
+                  is_full ? hex_of(own->commit, HASH_SIZE).text : "-", own->name);
 }
 
 void chain_begin(const struct header *header, uint8_t link[HASH_SIZE])
@@ -39,9 +46,9 @@ void chain_begin(const struct header *header, uint8_t link[HASH_SIZE])
     buffer_printf(&text, RECORD_FORMAT "\nid %s\nevent %s\nstarted %s\nnote %s\nhands %d\nrules ", header->id,
                   header->event, header->started, header->note, header->hands);
     add_rules(&text, &header->rules);
-    add_party(&text, "host", &header->parties[PARTY_HOST]);
+    add_party(&text, header, PARTY_HOST);
     for (int seat = 0; seat < SEAT_COUNT; seat++) {
-        add_party(&text, "player", &header->parties[seat]);
+        add_party(&text, header, seat);
         buffer_printf(&text, "\naccount %s", header->parties[seat].account);
     }
     buffer_add_text(&text, "\nlog\n");
@@ -88,7 +95,7 @@ static char *write_covered_tiles(char *out, const struct entry *entry)
     return write_hash(out, seal);
 }
 
-static char *write_line(char *out, const struct entry *entry)
+static char *write_line(char *out, const struct entry *entry, enum record_form form)
 {
     const struct move *move = &entry->move;
     const struct act_info *act = &act_table[move->act];
@@ -105,22 +112,27 @@ static char *write_line(char *out, const struct entry *entry)
         *out++ = ' ';
         out = decimal_write(out, move->points[seat]);
     }
-    return act->members & HAS_SECRET ? write_hash(out, entry->secret) : out;
+    return (act->members & HAS_SECRET) && form == FORM_FULL ? write_hash(out, entry->secret) : out;
+}
+
+void chain_extend_as(uint8_t link[HASH_SIZE], const struct entry *entry, enum record_form form)
+{
+    char text[HASH_SIZE + LINE_MAX_SIZE];
+    char *end = write_line(text + HASH_SIZE, entry, form);
+    memcpy(text, link, HASH_SIZE);
+    sha256(text, (size_t)(end - text), link);
 }
 
 void chain_extend(uint8_t link[HASH_SIZE], const struct entry *entry)
 {
-    char text[HASH_SIZE + LINE_MAX_SIZE];
-    char *end = write_line(text + HASH_SIZE, entry);
-    memcpy(text, link, HASH_SIZE);
-    sha256(text, (size_t)(end - text), link);
+    chain_extend_as(link, entry, FORM_FULL);
 }
 
 void chain_digest(const struct record *record, uint8_t digest[HASH_SIZE])
 {
     chain_begin(&record->header, digest);
     for (size_t i = 0; i < record->entry_count; i++)
-        chain_extend(digest, &record->entries[i]);
+        chain_extend_as(digest, &record->entries[i], record->header.form);
 }
 
 struct signed_message {
@@ -143,10 +155,20 @@ void entry_sign(struct entry *entry, const uint8_t link[HASH_SIZE], const struct
     entry->is_signed = true;
 }
 
+void record_sign_as_host(struct record *transcript, const struct signer *host)
+{
+    transcript->header.form = FORM_HOST_SIGNED;
+    memcpy(transcript->header.parties[PARTY_HOST].key, signer_key(host), KEY_SIZE);
+    uint8_t digest[HASH_SIZE];
+    chain_digest(transcript, digest);
+    if (transcript->entry_count)
+        entry_sign(&transcript->entries[transcript->entry_count - 1], digest, host);
+}
+
 bool entry_signature_is_valid(const struct entry *entry, const uint8_t link[HASH_SIZE], const struct header *header)
 {
     struct signed_message message = message_of(link);
-    const uint8_t *key = header->parties[move_author(&entry->move)].key;
+    const uint8_t *key = header->parties[entry_signer(entry, header)].key;
     return entry->is_signed && signature_is_valid(key, &message, sizeof message, entry->signature);
 }
 

@@ -169,9 +169,9 @@ bool entry_builder_lacks_secret(const struct entry_builder *builder)
     return builder->entry->move.act == ACT_END && !(builder->members.given & HAS_SECRET);
 }
 
-const char *entry_builder_signed_member(const struct entry_builder *builder)
+const char *entry_builder_full_member(const struct entry_builder *builder)
 {
-    return first_of(builder->members.given & (HAS_SECRET | 1 << SIG | 1 << SALT | 1 << SEAL));
+    return first_of(builder->members.given & (HAS_SECRET | 1 << SALT | 1 << SEAL));
 }
 
 const char *entry_builder_member(const struct entry_builder *builder)

@@ -1,9 +1,9 @@
 #include "record/frame.h"
 
-static bool step_join(struct frame *frame, const struct move *move, bool is_transcript, struct error *error)
+static bool step_join(struct frame *frame, const struct move *move, enum record_form form, struct error *error)
 {
-    if (is_transcript)
-        return fail(error, "the host has no key, so this is a transcript, which has no %s", "join");
+    if (form != FORM_FULL)
+        return form_refuses(form, "join", error);
     if (frame->joins == SEAT_COUNT)
         return fail(error, "both seats have joined already");
     if (move->act != ACT_JOIN || move->seat != frame->joins)
@@ -12,13 +12,13 @@ static bool step_join(struct frame *frame, const struct move *move, bool is_tran
     return true;
 }
 
-bool frame_step(struct frame *frame, const struct move *move, bool is_transcript, struct error *error)
+bool frame_step(struct frame *frame, const struct move *move, enum record_form form, struct error *error)
 {
     const char *act = act_table[move->act].name;
     if (frame->ended)
         return fail(error, "nothing may follow the end");
-    if (move->act == ACT_JOIN || (!is_transcript && frame->joins < SEAT_COUNT))
-        return step_join(frame, move, is_transcript, error);
+    if (move->act == ACT_JOIN || (form == FORM_FULL && frame->joins < SEAT_COUNT))
+        return step_join(frame, move, form, error);
     bool between_hands = move->act == ACT_START || move->act == ACT_END;
     if (frame->in_hand && between_hands)
         return fail(error, "found %s, but hand %d has no settle", act, frame->hands);

@@ -11,6 +11,6 @@ struct frame {
 };
 
 /* Moves on, or says why the move cannot stand here and changes nothing. */
-bool frame_step(struct frame *frame, const struct move *move, bool is_transcript, struct error *error);
+bool frame_step(struct frame *frame, const struct move *move, enum record_form form, struct error *error);
 
 #endif

@@ -168,14 +168,21 @@ static bool require(const char *const *names, uint64_t required, uint64_t given,
 
 static bool check_party(const struct header_builder *builder, enum party party, struct error *error)
 {
-    enum { SIGNED_ONLY = 1 << KEY | 1 << COMMIT };
-    bool is_transcript = builder->header->is_transcript;
+    enum { PROOF = 1 << KEY | 1 << COMMIT };
+    enum record_form form = builder->header->form;
+    uint64_t proof = form == FORM_FULL ? PROOF : (form == FORM_HOST_SIGNED && party == PARTY_HOST) << KEY;
     uint64_t given = builder->parties[party].given;
-    if (is_transcript && (given & SIGNED_ONLY))
-        return fail(error, "the host has no key, so this is a transcript, which has no %s",
-                    party_members[given >> KEY & 1 ? KEY : COMMIT]);
-    uint64_t required = 1 << NAME | (party != PARTY_HOST) << ACCOUNT | (is_transcript ? 0 : SIGNED_ONLY);
-    return require(party_members, required, given, error);
+    uint64_t extra = given & PROOF & ~proof;
+    if (extra)
+        return form_refuses(form, party_members[extra >> KEY & 1 ? KEY : COMMIT], error);
+    return require(party_members, 1 << NAME | (party != PARTY_HOST) << ACCOUNT | proof, given, error);
+}
+
+static enum record_form form_by_host(uint64_t given)
+{
+    if (!(given >> KEY & 1))
+        return FORM_TRANSCRIPT;
+    return given >> COMMIT & 1 ? FORM_FULL : FORM_HOST_SIGNED;
 }
 
 bool header_builder_finish(struct header_builder *builder, struct error *error)
@@ -183,7 +190,7 @@ bool header_builder_finish(struct header_builder *builder, struct error *error)
     enum { REQUIRED = ((1 << RECORD_MEMBER_COUNT) - 1) & ~(1 << EVENT | 1 << NOTE | 1 << RULES) };
     if (!require(record_members, REQUIRED, builder->members.given, error))
         return false;
-    builder->header->is_transcript = !(builder->parties[PARTY_HOST].given >> KEY & 1);
+    builder->header->form = form_by_host(builder->parties[PARTY_HOST].given);
     for (int party = PARTY_COUNT - 1; party >= 0; party--)
         if (!check_party(builder, party, error))
             return fail_at(error, "%s", party_paths[party]);

@@ -32,7 +32,7 @@ void code_header(struct codec *codec, struct header *header)
         house_rules_init(&header->rules);
     }
     codec->failed |= codec_number(codec, PACK_VERSION, PACK_VERSION) != PACK_VERSION;
-    header->is_transcript = codec_number(codec, header->is_transcript, 1);
+    header->form = codec_number(codec, header->form, FORM_COUNT - 1);
     codec_text(codec, header->id, sizeof header->id);
     codec_text(codec, header->event, sizeof header->event);
     codec_text(codec, header->note, sizeof header->note);
@@ -42,8 +42,10 @@ void code_header(struct codec *codec, struct header *header)
     for (struct participant *party = header->parties; party < header->parties + PARTY_COUNT; party++) {
         codec_text(codec, party->name, sizeof party->name);
         codec_text(codec, party->account, sizeof party->account);
-        codec_bytes(codec, party->key, KEY_SIZE);
-        codec_bytes(codec, party->commit, HASH_SIZE);
+        if (header->form != FORM_HOST_SIGNED || party == &header->parties[PARTY_HOST])
+            codec_bytes(codec, party->key, KEY_SIZE);
+        if (header->form != FORM_HOST_SIGNED)
+            codec_bytes(codec, party->commit, HASH_SIZE);
     }
     if (!codec->out)
         codec->failed |=
@@ -104,7 +106,7 @@ void code_move(struct codec *codec, struct move *move)
     code_points(codec, move);
 }
 
-static void code_entry(struct codec *codec, struct entry *entry, int64_t time_before)
+static void code_entry(struct codec *codec, enum record_form form, struct entry *entry, int64_t time_before)
 {
     struct move *move = &entry->move;
     code_kind(codec, entry);
@@ -117,7 +119,7 @@ static void code_entry(struct codec *codec, struct entry *entry, int64_t time_be
     if (move->cover == COVER_SALTED)
         codec_bytes(codec, entry->salt, SALT_SIZE);
     code_points(codec, move);
-    if (act_table[move->act].members & HAS_SECRET)
+    if ((act_table[move->act].members & HAS_SECRET) && form != FORM_HOST_SIGNED)
         codec_bytes(codec, entry->secret, SECRET_SIZE);
     if (entry->is_signed)
         codec_bytes(codec, entry->signature, SIGNATURE_SIZE);
@@ -131,7 +133,7 @@ void record_pack(struct buffer *out, const struct record *record)
     codec_number(&codec, record->entry_count, ENTRIES_MAX);
     for (size_t i = 0; i < record->entry_count; i++) {
         struct entry entry = record->entries[i];
-        code_entry(&codec, &entry, i ? record->entries[i - 1].time : 0);
+        code_entry(&codec, header.form, &entry, i ? record->entries[i - 1].time : 0);
     }
 }
 
@@ -146,8 +148,8 @@ bool record_unpack(const void *bytes, size_t length, struct record *record, stru
     for (record->entry_count = 0; record->entry_count < count && !codec.failed; record->entry_count++) {
         struct entry *entry = &record->entries[record->entry_count];
         *entry = (struct entry){0};
-        code_entry(&codec, entry, record->entry_count ? entry[-1].time : 0);
-        codec.failed |= !frame_step(&frame, &entry->move, header->is_transcript, error);
+        code_entry(&codec, header->form, entry, record->entry_count ? entry[-1].time : 0);
+        codec.failed |= !frame_step(&frame, &entry->move, header->form, error);
     }
     return codec_done(&codec) || fail(error, "the stored record is damaged");
 }

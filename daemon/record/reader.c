@@ -33,8 +33,8 @@ struct reader {
     struct error problem;
 
     /* Only the header says whether these are allowed, and it may come after the log. */
-    const char *signed_member;
-    size_t signed_member_entry;
+    const char *full_member;
+    size_t full_member_entry;
     bool lacks_secret;
 };
 
@@ -60,7 +60,7 @@ static void begin_record(struct reader *reader)
     reader->record_offset = json_stream_offset(&reader->stream) - 1;
     reader->record_line = json_stream_line(&reader->stream);
     reader->record.entry_count = 0;
-    reader->signed_member = NULL;
+    reader->full_member = NULL;
     reader->lacks_secret = false;
     header_builder_begin(&reader->header, &reader->record.header);
 }
@@ -118,9 +118,9 @@ static bool end_entry(struct reader *reader)
 {
     if (!entry_builder_finish(&reader->entry, &reader->problem))
         return false;
-    if (!reader->signed_member) {
-        reader->signed_member = entry_builder_signed_member(&reader->entry);
-        reader->signed_member_entry = reader->record.entry_count;
+    if (!reader->full_member) {
+        reader->full_member = entry_builder_full_member(&reader->entry);
+        reader->full_member_entry = reader->record.entry_count;
     }
     reader->lacks_secret |= entry_builder_lacks_secret(&reader->entry);
     reader->signatures += reader->entry.entry->is_signed;
@@ -132,13 +132,14 @@ static bool end_entry(struct reader *reader)
 static bool check_entry_in_log(struct reader *reader, struct frame *frame, size_t index)
 {
     const struct move *move = &reader->record.entries[index].move;
-    bool is_transcript = reader->record.header.is_transcript;
-    if (frame && !frame_step(frame, move, is_transcript, &reader->problem))
+    enum record_form form = reader->record.header.form;
+    if (frame && !frame_step(frame, move, form, &reader->problem))
         return false;
-    if (is_transcript && reader->signed_member && index == reader->signed_member_entry)
-        return fail(&reader->problem, "the host has no key, so this is a transcript, which has no %s",
-                    reader->signed_member);
-    if (!is_transcript && move->act == ACT_END && reader->lacks_secret)
+    if (form != FORM_FULL && reader->full_member && index == reader->full_member_entry)
+        return form_refuses(form, reader->full_member, &reader->problem);
+    if (form == FORM_TRANSCRIPT && reader->record.entries[index].is_signed)
+        return form_refuses(form, "sig", &reader->problem);
+    if (form == FORM_FULL && move->act == ACT_END && reader->lacks_secret)
         return fail(&reader->problem, "the member \"%s\" is missing", "secret");
     return true;
 }

@@ -32,7 +32,15 @@ struct participant {
     uint8_t commit[HASH_SIZE];
 };
 
-/* Absent text is empty. */
+/* Stored as these numbers. */
+enum record_form {
+    FORM_FULL = 0,        /* all three parties commit to a secret, and each signs its own entries */
+    FORM_TRANSCRIPT = 1,  /* no keys, commits, joins, secrets, salts or signatures */
+    FORM_HOST_SIGNED = 2, /* a transcript with the host's key, and the host's signature on the last entry */
+    FORM_COUNT,
+};
+
+/* Absent text is empty, and an absent key or commit is zeros. */
 struct header {
     char id[TEXT_MAX + 1];
     char event[TEXT_MAX + 1];
@@ -41,7 +49,7 @@ struct header {
     struct instant started_at;
     int hands;
     struct house_rules rules;
-    bool is_transcript; /* has no keys, commits, secrets or signatures */
+    enum record_form form;
     struct participant parties[PARTY_COUNT];
 };
 
@@ -56,8 +64,14 @@ void record_append(struct record *record, const struct entry *entry);
 void record_copy(struct record *copy, const struct record *record);
 void record_free(struct record *record);
 
-/* Keeps only each author's last signature, which vouches for the earlier entries. */
+/* Whose key an entry's signature is checked with: its author's, unless the host signs for everybody. */
+enum party entry_signer(const struct entry *entry, const struct header *header);
+
+/* Keeps only each signer's last signature, which vouches for the earlier entries. */
 void record_drop_early_signatures(struct record *record);
+
+/* Fails with the reason why a transcript or a host-signed record cannot have this member or act. */
+bool form_refuses(enum record_form form, const char *member, struct error *error);
 
 /* What must hold between members: accounts and keys differ. */
 bool header_check(const struct header *header, struct error *error);

@@ -23,7 +23,7 @@ struct seed seed_from_secrets(const uint8_t host[SECRET_SIZE], const uint8_t sea
 const uint8_t *record_secret(const struct record *record, enum party party)
 {
     size_t index = party == PARTY_HOST ? record->entry_count - 1 : (size_t)party;
-    if (record->header.is_transcript || index >= record->entry_count)
+    if (record->header.form != FORM_FULL || index >= record->entry_count)
         return NULL;
     const struct entry *entry = &record->entries[index];
     return entry->move.act == (party == PARTY_HOST ? ACT_END : ACT_JOIN) ? entry->secret : NULL;

@@ -40,19 +40,19 @@ void json_put_move(struct json_writer *json, const char *name, const struct move
     json_close_object(json);
 }
 
-void json_put_entry(struct json_writer *json, const char *name, const struct entry *entry, bool is_transcript)
+void json_put_entry(struct json_writer *json, const char *name, const struct entry *entry, enum record_form form)
 {
     json_open_object(json, name);
     put_move_members(json, &entry->move);
-    if (!is_transcript && (act_table[entry->move.act].members & HAS_SECRET))
+    if (form == FORM_FULL && (act_table[entry->move.act].members & HAS_SECRET))
         json_put_hex(json, "secret", entry->secret, SECRET_SIZE);
-    if (!is_transcript && entry->move.cover == COVER_SALTED)
+    if (form == FORM_FULL && entry->move.cover == COVER_SALTED)
         json_put_hex(json, "salt", entry->salt, SALT_SIZE);
     if (entry->move.cover == COVER_SEALED)
         json_put_hex(json, "seal", entry->seal, HASH_SIZE);
     if (entry->time)
         json_put_integer(json, "t", entry->time);
-    if (!is_transcript && entry->is_signed)
+    if (form != FORM_TRANSCRIPT && entry->is_signed)
         json_put_hex(json, "sig", entry->signature, SIGNATURE_SIZE);
     json_close_object(json);
 }
@@ -64,10 +64,10 @@ static void put_party(struct json_writer *json, const char *name, const struct h
     json_put_text(json, "name", participant->name);
     if (party != PARTY_HOST)
         json_put_text(json, "account", participant->account);
-    if (!header->is_transcript) {
+    if (header->form == FORM_FULL || (header->form == FORM_HOST_SIGNED && party == PARTY_HOST))
         json_put_hex(json, "key", participant->key, KEY_SIZE);
+    if (header->form == FORM_FULL)
         json_put_hex(json, "commit", participant->commit, HASH_SIZE);
-    }
     json_close_object(json);
 }
 
@@ -103,7 +103,7 @@ void json_put_record(struct json_writer *json, const char *name, const struct re
     put_header_members(json, &record->header);
     json_open_array(json, "log");
     for (size_t i = 0; i < record->entry_count; i++)
-        json_put_entry(json, NULL, &record->entries[i], record->header.is_transcript);
+        json_put_entry(json, NULL, &record->entries[i], record->header.form);
     json_close_array(json);
     json_close_object(json);
 }

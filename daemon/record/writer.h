@@ -12,7 +12,7 @@ void json_put_rules(struct json_writer *json, const char *name, const struct hou
 
 /* A move alone: an entry with no time, secret, salt or signature. */
 void json_put_move(struct json_writer *json, const char *name, const struct move *move);
-void json_put_entry(struct json_writer *json, const char *name, const struct entry *entry, bool is_transcript);
+void json_put_entry(struct json_writer *json, const char *name, const struct entry *entry, enum record_form form);
 
 /* The record without `log`. */
 void json_put_header(struct json_writer *json, const char *name, const struct header *header);

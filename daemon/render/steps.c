@@ -204,7 +204,7 @@ static void put_fairness_and_balance(struct json_writer *json, const struct step
     json_put_pair(json, "paid", balance.paid);
     if (balance.has_difference)
         json_put_pair(json, "difference", balance.difference);
-    if (!last->replay.record->header.is_transcript)
+    if (last->replay.record->header.form == FORM_FULL)
         put_secrets(json, last->replay.record);
     if (last->replay.wall_checked)
         put_walls(json, &last->replay.seed, last->replay.game.hand.number);

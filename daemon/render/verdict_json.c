@@ -75,7 +75,7 @@ void json_put_verdict_members(struct json_writer *json, const struct header *hea
 {
     json_put_text(json, "status", status_names[verdict->status]);
     json_put_text(json, "id", header->id);
-    if (!header->is_transcript)
+    if (header->form != FORM_TRANSCRIPT)
         json_put_hex(json, "digest", verdict->digest, HASH_SIZE);
     if (verdict->status != STATUS_UNAUTHENTIC)
         put_play(json, verdict, &header->rules);

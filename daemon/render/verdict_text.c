@@ -39,7 +39,7 @@ void say_verdict(struct buffer *out, const struct wording *wording, const struct
     struct verdict_summary summary = {.status = verdict->status,
                                       .id = header->id,
                                       .points = verdict->status == STATUS_UNAUTHENTIC ? NULL : verdict->points,
-                                      .digest = header->is_transcript ? NULL : verdict->digest};
+                                      .digest = header->form == FORM_TRANSCRIPT ? NULL : verdict->digest};
     for (int seat = 0; seat < SEAT_COUNT; seat++)
         summary.names[seat] = *header->parties[seat].name ? header->parties[seat].name : header->parties[seat].account;
     say_verdict_line(out, wording, &summary);

@@ -239,7 +239,7 @@ static void play_out(struct match *match)
 
 static void make_transcript(struct record *record)
 {
-    record->header.is_transcript = true;
+    record->header.form = FORM_TRANSCRIPT;
     record->entry_count -= SEAT_COUNT;
     memmove(record->entries, record->entries + SEAT_COUNT, record->entry_count * sizeof *record->entries);
     for (size_t i = 0; i < record->entry_count; i++) {

@@ -15,7 +15,7 @@ void replay_begin(struct replay *replay, const struct record *record)
 static int judge_secret(const struct header *header, const struct entry *entry, struct finding *finding)
 {
     enum party author = move_author(&entry->move);
-    if (header->is_transcript || secret_matches(entry->secret, header->parties[author].commit))
+    if (header->form != FORM_FULL || secret_matches(entry->secret, header->parties[author].commit))
         return 0;
     *finding = (struct finding){.code = FINDING_BAD_COMMIT, .blame = author, .hint_rule = RULE_NONE};
     return 1;

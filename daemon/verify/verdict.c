@@ -8,8 +8,9 @@
 #include "verify/hint.h"
 #include "verify/replay.h"
 
-const char *const status_names[STATUS_COUNT] = {"malformed", "unauthentic", "incomplete",
-                                                "flagged",   "consistent",  "verified"};
+const char *const status_names[STATUS_COUNT] = {"malformed",  "unauthentic", "incomplete", "flagged",
+                                                "consistent", "verified",    "vouched"};
+const char *const signed_by_names[SIGNED_BY_COUNT] = {"nobody", "host", "all"};
 
 static void add_finding(struct verdict *verdict, const struct finding *finding)
 {
@@ -28,34 +29,35 @@ static void add_signature_finding(struct verdict *verdict, enum finding_code cod
                                            .hint_rule = RULE_NONE});
 }
 
-/* Notes the earliest entry that is its author's last and has no signature. Returns whether the host wrote any. */
+/* Notes the earliest entry that is its signer's last and has no signature. Returns whether the host has any to sign. */
 static bool find_missing_signature(const struct record *record, struct verdict *verdict)
 {
-    unsigned authors = 0;
+    unsigned signers = 0;
+    unsigned everybody = record->header.form == FORM_FULL ? (1U << PARTY_COUNT) - 1 : 1U << PARTY_HOST;
     size_t earliest = record->entry_count;
-    for (size_t i = record->entry_count; i-- > 0 && authors != (1U << PARTY_COUNT) - 1;) {
-        unsigned author = 1U << move_author(&record->entries[i].move);
-        if (!(authors & author) && !record->entries[i].is_signed)
+    for (size_t i = record->entry_count; i-- > 0 && signers != everybody;) {
+        unsigned signer = 1U << entry_signer(&record->entries[i], &record->header);
+        if (!(signers & signer) && !record->entries[i].is_signed)
             earliest = i;
-        authors |= author;
+        signers |= signer;
     }
     if (earliest < record->entry_count)
         add_signature_finding(verdict, FINDING_MISSING_SIGNATURE, record, earliest);
-    return authors >> PARTY_HOST & 1;
+    return signers >> PARTY_HOST & 1;
 }
 
 static bool authenticate(const struct record *record, const struct trust *trust, struct verdict *verdict)
 {
     const struct header *header = &record->header;
-    bool host_wrote = find_missing_signature(record, verdict);
+    bool host_signs = find_missing_signature(record, verdict);
     chain_begin(header, verdict->digest);
     for (size_t i = 0; i < record->entry_count; i++) {
         const struct entry *entry = &record->entries[i];
-        chain_extend(verdict->digest, entry);
+        chain_extend_as(verdict->digest, entry, header->form);
         if (entry->is_signed && !verdict->finding_count && !entry_signature_is_valid(entry, verdict->digest, header))
             add_signature_finding(verdict, FINDING_BAD_SIGNATURE, record, i);
     }
-    verdict->trusted = !verdict->finding_count && host_wrote && trust_has(trust, header->parties[PARTY_HOST].key);
+    verdict->trusted = !verdict->finding_count && host_signs && trust_has(trust, header->parties[PARTY_HOST].key);
     return !verdict->finding_count;
 }
 
@@ -110,7 +112,7 @@ void verify_moves(const struct record *record, struct verdict *verdict)
 void verify_proof(const struct record *record, const struct trust *trust, struct verdict *verdict)
 {
     struct verdict proof = {.engine = ENGINE_REVISION, .status = STATUS_UNAUTHENTIC};
-    if (!record->header.is_transcript && !authenticate(record, trust, &proof)) {
+    if (record->header.form != FORM_TRANSCRIPT && !authenticate(record, trust, &proof)) {
         /* Nobody is known to have made these moves, so nothing that their replay found may be said. */
         verdict_free(verdict);
         *verdict = proof;
@@ -119,7 +121,7 @@ void verify_proof(const struct record *record, const struct trust *trust, struct
     memcpy(verdict->digest, proof.digest, HASH_SIZE);
     verdict->trusted = proof.trusted;
     if (verdict->trusted && verdict->status == STATUS_CONSISTENT)
-        verdict->status = STATUS_VERIFIED;
+        verdict->status = status_when_trusted(record->header.form);
     hint_at_house_rules(&record->header.rules, verdict);
 }
 
@@ -127,6 +129,25 @@ void verify_record(const struct record *record, const struct trust *trust, struc
 {
     verify_moves(record, verdict);
     verify_proof(record, trust, verdict);
+}
+
+enum signed_by verdict_signed_by(const struct header *header, const struct verdict *verdict)
+{
+    /* A log that stops before its first hand has nothing that the host signed. */
+    bool has_host_entry = verdict->hand_count || verdict->has_claimed;
+    if (header->form == FORM_TRANSCRIPT || verdict->status == STATUS_UNAUTHENTIC || !has_host_entry)
+        return SIGNED_BY_NOBODY;
+    return header->form == FORM_FULL ? SIGNED_BY_ALL : SIGNED_BY_HOST;
+}
+
+enum status status_when_trusted(enum record_form form)
+{
+    return form == FORM_FULL ? STATUS_VERIFIED : STATUS_VOUCHED;
+}
+
+bool status_is_sound(enum status status)
+{
+    return status == STATUS_VERIFIED || status == STATUS_VOUCHED;
 }
 
 void verdict_free(struct verdict *verdict)

@@ -17,10 +17,14 @@ enum status {
     STATUS_FLAGGED = 3,
     STATUS_CONSISTENT = 4,
     STATUS_VERIFIED = 5,
+    STATUS_VOUCHED = 6,
     STATUS_COUNT,
 };
 
+enum signed_by { SIGNED_BY_NOBODY, SIGNED_BY_HOST, SIGNED_BY_ALL, SIGNED_BY_COUNT };
+
 extern const char *const status_names[STATUS_COUNT];
+extern const char *const signed_by_names[SIGNED_BY_COUNT];
 
 /* Start from zero; one verdict can be used for many records in turn. An unauthentic one has no hands or points. */
 struct verdict {
@@ -47,6 +51,15 @@ void verify_record(const struct record *record, const struct trust *trust, struc
  */
 void verify_moves(const struct record *record, struct verdict *verdict);
 void verify_proof(const struct record *record, const struct trust *trust, struct verdict *verdict);
+
+/* Whose signatures were found good. Whether the host's key is a trusted one is another matter. */
+enum signed_by verdict_signed_by(const struct header *header, const struct verdict *verdict);
+
+/* The status of a whole, signed game with no findings, if its host is trusted. */
+enum status status_when_trusted(enum record_form form);
+
+/* Whether a trusted host signed the game and nothing is wrong with it. */
+bool status_is_sound(enum status status);
 
 void verdict_free(struct verdict *verdict);
 

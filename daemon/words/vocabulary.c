@@ -75,8 +75,8 @@ const char *act_title(const struct wording *wording, enum act act)
 const char *status_title(const struct wording *wording, enum status status)
 {
     static const char *const titles[STATUS_COUNT] = {
-        PHRASE("malformed"), PHRASE("unauthentic"), PHRASE("incomplete"),
-        PHRASE("flagged"),   PHRASE("consistent"),  PHRASE("verified"),
+        PHRASE("malformed"),  PHRASE("unauthentic"), PHRASE("incomplete"), PHRASE("flagged"),
+        PHRASE("consistent"), PHRASE("verified"),    PHRASE("vouched"),
     };
     return translate(wording, titles[status]);
 }

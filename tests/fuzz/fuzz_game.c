@@ -45,7 +45,7 @@ static void change_cover(struct record *record, size_t at, unsigned value)
     struct entry *entry = &record->entries[at];
     if (act_table[entry->move.act].members & HAS_SECRET)
         entry->secret[0] ^= value;
-    if (!act_table[entry->move.act].may_hide || record->header.is_transcript || entry->move.cover == COVER_SEALED)
+    if (!act_table[entry->move.act].may_hide || record->header.form != FORM_FULL || entry->move.cover == COVER_SEALED)
         return;
     entry->move.cover = value % 3 ? COVER_SALTED : COVER_OPEN;
     if (value % 3 == 2)
@@ -107,7 +107,7 @@ static void keep_to_the_frame(struct record *record)
     struct error error = {0};
     size_t kept = 0;
     for (size_t i = 0; i < record->entry_count; i++)
-        if (frame_step(&frame, &record->entries[i].move, record->header.is_transcript, &error))
+        if (frame_step(&frame, &record->entries[i].move, record->header.form, &error))
             record->entries[kept++] = record->entries[i];
     record->entry_count = kept;
 }
@@ -211,7 +211,7 @@ void fuzz_one(const char *data, size_t size)
         edits[edit[0] % COUNT_OF(edits)](&record, at, edit[3]);
         keep_to_the_frame(&record);
     }
-    if (!record.header.is_transcript)
+    if (record.header.form == FORM_FULL)
         sign_again(&record);
     require_legal_moves_agree(&record);
     judge(&record, wording_for(size), bytes[0] < GAME_COUNT);

@@ -71,7 +71,7 @@ static void require_same_record(const struct record *record, struct record *copy
     record_write_line(&lines[0], record);
     record_write_line(&lines[1], copy);
     INVARIANT(same_text(&lines[0], &lines[1]));
-    if (!record->header.is_transcript) {
+    if (record->header.form != FORM_TRANSCRIPT) {
         uint8_t digests[2][HASH_SIZE];
         chain_digest(record, digests[0]);
         chain_digest(copy, digests[1]);

@@ -72,7 +72,7 @@ static const char *forge_move(struct forgery *forgery, struct entry entry, const
     buffer_clear(&forgery->message);
     buffer_printf(&forgery->message, "{\"type\":\"move\",\"at\":%zu,\"entry\":", forgery->honest_count);
     struct json_writer json = json_begin(&forgery->message);
-    json_put_entry(&json, NULL, &forgery->record.entries[--forgery->record.entry_count], false);
+    json_put_entry(&json, NULL, &forgery->record.entries[--forgery->record.entry_count], FORM_FULL);
     json_finish(&json);
     buffer_add_text(&forgery->message, "}");
     return forgery->message.data;
@@ -88,7 +88,7 @@ static const char *forge_message(struct forgery *forgery, size_t from)
     json_put_header(&json, "header", &forgery->record.header);
     json_open_array(&json, "entries");
     for (size_t i = from; i < forgery->record.entry_count; i++)
-        json_put_entry(&json, NULL, &forgery->record.entries[i], false);
+        json_put_entry(&json, NULL, &forgery->record.entries[i], FORM_FULL);
     json_close_array(&json);
     json_put_raw(&json, "legal", "[]", 2);
     json_close_object(&json);

@@ -41,7 +41,7 @@ static char *read_back(const char *text, const struct json_value *tree, bool is_
     struct buffer out = {0};
     struct json_writer json = json_begin(&out);
     if (is_entry)
-        json_put_entry(&json, NULL, &entry, false);
+        json_put_entry(&json, NULL, &entry, FORM_FULL);
     else
         json_put_record(&json, NULL, &record);
     json_finish(&json);

@@ -59,7 +59,7 @@ static struct json_value *probe(struct watch *watch, const struct host *host, in
         entry_sign(&entry, link, watch->signers[seat]);
         buffer_add_text(&text, ",\"entry\":");
         struct json_writer json = json_begin(&text);
-        json_put_entry(&json, NULL, &entry, false);
+        json_put_entry(&json, NULL, &entry, FORM_FULL);
         json_finish(&json);
         watch->refusals++;
     }

@@ -75,8 +75,10 @@ static enum status status_of(const struct record *record)
 static void verifies(struct record *record, enum finding_code fault, void *all_signatures)
 {
     ck_assert_int_eq(fault, FINDING_CODE_COUNT);
-    ck_assert_int_eq(status_of(record), record->header.is_transcript ? STATUS_CONSISTENT : STATUS_VERIFIED);
-    size_t expected = record->header.is_transcript ? 0 : *(bool *)all_signatures ? record->entry_count : PARTY_COUNT;
+    ck_assert_int_eq(status_of(record), record->header.form == FORM_TRANSCRIPT ? STATUS_CONSISTENT : STATUS_VERIFIED);
+    size_t expected = record->header.form == FORM_TRANSCRIPT ? 0
+                      : *(bool *)all_signatures              ? record->entry_count
+                                                             : PARTY_COUNT;
     ck_assert_uint_eq(record_signature_count(record), expected);
 }
 
@@ -306,7 +308,7 @@ static void assert_same_record(const struct record *copy, const struct record *r
     uint8_t digests[2][HASH_SIZE];
     chain_digest(record, digests[0]);
     chain_digest(copy, digests[1]);
-    if (!record->header.is_transcript)
+    if (record->header.form != FORM_TRANSCRIPT)
         ck_assert_mem_eq(digests[0], digests[1], HASH_SIZE);
     struct buffer again = {0};
     record_write_line(&again, copy);

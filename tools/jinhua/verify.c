@@ -74,7 +74,7 @@ static void examine(void *context, size_t input, const struct read_item *item, c
     const struct run *run = context;
     struct note note = {.status = verdict ? verdict->status : STATUS_MALFORMED};
     if (verdict) {
-        note.is_transcript = item->record->header.is_transcript;
+        note.is_transcript = item->record->header.form == FORM_TRANSCRIPT;
         memcpy(note.host, item->record->header.parties[PARTY_HOST].key, KEY_SIZE);
     }
     buffer_add(out, &note, sizeof note);

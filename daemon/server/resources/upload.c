@@ -108,7 +108,7 @@ static enum upload_outcome describe_untrusted(struct upload *upload, const struc
     json_put_text(&json, "stored", "no");
     json_put_text(&json, "reason", "untrusted_host");
     json_put_text(&json, "id", header->id);
-    if (!header->is_transcript)
+    if (header->form != FORM_TRANSCRIPT)
         json_put_hex(&json, "host", header->parties[PARTY_HOST].key, KEY_SIZE);
     json_close_object(&json);
     json_finish(&json);
@@ -119,13 +119,13 @@ static enum upload_outcome judge(struct upload *upload, const struct record *rec
 {
     const struct wording *wording = upload->request->wording;
     verify_proof(record, &upload->request->config->trust, verdict);
-    bool is_whole = verdict->status == STATUS_VERIFIED || verdict->status == STATUS_FLAGGED;
+    bool is_whole = status_is_sound(verdict->status) || verdict->status == STATUS_FLAGGED;
     bool is_storable = upload->stores && verdict->trusted && is_whole;
     write_verdict(&upload->texts, record, verdict, wording);
     if (!is_storable)
         return UPLOAD_REFUSED;
     store_write_game(upload->write, record, verdict);
-    return verdict->status == STATUS_VERIFIED ? UPLOAD_VERIFIED : UPLOAD_FLAGGED;
+    return status_is_sound(verdict->status) ? UPLOAD_VERIFIED : UPLOAD_FLAGGED;
 }
 
 static void add_to_slice(struct upload *upload, struct upload_item *taken)

@@ -11,7 +11,7 @@ enum { BYTES_FOR_ITEM = 512, BYTES_FOR_VERDICT = 2560, BYTES_FOR_ENTRY = 2, BYTE
 bool upload_scan_will_judge(const struct upload_scan *scan, const struct record *record)
 {
     const struct header *header = &record->header;
-    return !scan->trust || (!header->is_transcript && trust_has(scan->trust, header->parties[PARTY_HOST].key));
+    return !scan->trust || (header->form != FORM_TRANSCRIPT && trust_has(scan->trust, header->parties[PARTY_HOST].key));
 }
 
 bool upload_check_findings(struct request *request, size_t findings, size_t entries)

@@ -78,7 +78,7 @@ static bool check_transcript(struct input_reading *reading, const struct record 
                           : !result->referee   ? "referee"
                           : !result->reason    ? "reason"
                                                : NULL;
-    if (!record->header.is_transcript)
+    if (record->header.form != FORM_TRANSCRIPT)
         return fail(error, "it is signed, so it needs no referee; use `jinhua upload`");
     if (missing)
         return fail(error, "it has no %s; give --%s", missing, missing);

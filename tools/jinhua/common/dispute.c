@@ -18,7 +18,7 @@ static bool fetch_record(struct client *client, const char *target, const uint8_
     if (!is_read)
         return false;
     chain_digest(record, found);
-    if (record->header.is_transcript || memcmp(found, digest, HASH_SIZE) != 0)
+    if (record->header.form == FORM_TRANSCRIPT || memcmp(found, digest, HASH_SIZE) != 0)
         return fail(error, "the daemon sent a record with another digest");
     return true;
 }
