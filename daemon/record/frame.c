@@ -19,6 +19,8 @@ bool frame_step(struct frame *frame, const struct move *move, enum record_form f
         return fail(error, "nothing may follow the end");
     if (move->act == ACT_JOIN || (form == FORM_FULL && frame->joins < SEAT_COUNT))
         return step_join(frame, move, form, error);
+    if (act_is_ending(move->act))
+        return true;
     bool between_hands = move->act == ACT_START || move->act == ACT_END;
     if (frame->in_hand && between_hands)
         return fail(error, "found %s, but hand %d has no settle", act, frame->hands);

@@ -1,4 +1,7 @@
-/* The log's frame: both joins, any number of hands from `start` to `settle`, then `end`. */
+/*
+ * The log's frame: both joins, any number of hands from `start` to `settle`, then `end`. A `dissolve` or a `resign` may
+ * stand anywhere between the joins and the end.
+ */
 #ifndef JINHUA_RECORD_FRAME_H
 #define JINHUA_RECORD_FRAME_H
 

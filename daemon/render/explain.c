@@ -37,6 +37,8 @@ static const char *const move_phrases[ACT_COUNT] = {
     [ACT_ABORT] = PHRASE("The host aborts the hand"),
     [ACT_SETTLE] = PHRASE("The host pays: %s"),
     [ACT_END] = PHRASE("The host ends the game: %s"),
+    [ACT_DISSOLVE] = PHRASE("%s votes to dissolve the game"),
+    [ACT_RESIGN] = PHRASE("%s resigns"),
 };
 
 static void add_move(const struct timeline *timeline, struct buffer *out, const struct move *move)

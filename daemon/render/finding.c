@@ -102,6 +102,8 @@ static void tell_out_of_turn(struct fault *fault)
         tell(fault, "The host settled a hand that nobody had won; tiles left to draw: %lld", number(fault, 0));
     } else if (fault->finding->cause == CAUSE_NOT_ROBBABLE) {
         tell(fault, "%s tried to rob an open or concealed kong, but only an added kong can be robbed", fault->who);
+    } else if (fault->finding->cause == CAUSE_GAME_OVER) {
+        tell(fault, "The game had already been dissolved or resigned, but the log goes on with %s", what);
     } else {
         if (!(act->members & HAS_SEAT))
             tell(fault, "The host entered %s, but ", what);
@@ -184,6 +186,11 @@ static void tell_false_win(struct fault *fault)
              tile_word(fault, finding->tile));
         return;
     }
+    if (finding->cause == CAUSE_TOO_FEW_DOUBLES) {
+        tell(fault, "%s claimed a win with %s, but its doubles are %lld and the house rules ask for at least %lld",
+             fault->who, expected_tiles(fault), number(fault, 0), number(fault, 1));
+        return;
+    }
     if (finding->tile == TILE_NONE) {
         tell(fault, "%s claimed a win on the deal, but %s is no winning hand", fault->who, expected_tiles(fault));
         return;
@@ -233,6 +240,11 @@ static void tell_wrong_points(struct fault *fault)
     }
     tell(fault, "%s %s is %lld", patterns_won(fault), win_by_title(fault->wording, hand->win.by),
          (long long)hand->score.points);
+    const int *value = fault->header->rules.value;
+    if (value[RULE_DEALER_DOUBLES] && hand->winner == hand->dealer)
+        tell(fault, " for the dealer");
+    if (value[RULE_MAX_POINTS] == hand->score.points)
+        tell(fault, ", the most that a hand may pay");
     if (paid[0] != -paid[1])
         tell(fault, ", which the loser pays");
 }

@@ -123,15 +123,30 @@ static bool read_flags(const struct json_value *flags, struct win *win, struct e
     return true;
 }
 
+/* A heavenly win is always the dealer's, and an earthly one never. */
+static bool read_dealer(const struct json_value *value, struct win *win, struct error *error)
+{
+    win->dealer = win->heavenly;
+    if (!value)
+        return true;
+    if (!json_expect(value, JSON_BOOL, error))
+        return false;
+    win->dealer = value->truth;
+    if (win->dealer ? win->earthly : win->heavenly)
+        return fail(error, "only the dealer can have a heavenly win, and only the other seat an earthly one");
+    return true;
+}
+
 bool score_request_from_json(const struct json_value *ask, struct score_request *asked, struct error *error)
 {
-    static const char *const members[] = {"wild", "hand", "melds", "win", "by", "flags", "rules", NULL};
+    static const char *const members[] = {"wild", "hand", "melds", "win", "by", "flags", "dealer", "rules", NULL};
     const struct json_value *rules = json_member(ask, "rules");
     asked->win = (struct win){0};
     house_rules_init(&asked->rules);
     return json_check_members(ask, members, error) && read_hand(ask, &asked->win, error) &&
            (read_by(json_member(ask, "by"), &asked->win.by, error) || fail_at(error, "%s", "by")) &&
            (read_flags(json_member(ask, "flags"), &asked->win, error) || fail_at(error, "%s", "flags")) &&
+           (read_dealer(json_member(ask, "dealer"), &asked->win, error) || fail_at(error, "%s", "dealer")) &&
            (!rules || rules_from_json(rules, &asked->rules, error) || fail_at(error, "%s", "rules"));
 }
 

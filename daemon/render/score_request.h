@@ -12,7 +12,7 @@ struct score_request {
 
 /*
  * Reads {"wild": "9s", "hand": "123456m55789p23s", "melds": ["111z"], "win": "4s", "by": "discard", "flags": [],
- * "rules": {}}; only "wild", "hand" and "win" are required. Refuses a hand that could not occur.
+ * "dealer": false, "rules": {}}; only "wild", "hand" and "win" are required. Refuses a hand that could not occur.
  */
 bool score_request_from_json(const struct json_value *ask, struct score_request *asked, struct error *error);
 

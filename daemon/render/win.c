@@ -1,12 +1,15 @@
 #include "render/win.h"
 
+#include <stdlib.h>
+
 #include "record/writer.h"
 #include "render/columns.h"
 #include "words/vocabulary.h"
 
-enum { ITEM_SELF_DRAW = RULE_COUNT, SUM_LINES_MAX = PATTERN_COUNT + 3 };
+/* The greatest base can be doubled SUM_DOUBLES_MAX times and still be an exact number in JSON. */
+enum { SUM_LINES_MAX = PATTERN_COUNT + 5, SUM_DOUBLES_MAX = 39 };
 
-/* An item is a rule (the base, a pattern or the cap) or the self-draw. */
+/* An item is a rule. Each line's points are those of the line before, doubled `doubles` times; but for max_points. */
 struct sum {
     struct sum_line {
         int item, doubles;
@@ -17,11 +20,12 @@ struct sum {
 
 static void add_line(struct sum *sum, const struct house_rules *rules, int item, int doubles)
 {
+    /* What is left out here lies far beyond the cap, which would take it off again. */
+    if (sum->doubles + doubles > SUM_DOUBLES_MAX)
+        doubles = SUM_DOUBLES_MAX - sum->doubles;
     sum->doubles += doubles;
-    /* Doubles beyond the cap are never paid, and could overflow. */
-    int most = rules->value[RULE_CAP] + (item == ITEM_SELF_DRAW);
-    int64_t points = (int64_t)rules->value[RULE_BASE] << (sum->doubles < most ? sum->doubles : most);
-    sum->lines[sum->count++] = (struct sum_line){item, doubles, points};
+    int64_t points = (int64_t)rules->value[RULE_BASE] << sum->doubles;
+    sum->lines[sum->count++] = (struct sum_line){.item = item, .doubles = doubles, .points = points};
 }
 
 static struct sum sum_of(const struct win *win, const struct house_rules *rules, const struct score *score)
@@ -34,7 +38,11 @@ static struct sum sum_of(const struct win *win, const struct house_rules *rules,
     if (sum.doubles > score->doubles)
         add_line(&sum, rules, RULE_CAP, score->doubles - sum.doubles);
     if (win->by == BY_SELF_DRAW)
-        add_line(&sum, rules, ITEM_SELF_DRAW, 1);
+        add_line(&sum, rules, RULE_SELF_DRAW_DOUBLES, rules->value[RULE_SELF_DRAW_DOUBLES]);
+    if (win->dealer && rules->value[RULE_DEALER_DOUBLES])
+        add_line(&sum, rules, RULE_DEALER_DOUBLES, rules->value[RULE_DEALER_DOUBLES]);
+    if (sum.lines[sum.count - 1].points > score->points)
+        sum.lines[sum.count++] = (struct sum_line){.item = RULE_MAX_POINTS, .points = score->points};
     return sum;
 }
 
@@ -46,7 +54,7 @@ void json_put_sum(struct json_writer *json, const char *name, const struct win *
     for (const struct sum_line *line = sum.lines; line < sum.lines + sum.count; line++) {
         json_open_object(json, NULL);
         json_put_text(json, "item",
-                      line->item == ITEM_SELF_DRAW ? win_by_names[BY_SELF_DRAW] : rule_table[line->item].name);
+                      line->item == RULE_SELF_DRAW_DOUBLES ? win_by_names[BY_SELF_DRAW] : rule_table[line->item].name);
         json_put_integer(json, "doubles", line->doubles);
         json_put_integer(json, "points", line->points);
         json_close_object(json);
@@ -56,8 +64,12 @@ void json_put_sum(struct json_writer *json, const char *name, const struct win *
 
 static void say_item(struct buffer *out, const struct wording *wording, int item, const struct house_rules *rules)
 {
-    if (item == ITEM_SELF_DRAW)
+    if (item == RULE_SELF_DRAW_DOUBLES)
         say(out, wording, "self-draw (自摸)");
+    else if (item == RULE_DEALER_DOUBLES)
+        say(out, wording, "the dealer wins");
+    else if (item == RULE_MAX_POINTS)
+        say(out, wording, "limit on points: %d", rules->value[RULE_MAX_POINTS]);
     else if (item == RULE_CAP)
         say(out, wording, "limit on doubles: %d", rules->value[RULE_CAP]);
     else if (item == RULE_BASE)
@@ -76,8 +88,8 @@ static void say_sum(struct buffer *out, const struct wording *wording, const cha
         say_item(&cell, wording, line->item, rules);
         columns_add(&table, cell.data);
         buffer_clear(&cell);
-        if (line->item != RULE_BASE && line->item != RULE_CAP)
-            buffer_printf(&cell, "×%d", 1 << line->doubles);
+        if (line->item != RULE_BASE && line->item != RULE_MAX_POINTS)
+            buffer_printf(&cell, "%s%lld", line->doubles < 0 ? "÷" : "×", 1LL << abs(line->doubles));
         columns_add(&table, cell.data);
         buffer_clear(&cell);
         columns_add_integer(&table, line->points);

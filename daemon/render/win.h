@@ -15,7 +15,7 @@ void json_put_patterns(struct json_writer *json, const char *name, uint32_t patt
 
 /*
  * The sum step by step, with the running total: [{"item": "base", "doubles": 0, "points": 4}, ...]. An item is "base",
- * a pattern's name, "cap" (whose doubles are negative) or "self_draw".
+ * a pattern's name, "cap" (whose doubles are negative), "self_draw", "dealer_doubles" or "max_points".
  */
 void json_put_sum(struct json_writer *json, const char *name, const struct win *win, const struct house_rules *rules);
 

@@ -53,6 +53,8 @@ enum cause {
     CAUSE_NOT_HELD = 8,
     CAUSE_NO_RUN = 9,
     CAUSE_SALTED = 10,
+    CAUSE_TOO_FEW_DOUBLES = 11,
+    CAUSE_GAME_OVER = 12,
     CAUSE_COUNT,
 };
 

@@ -4,11 +4,12 @@
 
 #include "rules/game_internal.h"
 
-const char *const outcome_names[OUTCOME_COUNT] = {"unfinished", "win", "draw", "abort", "void"};
+const char *const outcome_names[OUTCOME_COUNT] = {"unfinished", "win", "draw", "abort", "void", "dissolve", "resign"};
+const char *const ending_names[ENDING_COUNT] = {NULL, "dissolved", "resigned", "resigned"};
 
 void game_init(struct game *game, const struct house_rules *rules, int hands, int first_dealer)
 {
-    *game = (struct game){.rules = *rules, .hands_agreed = hands, .next_dealer = first_dealer};
+    *game = (struct game){.rules = *rules, .hands_agreed = hands, .next_dealer = first_dealer, .dissolver = SEAT_NONE};
 }
 
 void game_set_wall(struct game *game, const struct wall *wall)
@@ -119,22 +120,22 @@ static void rob_kong(struct game *game)
             seat->melds[i].kind = MELD_PONG;
 }
 
-static void win(struct game *game, const struct move *move)
+static void win(struct game *game, int seat)
 {
     struct hand_result *hand = &game->hand;
-    game_win_claim(game, move->seat, &hand->win);
+    game_win_claim(game, seat, &hand->win);
     hand_score(&hand->win, &game->rules, &hand->score, NULL);
     if (hand->win.by == BY_DISCARD)
         take_discard(game);
     if (hand->win.by == BY_ROBBED_KONG)
         rob_kong(game);
-    game->seats[move->seat].held = hand->win.held;
+    game->seats[seat].held = hand->win.held;
     hand->outcome = OUTCOME_WIN;
-    hand->winner = move->seat;
+    hand->winner = seat;
     hand->tiles_left = game_playable_tiles(game);
-    game->due[move->seat] = hand->score.points;
-    game->due[other_seat(move->seat)] = -hand->score.points;
-    enter(game, PHASE_OVER, move->seat);
+    game->due[seat] = hand->score.points;
+    game->due[other_seat(seat)] = -hand->score.points;
+    enter(game, PHASE_OVER, seat);
 }
 
 static void settle(struct game *game, const struct move *move)
@@ -154,6 +155,42 @@ static void settle(struct game *game, const struct move *move)
     game->phase = PHASE_BETWEEN_HANDS;
 }
 
+static void end_hand_unpaid(struct game *game, enum outcome outcome)
+{
+    game->hand.outcome = outcome;
+    game->phase = PHASE_OVER;
+}
+
+/* Once the last hand is settled nothing is left to cut short, so a loser cannot then unsettle the game's result. */
+static void end_early(struct game *game, enum ending ending, enum outcome outcome)
+{
+    bool is_played_out = game->phase == PHASE_BETWEEN_HANDS && game->hand.number >= game->hands_agreed;
+    if (!is_played_out && !game->ending)
+        game->ending = ending;
+    if (IN(game->phase) & IN_DEALT_HAND)
+        end_hand_unpaid(game, outcome);
+}
+
+/* An offer stands only until the next move, so both seats sign for the same position. */
+static void dissolve(struct game *game, int seat, int dissolver)
+{
+    if (dissolver == other_seat(seat))
+        end_early(game, ENDING_DISSOLVED, OUTCOME_DISSOLVE);
+    else
+        game->dissolver = seat;
+}
+
+/*
+ * A win that the other seat could claim at this moment is given to it. Refusing the resignation instead would tell
+ * the resigner something about hidden tiles.
+ */
+static void resign(struct game *game, int seat)
+{
+    if (can_win(game, other_seat(seat)))
+        win(game, other_seat(seat));
+    end_early(game, ENDING_SEAT0_RESIGNED + seat, OUTCOME_RESIGN);
+}
+
 static void stop_judging(struct game *game, enum outcome outcome)
 {
     game->hand.outcome = outcome;
@@ -161,7 +198,7 @@ static void stop_judging(struct game *game, enum outcome outcome)
     game->phase = PHASE_UNJUDGED;
 }
 
-static void carry_out(struct game *game, const struct move *move)
+static void carry_out(struct game *game, const struct move *move, int dissolver)
 {
     switch (move->act) {
     case ACT_START:
@@ -187,11 +224,16 @@ static void carry_out(struct game *game, const struct move *move)
         lay_alike(game, move, kong_kind(game, move));
         break;
     case ACT_WIN:
-        win(game, move);
+        win(game, move->seat);
         break;
     case ACT_ABORT:
-        game->hand.outcome = OUTCOME_ABORT;
-        game->phase = PHASE_OVER;
+        end_hand_unpaid(game, OUTCOME_ABORT);
+        break;
+    case ACT_DISSOLVE:
+        dissolve(game, move->seat, dissolver);
+        break;
+    case ACT_RESIGN:
+        resign(game, move->seat);
         break;
     case ACT_SETTLE:
         settle(game, move);
@@ -243,15 +285,17 @@ static void check_invariants(const struct game *game)
 int game_apply(struct game *game, const struct move *move, struct finding findings[MOVE_FINDINGS_MAX])
 {
     int count = game_check(game, move, findings);
+    int dissolver = game->dissolver;
+    game->dissolver = SEAT_NONE;
     if (game->phase == PHASE_UNJUDGED) {
-        if (move->act == ACT_SETTLE)
-            settle(game, move);
+        if (move->act == ACT_SETTLE || act_is_ending(move->act))
+            carry_out(game, move, dissolver);
     } else if (move->cover == COVER_SEALED) {
         stop_judging(game, OUTCOME_UNFINISHED);
     } else if (count && finding_table[findings[0].code].voids) {
         pass_over_fault(game, move);
     } else {
-        carry_out(game, move);
+        carry_out(game, move, dissolver);
     }
 #ifdef JINHUA_DEBUG
     check_invariants(game);

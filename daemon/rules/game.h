@@ -30,10 +30,30 @@ enum outcome {
     OUTCOME_DRAW = 2,
     OUTCOME_ABORT = 3,
     OUTCOME_VOID = 4,
+    OUTCOME_DISSOLVE = 5,
+    OUTCOME_RESIGN = 6,
     OUTCOME_COUNT
 };
 
 extern const char *const outcome_names[OUTCOME_COUNT];
+
+/* How the seats cut a game short, if they did. Stored as these numbers. */
+enum ending {
+    ENDING_NONE = 0,
+    ENDING_DISSOLVED = 1,
+    ENDING_SEAT0_RESIGNED = 2,
+    ENDING_SEAT1_RESIGNED = 3,
+    ENDING_COUNT
+};
+
+/* "dissolved" or "resigned"; NULL for ENDING_NONE. */
+extern const char *const ending_names[ENDING_COUNT];
+
+/* The seat that resigned, or SEAT_NONE. */
+static inline int ending_resigner(enum ending ending)
+{
+    return ending >= ENDING_SEAT0_RESIGNED ? (int)ending - ENDING_SEAT0_RESIGNED : SEAT_NONE;
+}
 
 struct hand_result {
     int number;
@@ -66,6 +86,8 @@ struct game {
     int next_dealer; /* SEAT_NONE when it cannot be judged */
     int64_t points[SEAT_COUNT];
     int64_t settled[SEAT_COUNT]; /* the sum of what the host paid */
+    int dissolver;               /* the seat whose offer to dissolve was the last move, or SEAT_NONE */
+    enum ending ending;
 
     bool has_wall;
     struct wall wall;
@@ -98,7 +120,7 @@ int game_check(const struct game *game, const struct move *move, struct finding 
 /* Checks a move and goes on as a referee would: a fault voids the hand or is passed over, as its code says. */
 int game_apply(struct game *game, const struct move *move, struct finding findings[MOVE_FINDINGS_MAX]);
 
-/* Every move that the seat itself may make now, and how many. A pass is no move. */
+/* Every move that the seat itself may make now, and how many. Passes and endings are not listed. */
 int game_legal_moves(const struct game *game, int seat, struct move moves[LEGAL_MOVES_MAX]);
 
 /*

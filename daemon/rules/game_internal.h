@@ -4,6 +4,10 @@
 
 #include "rules/game.h"
 
+/* Sets of phases. */
+#define IN(phase) (1U << (phase))
+#define IN_DEALT_HAND (IN(PHASE_TURN) | IN(PHASE_DISCARD) | IN(PHASE_CLAIM) | IN(PHASE_KONG))
+
 static inline int other_seat(int seat)
 {
     return 1 - seat;
@@ -15,7 +19,13 @@ static inline tile_t next_wall_tile(const struct game *game)
     return game->wall.tiles[game->phase == PHASE_KONG ? WALL_SIZE - 1 - game->replacements : DEALT_TILES + game->draws];
 }
 
-/* The tile that a timeout must discard, or TILE_NONE if any will do. */
+static inline bool can_win(const struct game *game, int seat)
+{
+    struct win win;
+    return game_win_claim(game, seat, &win) && hand_wins(&win, &game->rules);
+}
+
+/* The tile that a timeout must discard unless `free_timeouts` is set, or TILE_NONE if any will do. */
 static inline tile_t timeout_tile(const struct game *game)
 {
     return game->phase == PHASE_TURN && game->drawn != game->hand.wild ? game->drawn : TILE_NONE;

@@ -40,6 +40,13 @@ const struct rule_info rule_table[RULE_COUNT] = {
     [RULE_SEA_TILES] = {"sea_tiles", PHRASE("last tiles that count as sea moon"), .standard = 4, .most = 8},
     [RULE_DEALER_KEEPS] = {"dealer_keeps", PHRASE("the dealer keeps the deal until beaten"), .most = 1},
     [RULE_WIN_ON_WILD] = {"win_on_wild", PHRASE("a discarded wildcard may be won on"), .most = 1},
+    /* With these two at their most, a game's total is at most 256 hands of 10,000 * 2^30, which is below 2^53. */
+    [RULE_SELF_DRAW_DOUBLES] = {"self_draw_doubles", PHRASE("doubles for a self-draw"), .standard = 1, .most = 5},
+    [RULE_DEALER_DOUBLES] = {"dealer_doubles", PHRASE("doubles when the dealer wins"), .most = 5},
+    [RULE_MAX_POINTS] = {"max_points", PHRASE("most points for a hand (0 for no limit)"), .most = 1000000000},
+    [RULE_MIN_DOUBLES] = {"min_doubles", PHRASE("fewest doubles that win"), .most = 20},
+    [RULE_HOME_EACH] = {"home_each", PHRASE("wildcards at home count even if another stands in"), .most = 1},
+    [RULE_FREE_TIMEOUTS] = {"free_timeouts", PHRASE("a timeout may discard any held tile"), .most = 1},
 };
 
 const uint8_t stored_rules[] = {
@@ -76,6 +83,12 @@ const uint8_t stored_rules[] = {
     [30] = RULE_SEA_TILES,
     [31] = RULE_DEALER_KEEPS,
     [32] = RULE_WIN_ON_WILD,
+    [33] = RULE_SELF_DRAW_DOUBLES,
+    [34] = RULE_DEALER_DOUBLES,
+    [35] = RULE_MAX_POINTS,
+    [36] = RULE_MIN_DOUBLES,
+    [37] = RULE_HOME_EACH,
+    [38] = RULE_FREE_TIMEOUTS,
 };
 
 _Static_assert(sizeof stored_rules == RULE_COUNT, "a new rule or pattern takes the next number in stored_rules");

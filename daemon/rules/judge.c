@@ -62,8 +62,15 @@ static int judge_nothing(const struct game *game, const struct move *move, struc
     return 0;
 }
 
+static int judge_game_goes_on(const struct game *game, const struct move *move, struct finding *finding)
+{
+    return game->ending ? found(game, move, finding, FINDING_OUT_OF_TURN, CAUSE_GAME_OVER) : 0;
+}
+
 static int judge_start(const struct game *game, const struct move *move, struct finding *finding)
 {
+    if (judge_game_goes_on(game, move, finding))
+        return 1;
     if (game->next_dealer != SEAT_NONE && move->seat != game->next_dealer) {
         bool keeps = game->rules.value[RULE_DEALER_KEEPS];
         expecting_numbers(game, move, finding, FINDING_WRONG_DEALER, CAUSE_PLAIN, game->next_dealer, 0);
@@ -134,8 +141,12 @@ static int judge_timeout(const struct game *game, const struct move *move, struc
     if (judge_discard(game, move, finding))
         return 1;
     tile_t required = timeout_tile(game);
-    if (required != TILE_NONE && move->tile != required)
-        return expecting_tile(game, move, finding, FINDING_ILLEGAL_TIMEOUT, CAUSE_PLAIN, required);
+    if (required != TILE_NONE && move->tile != required && !game->rules.value[RULE_FREE_TIMEOUTS]) {
+        expecting_tile(game, move, finding, FINDING_ILLEGAL_TIMEOUT, CAUSE_PLAIN, required);
+        if (!can_win(game, move->seat))
+            hint(finding, RULE_FREE_TIMEOUTS, 1);
+        return 1;
+    }
     struct win win;
     struct score score;
     if (game_win_claim(game, move->seat, &win) && hand_score(&win, &game->rules, &score, NULL))
@@ -199,14 +210,20 @@ static int judge_win(const struct game *game, const struct move *move, struct fi
     struct win win;
     if (!game_win_claim(game, move->seat, &win))
         return found(game, move, finding, FINDING_OUT_OF_TURN, CAUSE_NOT_ROBBABLE);
-    if (hand_wins(&win, &game->rules))
+    int doubles = hand_doubles(&win, &game->rules);
+    if (doubles >= game->rules.value[RULE_MIN_DOUBLES])
         return 0;
     struct house_rules lenient = game->rules;
     lenient.value[RULE_WIN_ON_WILD] = 1;
     bool only_the_wildcard = hand_wins(&win, &lenient);
-    expecting_tile(game, move, finding, FINDING_FALSE_WIN, only_the_wildcard ? CAUSE_WILDCARD : CAUSE_PLAIN, win.tile);
+    if (doubles >= 0)
+        expecting_numbers(game, move, finding, FINDING_FALSE_WIN, CAUSE_TOO_FEW_DOUBLES, doubles,
+                          game->rules.value[RULE_MIN_DOUBLES]);
+    else
+        found(game, move, finding, FINDING_FALSE_WIN, only_the_wildcard ? CAUSE_WILDCARD : CAUSE_PLAIN);
     if (only_the_wildcard)
         hint(finding, RULE_WIN_ON_WILD, 1);
+    finding->tile = win.tile;
     finding->tiles = win.held;
     tile_t waits[KIND_COUNT];
     for (int i = hand_waits(&win, &game->rules, waits) - 1; i >= 0; i--)
@@ -241,14 +258,11 @@ static int judge_settle(const struct game *game, const struct move *move, struct
 static int judge_end(const struct game *game, const struct move *move, struct finding *findings)
 {
     int count = judge_points(game, move, findings, FINDING_WRONG_TOTAL, game->settled);
-    if (game->hand.number != game->hands_agreed)
+    if (game->hand.number > game->hands_agreed || (game->hand.number < game->hands_agreed && !game->ending))
         count += expecting_numbers(game, move, findings + count, FINDING_WRONG_LENGTH, CAUSE_PLAIN, game->hands_agreed,
                                    game->hand.number);
     return count;
 }
-
-#define IN(phase) (1U << (phase))
-#define IN_PLAY (IN(PHASE_DEALING) | IN(PHASE_TURN) | IN(PHASE_DISCARD) | IN(PHASE_CLAIM) | IN(PHASE_KONG))
 
 /* The phases that allow each act: for the seat whose turn it is, for the other, or whoever's it is. */
 static const struct {
@@ -265,9 +279,11 @@ static const struct {
     [ACT_PONG] = {judge_pong, .for_other = IN(PHASE_DISCARD)},
     [ACT_KONG] = {judge_kong, .for_turn = IN(PHASE_TURN), .for_other = IN(PHASE_DISCARD)},
     [ACT_WIN] = {judge_win, .for_turn = IN(PHASE_TURN), .for_other = IN(PHASE_DISCARD) | IN(PHASE_KONG)},
-    [ACT_ABORT] = {judge_abort, .for_any = IN_PLAY},
+    [ACT_ABORT] = {judge_abort, .for_any = IN(PHASE_DEALING) | IN_DEALT_HAND},
     [ACT_SETTLE] = {judge_settle, .for_any = IN(PHASE_DISCARD) | IN(PHASE_OVER)},
     [ACT_END] = {judge_end, .for_any = IN(PHASE_BETWEEN_HANDS)},
+    [ACT_DISSOLVE] = {judge_game_goes_on, .for_any = IN(PHASE_BETWEEN_HANDS) | IN_DEALT_HAND},
+    [ACT_RESIGN] = {judge_game_goes_on, .for_any = IN(PHASE_BETWEEN_HANDS) | IN_DEALT_HAND},
 };
 
 int game_check(const struct game *game, const struct move *move, struct finding findings[MOVE_FINDINGS_MAX])
@@ -288,6 +304,7 @@ bool game_win_claim(const struct game *game, int seat, struct win *win)
         return false;
     const struct seat *hand = &game->seats[seat];
     *win = (struct win){.held = hand->held, .meld_count = hand->meld_count, .wild = game->hand.wild};
+    win->dealer = seat == game->hand.dealer;
     memcpy(win->melds, hand->melds, sizeof win->melds);
     if (drawn) {
         win->tile = game->drawn;

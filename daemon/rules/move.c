@@ -18,4 +18,6 @@ const struct act_info act_table[ACT_COUNT] = {
     [ACT_ABORT] = {NAMED("abort"), 0, .by_host = true},
     [ACT_SETTLE] = {NAMED("settle"), HAS_POINTS, .by_host = true},
     [ACT_END] = {NAMED("end"), HAS_POINTS | HAS_SECRET, .by_host = true},
+    [ACT_DISSOLVE] = {NAMED("dissolve"), HAS_SEAT},
+    [ACT_RESIGN] = {NAMED("resign"), HAS_SEAT},
 };

@@ -26,6 +26,8 @@ enum act {
     ACT_ABORT = 10,
     ACT_SETTLE = 11,
     ACT_END = 12,
+    ACT_DISSOLVE = 13,
+    ACT_RESIGN = 14,
     ACT_COUNT,
 };
 
@@ -33,7 +35,7 @@ enum act {
 enum { HAS_SEAT = 1, HAS_TILE = 2, HAS_TILES = 4, HAS_POINTS = 8, HAS_SECRET = 16 };
 
 struct act_info {
-    char name[8];
+    char name[12];
     uint8_t name_length;
     uint8_t members;
     bool by_host;
@@ -55,6 +57,12 @@ struct move {
     tile_t tiles[HAND_MAX];
     int64_t points[SEAT_COUNT];
 };
+
+/* Whether the act is a seat's way to end the game early, which it need not wait for its turn to make. */
+static inline bool act_is_ending(enum act act)
+{
+    return act == ACT_DISSOLVE || act == ACT_RESIGN;
+}
 
 static inline enum party move_author(const struct move *move)
 {

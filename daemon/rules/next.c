@@ -46,8 +46,7 @@ static void consider_each_held(struct move_list *list, uint8_t seat, enum act ac
 int game_legal_moves(const struct game *game, int seat, struct move moves[LEGAL_MOVES_MAX])
 {
     struct move_list list = {.game = game, .moves = moves, .count = 0};
-    struct win win;
-    if (game_win_claim(game, seat, &win) && hand_wins(&win, &game->rules))
+    if (can_win(game, seat))
         moves[list.count++] = (struct move){.act = ACT_WIN, .seat = (uint8_t)seat};
     if (game->phase == PHASE_DISCARD && seat != game->turn)
         consider_claims(&list, (uint8_t)seat);
@@ -69,7 +68,7 @@ static tile_t tile_for_timeout(const struct game *game)
 
 static struct move move_between_hands(const struct game *game)
 {
-    if (game->hand.number >= game->hands_agreed)
+    if (game->ending || game->hand.number >= game->hands_agreed)
         return (struct move){.act = ACT_END, .points = {game->settled[0], game->settled[1]}};
     int dealer = game->next_dealer == SEAT_NONE ? other_seat(game->hand.dealer) : game->next_dealer;
     return (struct move){.act = ACT_START, .seat = (uint8_t)dealer, .tile = game->wall.indicator};

@@ -20,7 +20,7 @@ struct plan {
     /* What is left to arrange. A face of the wild kind among the naturals is a white. */
     struct tiles naturals;
     int wilds;
-    bool wilds_home;
+    int wilds_home; /* how many of those wildcards must show the wild kind */
     bool only_pungs;
 };
 
@@ -33,8 +33,8 @@ static inline bool plan_needs_pair(const struct plan *plan)
 static inline struct tiles plan_faces(const struct plan *plan, tile_t wild, int *free_wilds)
 {
     struct tiles faces = plan->naturals;
-    *free_wilds = plan->wilds_home ? 0 : plan->wilds;
-    tiles_add(&faces, wild, plan->wilds - *free_wilds);
+    *free_wilds = plan->wilds - plan->wilds_home;
+    tiles_add(&faces, wild, plan->wilds_home);
     return faces;
 }
 

@@ -1,7 +1,7 @@
 /*
  * A hand has too many readings to list: each wildcard may show any of 34 faces. But only a few choices change its
  * patterns: how many whites stand for the wild kind, the shape, whether the winning tile knocks or wildcards make a
- * group of their own, and whether the other wildcards are at home. Each combination is a plan (rules/plan.h). The
+ * group of their own, and how many other wildcards are at home. Each combination is a plan (rules/plan.h). The
  * search asks rules/shape.h whether a plan fits, and keeps the one whose patterns are worth the most.
  *
  * The wildcard is 9s, and a player who holds 123456m 789p 234s and one wildcard draws a white:
@@ -109,19 +109,32 @@ static uint32_t shape_and_colour(const struct search *search, const struct plan 
     return plan->only_pungs && colour != BIT(PATTERN_ORDERED_HONOURS) ? colour | BIT(PATTERN_ALL_PUNGS) : colour;
 }
 
+/* How many wildcards count as at home: without `home_each`, either all of them or none. */
+static int wilds_counted_home(const struct search *search, const struct plan *plan)
+{
+    tile_t wild = search->win->wild;
+    int home = plan->wilds_home + (plan->knock_face == wild) + (plan->own_face == wild ? plan->own_size : 0);
+    return home == search->wilds || search->rules->value[RULE_HOME_EACH] ? home : 0;
+}
+
+static uint32_t better(const struct search *search, uint32_t patterns, uint32_t rival)
+{
+    return rival && rank_of(search->rules, rival) > rank_of(search->rules, patterns) ? rival : patterns;
+}
+
 static uint32_t wildcards_pattern(const struct search *search, const struct plan *plan)
 {
-    static const uint32_t all_home[] = {0, BIT(PATTERN_ONE_HOME), BIT(PATTERN_TWO_HOME), BIT(PATTERN_THREE_HOME)};
+    static const uint32_t at_home[] = {0, BIT(PATTERN_ONE_HOME), BIT(PATTERN_TWO_HOME), BIT(PATTERN_THREE_HOME)};
     static const uint32_t own_group[] = {0, 0, BIT(PATTERN_WILD_PAIR), BIT(PATTERN_WILD_PUNG)};
-    tile_t wild = search->win->wild;
-    if (plan->own_size && plan->own_face != wild)
-        return 0;
-    bool are_home = (plan->wilds_home || !plan->wilds) && (plan->knock_face == TILE_NONE || plan->knock_face == wild);
-    uint32_t home = are_home ? all_home[search->wilds] : 0;
-    if (home && plan->shape == SHAPE_UNRELATED)
+    int count = wilds_counted_home(search, plan);
+    if (count && plan->shape == SHAPE_UNRELATED)
         return BIT(PATTERN_UNRELATED_HOME);
-    uint32_t own = plan->shape == SHAPE_STANDARD ? own_group[plan->own_size] : 0;
-    return own && rank_of(search->rules, own) > rank_of(search->rules, home) ? own : home;
+    uint32_t home = at_home[count];
+    /* A house may value fewer at home above more, and a hand is never worth less for having another one there. */
+    for (int fewer = count - 1; fewer > 0 && search->rules->value[RULE_HOME_EACH]; fewer--)
+        home = better(search, home, at_home[fewer]);
+    bool has_own_group = plan->shape == SHAPE_STANDARD && plan->own_face == search->win->wild;
+    return better(search, home, has_own_group ? own_group[plan->own_size] : 0);
 }
 
 /* Offers each way to count a plan that fits. */
@@ -180,16 +193,19 @@ __attribute__((always_inline)) static inline bool fits(const struct search *sear
     return fits_standard(search, plan, faces, wilds);
 }
 
-/* Weighs a plan that fits with its wildcards free, and the same with them at home. */
+/* Weighs a plan that fits with its wildcards free, and the same with as many at home as can count. */
 static void weigh_free_and_home(struct search *search, struct plan *plan)
 {
     weigh_own_faces(search, plan);
-    if (plan->wilds && (plan->knock_face == TILE_NONE || plan->knock_face == search->win->wild)) {
-        plan->wilds_home = true;
+    bool counts_each = search->rules->value[RULE_HOME_EACH];
+    bool knocks_away = plan->knock_face != TILE_NONE && plan->knock_face != search->win->wild;
+    if (!plan->wilds || (knocks_away && !counts_each))
+        return;
+    int fewest = counts_each ? 1 : plan->wilds;
+    for (plan->wilds_home = plan->wilds; plan->wilds_home >= fewest; plan->wilds_home--)
         if (fits(search, plan))
             weigh_own_faces(search, plan);
-        plan->wilds_home = false;
-    }
+    plan->wilds_home = 0;
 }
 
 /* False if the plan does not fit. */
@@ -282,10 +298,11 @@ static uint32_t common_patterns(const struct win *win, int wilds)
            (uint32_t)win->earthly << PATTERN_EARTHLY | (uint32_t)win->sea_moon << PATTERN_SEA_MOON;
 }
 
-static bool find_best(struct search *search, const struct win *win, const struct house_rules *rules)
+/* Gives the doubles of the best reading, or -1 if there is none. */
+static int find_best(struct search *search, const struct win *win, const struct house_rules *rules)
 {
     if (win->by != BY_SELF_DRAW && win->tile == win->wild && !rules->value[RULE_WIN_ON_WILD])
-        return false;
+        return -1;
     search->win = win;
     search->rules = rules;
     search->wilds = tiles_count(&win->held, win->wild);
@@ -302,24 +319,43 @@ static bool find_best(struct search *search, const struct win *win, const struct
     try_whites(search, TILE_WHITE);
     if (has_white_meld)
         try_whites(search, win->wild);
-    return search->best_rank != RANK_NONE;
+    return search->best_rank == RANK_NONE ? -1 : search->best_rank / RANK_PER_DOUBLE;
 }
 
-bool hand_wins(const struct win *win, const struct house_rules *rules)
+int hand_doubles(const struct win *win, const struct house_rules *rules)
 {
     struct search search;
     return find_best(&search, win, rules);
 }
 
+bool hand_wins(const struct win *win, const struct house_rules *rules)
+{
+    return hand_doubles(win, rules) >= rules->value[RULE_MIN_DOUBLES];
+}
+
+static int capped(int doubles, const struct house_rules *rules)
+{
+    return doubles < rules->value[RULE_CAP] ? doubles : rules->value[RULE_CAP];
+}
+
+int64_t win_payment(const struct win *win, const struct house_rules *rules, int doubles)
+{
+    const int *value = rules->value;
+    int self_draw = win->by == BY_SELF_DRAW ? value[RULE_SELF_DRAW_DOUBLES] : 0;
+    int dealer = win->dealer ? value[RULE_DEALER_DOUBLES] : 0;
+    int64_t points = (int64_t)value[RULE_BASE] << (capped(doubles, rules) + self_draw + dealer);
+    return value[RULE_MAX_POINTS] && points > value[RULE_MAX_POINTS] ? value[RULE_MAX_POINTS] : points;
+}
+
 bool hand_score(const struct win *win, const struct house_rules *rules, struct score *score, struct reading *reading)
 {
     struct search search;
-    if (!find_best(&search, win, rules))
+    int doubles = find_best(&search, win, rules);
+    if (doubles < rules->value[RULE_MIN_DOUBLES])
         return false;
-    int doubles = search.best_rank / RANK_PER_DOUBLE;
     score->patterns = search.best_patterns;
-    score->doubles = doubles < rules->value[RULE_CAP] ? doubles : rules->value[RULE_CAP];
-    score->points = (int64_t)rules->value[RULE_BASE] << (score->doubles + (win->by == BY_SELF_DRAW));
+    score->doubles = capped(doubles, rules);
+    score->points = win_payment(win, rules, doubles);
     if (reading)
         plan_to_reading(&search.best, win, reading);
     return true;

@@ -43,6 +43,7 @@ struct win {
     tile_t tile; /* the winning tile; TILE_NONE or any held tile for a heavenly win */
     enum win_by by;
     bool replacement, sea_moon, heavenly, earthly;
+    bool dealer; /* the claimant dealt this hand */
 };
 
 /* Whether a claim is on one of the last tiles of the wall, given how many playable ones are left after it. */
@@ -53,7 +54,7 @@ static inline bool is_sea_moon(const struct win *win, int tiles_left, const stru
 
 struct score {
     uint32_t patterns; /* bit n: pattern n counts, at the house rules' value */
-    int doubles;       /* after the cap */
+    int doubles;       /* the patterns', after the cap */
     int64_t points;    /* what the loser pays */
 };
 
@@ -77,6 +78,12 @@ struct reading {
     int group_count;
     struct group groups[GROUPS_MAX];
 };
+
+/* What the loser pays for a win whose patterns are worth this many doubles. */
+int64_t win_payment(const struct win *win, const struct house_rules *rules, int doubles);
+
+/* What the best reading's patterns add up to, whatever `cap` and `min_doubles` are; or -1 if there is no reading. */
+int hand_doubles(const struct win *win, const struct house_rules *rules);
 
 bool hand_wins(const struct win *win, const struct house_rules *rules);
 

@@ -35,12 +35,16 @@ static bool has_finding(const struct step *step, enum finding_code code)
 
 bool step_is_win(const struct step *step)
 {
-    return step->entry->move.act == ACT_WIN && step_is_judged(step) && step->replay.finding_count == 0;
+    const struct game *game = &step->replay.game;
+    return step->before.phase != PHASE_OVER && game->phase == PHASE_OVER && game->hand.outcome == OUTCOME_WIN;
 }
 
 bool step_passed_win(const struct step *step, struct passed_win *passed)
 {
     if (step_is_win(step) || !step_is_judged(step) || step->replay.game.hand.outcome == OUTCOME_VOID)
+        return false;
+    /* After a mere offer to dissolve, the win can still be claimed. */
+    if (step->replay.game.dissolver != SEAT_NONE)
         return false;
     for (passed->seat = 0; passed->seat < SEAT_COUNT; passed->seat++)
         if (game_win_claim(&step->before, passed->seat, &passed->win) &&

@@ -22,7 +22,7 @@ bool step_next(struct step *step);
 /* False for a sealed entry, and for the rest of a hand after a sealed or voiding one. */
 bool step_is_judged(const struct step *step);
 
-/* Whether the entry is a claim that won the hand. */
+/* Whether the entry won the hand: a claim, or a resignation that gave the other seat its win. */
 bool step_is_win(const struct step *step);
 
 struct passed_win {

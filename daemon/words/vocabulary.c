@@ -61,13 +61,14 @@ void say_pattern(struct buffer *out, const struct wording *wording, enum pattern
 const char *act_title(const struct wording *wording, enum act act)
 {
     static const char *const titles[ACT_COUNT] = {
-        [ACT_JOIN] = PHRASE("a join"),        [ACT_START] = PHRASE("a new hand"),
-        [ACT_DEAL] = PHRASE("a deal"),        [ACT_DRAW] = PHRASE("a draw"),
-        [ACT_DISCARD] = PHRASE("a discard"),  [ACT_TIMEOUT] = PHRASE("a timeout"),
-        [ACT_CHOW] = PHRASE("a chow"),        [ACT_PONG] = PHRASE("a pong"),
-        [ACT_KONG] = PHRASE("a kong"),        [ACT_WIN] = PHRASE("a win"),
-        [ACT_ABORT] = PHRASE("an abort"),     [ACT_SETTLE] = PHRASE("a settlement"),
-        [ACT_END] = PHRASE("the game's end"),
+        [ACT_JOIN] = PHRASE("a join"),          [ACT_START] = PHRASE("a new hand"),
+        [ACT_DEAL] = PHRASE("a deal"),          [ACT_DRAW] = PHRASE("a draw"),
+        [ACT_DISCARD] = PHRASE("a discard"),    [ACT_TIMEOUT] = PHRASE("a timeout"),
+        [ACT_CHOW] = PHRASE("a chow"),          [ACT_PONG] = PHRASE("a pong"),
+        [ACT_KONG] = PHRASE("a kong"),          [ACT_WIN] = PHRASE("a win"),
+        [ACT_ABORT] = PHRASE("an abort"),       [ACT_SETTLE] = PHRASE("a settlement"),
+        [ACT_END] = PHRASE("the game's end"),   [ACT_DISSOLVE] = PHRASE("an offer to dissolve"),
+        [ACT_RESIGN] = PHRASE("a resignation"),
     };
     return translate(wording, titles[act]);
 }

@@ -24,7 +24,8 @@ static const struct {
 
     PIN(CAUSE_PLAIN, 0), PIN(CAUSE_WALL_EMPTY, 1), PIN(CAUSE_TILES_LEFT, 2), PIN(CAUSE_NOT_ROBBABLE, 3),
     PIN(CAUSE_DEAL_SIZE, 4), PIN(CAUSE_FIFTH_COPY, 5), PIN(CAUSE_NOT_THE_DISCARD, 6), PIN(CAUSE_WILDCARD, 7),
-    PIN(CAUSE_NOT_HELD, 8), PIN(CAUSE_NO_RUN, 9), PIN(CAUSE_SALTED, 10),
+    PIN(CAUSE_NOT_HELD, 8), PIN(CAUSE_NO_RUN, 9), PIN(CAUSE_SALTED, 10), PIN(CAUSE_TOO_FEW_DOUBLES, 11),
+    PIN(CAUSE_GAME_OVER, 12),
 
     PIN(PHASE_BETWEEN_HANDS, 0), PIN(PHASE_DEALING, 1), PIN(PHASE_TURN, 2), PIN(PHASE_DISCARD, 3),
     PIN(PHASE_CLAIM, 4), PIN(PHASE_KONG, 5), PIN(PHASE_OVER, 6), PIN(PHASE_UNJUDGED, 7), PIN(PHASE_ENDED, 8),
@@ -33,12 +34,14 @@ static const struct {
 
     PIN(ACT_JOIN, 0), PIN(ACT_START, 1), PIN(ACT_DEAL, 2), PIN(ACT_DRAW, 3), PIN(ACT_DISCARD, 4),
     PIN(ACT_TIMEOUT, 5), PIN(ACT_CHOW, 6), PIN(ACT_PONG, 7), PIN(ACT_KONG, 8), PIN(ACT_WIN, 9), PIN(ACT_ABORT, 10),
-    PIN(ACT_SETTLE, 11), PIN(ACT_END, 12),
+    PIN(ACT_SETTLE, 11), PIN(ACT_END, 12), PIN(ACT_DISSOLVE, 13), PIN(ACT_RESIGN, 14),
 
     PIN(COVER_OPEN, 0), PIN(COVER_SALTED, 1), PIN(COVER_SEALED, 2),
 
     PIN(OUTCOME_UNFINISHED, 0), PIN(OUTCOME_WIN, 1), PIN(OUTCOME_DRAW, 2), PIN(OUTCOME_ABORT, 3),
-    PIN(OUTCOME_VOID, 4),
+    PIN(OUTCOME_VOID, 4), PIN(OUTCOME_DISSOLVE, 5), PIN(OUTCOME_RESIGN, 6),
+
+    PIN(ENDING_NONE, 0), PIN(ENDING_DISSOLVED, 1), PIN(ENDING_SEAT0_RESIGNED, 2), PIN(ENDING_SEAT1_RESIGNED, 3),
 
     PIN(BY_SELF_DRAW, 0), PIN(BY_DISCARD, 1), PIN(BY_ROBBED_KONG, 2),
 
@@ -65,7 +68,8 @@ static const char *const rules_in_stored_order[] = {
     "half_flush", "pure_half_flush", "loose_honours", "ordered_honours", "one_home", "unrelated_home", "two_home",
     "three_home", "wild_pair", "wild_pung", "knock", "kong_knock", "knock_wild", "three_wilds", "lone_tile",
     "kong_bloom", "robbed_kong", "heavenly", "earthly", "sea_moon", "base", "cap", "dead_tiles", "sea_tiles",
-    "dealer_keeps", "win_on_wild",
+    "dealer_keeps", "win_on_wild", "self_draw_doubles", "dealer_doubles", "max_points", "min_doubles", "home_each",
+    "free_timeouts",
 };
 /* clang-format on */
 

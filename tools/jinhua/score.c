@@ -116,6 +116,8 @@ static void put_circumstances(struct json_writer *json, const struct call *call)
     }
     json_close_array(json);
     json_put_text(json, "by", win_by_names[call_has(call, "robbed-kong") ? BY_ROBBED_KONG : by]);
+    if (call_has(call, "dealer"))
+        json_put_bool(json, "dealer", true);
 }
 
 /* The options become the JSON that --batch reads, so that both are checked alike. */
@@ -148,7 +150,11 @@ static bool score_request_from_options(struct call *call, struct score_request *
 static void say_why_not(struct buffer *out, const struct wording *wording, const struct score_request *asked)
 {
     const struct win *win = &asked->win;
-    if (win->by != BY_SELF_DRAW && win->tile == win->wild && !asked->rules.value[RULE_WIN_ON_WILD])
+    int doubles = hand_doubles(win, &asked->rules);
+    if (doubles >= 0)
+        say(out, wording, "No win: the hand's doubles are %d, and the house rule min_doubles asks for %d.\n", doubles,
+            asked->rules.value[RULE_MIN_DOUBLES]);
+    else if (win->by != BY_SELF_DRAW && win->tile == win->wild && !asked->rules.value[RULE_WIN_ON_WILD])
         say(out, wording, "No win: a discarded wildcard cannot be claimed, unless the house rule win_on_wild is 1.\n");
     else
         say(out, wording, "No win. %s\n", translate(wording, finding_table[FINDING_FALSE_WIN].rule));
@@ -218,6 +224,7 @@ const struct command score_command = {
             {"sea-moon", NULL, PHRASE("it was drawn from the wall's last tiles")},
             {"heavenly", NULL, PHRASE("the dealer won on the dealt tiles")},
             {"earthly", NULL, PHRASE("the other seat won on the first discard")},
+            {"dealer", NULL, PHRASE("the winner is the dealer, which the house rule dealer_doubles pays for")},
             RULE_OPTION,
             {"json", NULL, PHRASE("write JSON, with the reading and the sum")},
             {"batch", NULL, PHRASE("read JSON Lines, and write one answer for each")},
