@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/codec.h"
+#include "record/play.h"
 
 /* A blob is this byte, five hashes and keys, the numbers below as codec_signed writes them, and eight strings with
  * their NULs. */
@@ -61,12 +62,23 @@ static void count_verdict(const struct verdict *verdict, enum record_form form, 
     }
 }
 
+/* A full record is told by its host's commit, and a host-signed one by its play or, with no play, by itself alone. */
+static void find_fingerprint(const struct record *record, const struct verdict *verdict, uint8_t fingerprint[HASH_SIZE])
+{
+    if (record->header.form != FORM_HOST_SIGNED)
+        memcpy(fingerprint, record->header.parties[PARTY_HOST].commit, HASH_SIZE);
+    else if (!play_hash(record, fingerprint))
+        memcpy(fingerprint, verdict->digest, HASH_SIZE);
+}
+
 void summary_pack(struct buffer *out, const struct record *record, const struct verdict *verdict, struct instant time)
 {
     const struct header *header = &record->header;
     const struct participant *parties = header->parties;
-    const uint8_t *binaries[BINARY_COUNT] = {verdict->digest, parties[PARTY_HOST].key, parties[PARTY_HOST].commit,
-                                             parties[0].key, parties[1].key};
+    uint8_t fingerprint[HASH_SIZE];
+    find_fingerprint(record, verdict, fingerprint);
+    const uint8_t *binaries[BINARY_COUNT] = {verdict->digest, parties[PARTY_HOST].key, fingerprint, parties[0].key,
+                                             parties[1].key};
     int64_t numbers[NUMBER_COUNT] = {time.seconds, time.nanoseconds, header->started_at.seconds,
                                      header->started_at.nanoseconds};
     const char *texts[] = {header->event,   header->id,         header->started, parties[0].account,
@@ -124,16 +136,26 @@ static bool unpack_texts(struct codec *cursor, struct summary *summary)
     return codec_done(cursor);
 }
 
+/* Zeros stand for the players' absent keys. No real key is zeros, which are a weak key. */
+static void tell_signers(struct summary *summary)
+{
+    static const uint8_t absent[KEY_SIZE];
+    summary->signed_by = memcmp(summary->keys[0], absent, KEY_SIZE) == 0 ? SIGNED_BY_HOST : SIGNED_BY_ALL;
+    if (summary->signed_by == SIGNED_BY_HOST)
+        summary->keys[0] = summary->keys[1] = NULL;
+}
+
 bool summary_unpack(const void *blob, size_t length, struct summary *summary, struct error *error)
 {
     const uint8_t *bytes = blob;
     if (length <= 1 + BINARY_COUNT * HASH_SIZE || bytes[0] != SUMMARY_VERSION)
         return fail(error, "a stored verdict is damaged");
     struct codec cursor = codec_reader(bytes + 1, length - 1);
-    const uint8_t **binaries[BINARY_COUNT] = {&summary->digest, &summary->host, &summary->commit, &summary->keys[0],
-                                              &summary->keys[1]};
+    const uint8_t **binaries[BINARY_COUNT] = {&summary->digest, &summary->host, &summary->fingerprint,
+                                              &summary->keys[0], &summary->keys[1]};
     for (int i = 0; i < BINARY_COUNT; i++, cursor.at += HASH_SIZE)
         *binaries[i] = cursor.at;
+    tell_signers(summary);
     return (unpack_numbers(&cursor, summary) && unpack_texts(&cursor, summary)) ||
            fail(error, "a stored verdict is damaged");
 }

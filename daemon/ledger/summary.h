@@ -23,8 +23,10 @@ struct seat_counts {
 struct summary {
     struct instant time; /* when the verdict was reached */
     struct label label;
-    const uint8_t *digest, *host, *commit;
-    const uint8_t *keys[SEAT_COUNT];
+    const uint8_t *digest, *host;
+    const uint8_t *fingerprint; /* no other game of this host may have it */
+    enum signed_by signed_by;
+    const uint8_t *keys[SEAT_COUNT]; /* NULL if only the host signed */
     struct player players[SEAT_COUNT];
     const char *rules; /* as rules_describe gives them */
     uint32_t engine;

@@ -12,8 +12,8 @@ enum { STATUS_LEAST = 200, STATUS_SPAN = 400 };
 static const double bounds[] = {0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 2.5, 10};
 
 static const char *const upload_outcome_names[UPLOAD_OUTCOMES] = {
-    [UPLOAD_VERIFIED] = "verified",        [UPLOAD_FLAGGED] = "flagged", [UPLOAD_DUPLICATE] = "duplicate",
-    [UPLOAD_UNTRUSTED] = "untrusted_host", [UPLOAD_REFUSED] = "refused",
+    [UPLOAD_VERIFIED] = "verified",   [UPLOAD_VOUCHED] = "vouched",          [UPLOAD_FLAGGED] = "flagged",
+    [UPLOAD_DUPLICATE] = "duplicate", [UPLOAD_UNTRUSTED] = "untrusted_host", [UPLOAD_REFUSED] = "refused",
 };
 
 struct route_counts {

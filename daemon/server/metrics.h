@@ -8,6 +8,7 @@
 /* What became of an uploaded record. */
 enum upload_outcome {
     UPLOAD_VERIFIED,
+    UPLOAD_VOUCHED,
     UPLOAD_FLAGGED,
     UPLOAD_DUPLICATE,
     UPLOAD_UNTRUSTED,

@@ -64,6 +64,8 @@ static void hash_settings(const struct simulation_settings *settings, uint8_t ru
     for (int rule = 0; rule < RULE_COUNT; rule++)
         if (settings->rules.given >> rule & 1)
             buffer_printf(&text, " %s=%d", rule_table[rule].name, settings->rules.value[rule]);
+    if (settings->form == FORM_HOST_SIGNED)
+        buffer_add_text(&text, " host-signed");
     buffer_printf(&text, "\n%s\n%s", settings->event, settings->seed);
     sha256(text.data, text.length, run);
     buffer_free(&text);
@@ -253,9 +255,11 @@ static void finish_record(struct match *match)
 {
     const struct simulation_settings *settings = &match->simulation->settings;
     struct record *record = &match->host->record;
-    if (settings->transcripts)
+    if (settings->form != FORM_FULL)
         make_transcript(record);
-    for (int party = 0; party < PARTY_COUNT && !settings->transcripts && !settings->all_signatures; party++)
+    if (settings->form == FORM_HOST_SIGNED)
+        record_sign_as_host(record, settings->host_signer);
+    for (int party = 0; party < PARTY_COUNT && settings->form == FORM_FULL && !settings->all_signatures; party++)
         entry_sign(&record->entries[match->last[party].index], match->last[party].link, match->signers[party]);
     if (match->fault != HONEST && !match->has_cheated)
         match->has_cheated = cheat_afterwards(match->fault, record);
@@ -266,7 +270,7 @@ enum finding_code simulation_play(const struct simulation *simulation, int64_t n
     const struct simulation_settings *settings = &simulation->settings;
     struct chance chance = derive_chance(simulation, number, 0);
     bool is_faulty = chance_below(&chance, FAULT_SCALE) < settings->faults;
-    enum finding_code fault = is_faulty ? cheat_pick(&chance, settings->transcripts) : HONEST;
+    enum finding_code fault = is_faulty ? cheat_pick(&chance, settings->form != FORM_FULL) : HONEST;
     /* A game that gives no opening for its cheat is played again with other secrets. */
     for (int attempt = 1;; attempt++) {
         struct match match = {.simulation = simulation,

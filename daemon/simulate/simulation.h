@@ -16,7 +16,8 @@ struct simulation_settings {
     int players; /* at least 2 */
     struct house_rules rules;
     int faults; /* how many games in FAULT_SCALE have one */
-    bool all_signatures, transcripts;
+    enum record_form form;
+    bool all_signatures;              /* in full records */
     const struct signer *host_signer; /* NULL for the key above */
 };
 

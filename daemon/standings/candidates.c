@@ -5,7 +5,7 @@
 
 #include "base/memory.h"
 
-enum sameness { SAME_DIGEST, SAME_HOST_AND_ID, SAME_HOST_AND_COMMIT };
+enum sameness { SAME_DIGEST, SAME_HOST_AND_ID, SAME_HOST_AND_FINGERPRINT };
 
 /* Sorting is mostly waiting for memory, so each entry carries a number that nearly always decides the order. */
 struct sort_key {
@@ -19,7 +19,7 @@ static struct sort_key key_of(struct candidate *candidate, enum sameness samenes
     const struct summary *game = &candidate->game->summary;
     struct sort_key key = {.number = 0, .sameness = sameness, .candidate = candidate};
     if (sameness != SAME_HOST_AND_ID)
-        memcpy(&key.number, sameness == SAME_DIGEST ? game->digest : game->commit, sizeof key.number);
+        memcpy(&key.number, sameness == SAME_DIGEST ? game->digest : game->fingerprint, sizeof key.number);
     else
         for (const char *at = game->label.id; *at; at++)
             key.number = key.number * 257 + (uint8_t)*at;
@@ -36,8 +36,8 @@ static int compare_keys(const void *first, const void *second)
     const struct summary *b = &other->candidate->game->summary;
     if (one->sameness == SAME_DIGEST)
         return memcmp(a->digest, b->digest, HASH_SIZE);
-    int order =
-        one->sameness == SAME_HOST_AND_ID ? strcmp(a->label.id, b->label.id) : memcmp(a->commit, b->commit, HASH_SIZE);
+    int order = one->sameness == SAME_HOST_AND_ID ? strcmp(a->label.id, b->label.id)
+                                                  : memcmp(a->fingerprint, b->fingerprint, HASH_SIZE);
     return order ? order : memcmp(a->host, b->host, KEY_SIZE);
 }
 
@@ -127,7 +127,7 @@ struct candidate *candidates_gather(const struct evidence *evidence, struct tabl
         if (in_event)
             trust_add(&table->hosts, game->summary.host);
     }
-    visit_runs(&ordering, SAME_HOST_AND_COMMIT, mark_conflict);
+    visit_runs(&ordering, SAME_HOST_AND_FINGERPRINT, mark_conflict);
     visit_runs(&ordering, SAME_HOST_AND_ID, mark_conflict);
     table->rulings = allocate(evidence->ruling_count, sizeof(void *));
     if (evidence->ruling_count)

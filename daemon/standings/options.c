@@ -105,6 +105,13 @@ static bool set_accept(struct table_options *options, const char *text, struct e
     return findings_from_text(text, &options->accept, error);
 }
 
+static bool set_signed_by(struct table_options *options, const char *text, struct error *error)
+{
+    options->needs_all_signatures = strcmp(text, signed_by_names[SIGNED_BY_ALL]) == 0;
+    return options->needs_all_signatures || strcmp(text, signed_by_names[SIGNED_BY_HOST]) == 0 ||
+           fail(error, "expected all or host, found \"%s\"", printable(text).text);
+}
+
 static bool set_allow_held(struct table_options *options, const char *text, struct error *error)
 {
     static const char *const spellings[] = {"false", "true", "0", "1"};
@@ -148,6 +155,7 @@ static const struct option_kind {
     {"rules", set_rules, read_rules},
     {"roster", set_roster, read_roster},
     {"accept", set_accept, .repeats = true},
+    {"signed_by", set_signed_by},
     {"allow_held", set_allow_held, read_allow_held},
     {"supersedes", set_supersedes},
     {"lang", set_language},
@@ -281,6 +289,8 @@ void json_put_options(struct json_writer *json, const char *name, const struct t
         json_put_roster(json, "roster", &options->roster);
     if (options->accept)
         json_put_finding_names(json, "accept", options->accept);
+    if (options->needs_all_signatures)
+        json_put_text(json, "signed_by", signed_by_names[SIGNED_BY_ALL]);
     if (options->has_supersedes)
         json_put_hex(json, "supersedes", options->supersedes, HASH_SIZE);
     if (all) {

@@ -21,7 +21,8 @@ struct table_options {
     struct instant from, to;
     struct house_rules rules;
     struct roster roster;
-    uint32_t accept; /* bit n: the finding with code n */
+    uint32_t accept;           /* bit n: the finding with code n */
+    bool needs_all_signatures; /* signed_by=all */
     uint8_t supersedes[HASH_SIZE];
 
     /* These two do not change the table. */

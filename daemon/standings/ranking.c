@@ -94,7 +94,9 @@ static bool add_games(struct table *table, struct row_index *index, struct error
     for (const struct table_game *game = table->games; game < table->games + table->game_count; game++) {
         for (int seat = 0; game->points && seat < SEAT_COUNT; seat++) {
             struct standing *row = row_of(table, index, game->players[seat].account);
-            if (game->summary)
+            if (is_host_signed(game))
+                row->host_signed++;
+            else if (game->summary)
                 add_key(row, game->summary->keys[seat]);
             if (!add_game(row, game, seat))
                 return overflowed(row, error);

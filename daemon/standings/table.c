@@ -9,14 +9,15 @@
 #include "standings/ranking.h"
 
 const char *const treatment_names[TREATMENT_COUNT] = {
-    [TREATMENT_RULED] = "ruled", [TREATMENT_ATTESTED] = "attested",     [TREATMENT_REPLACED] = "replaced",
-    [TREATMENT_HELD] = "held",   [TREATMENT_RECOMPUTED] = "recomputed", [TREATMENT_VERIFIED] = "verified",
+    [TREATMENT_RULED] = "ruled",     [TREATMENT_ATTESTED] = "attested",     [TREATMENT_REPLACED] = "replaced",
+    [TREATMENT_HELD] = "held",       [TREATMENT_RECOMPUTED] = "recomputed", [TREATMENT_VERIFIED] = "verified",
+    [TREATMENT_VOUCHED] = "vouched",
 };
 const char *const bar_names[BAR_COUNT] = {
     [BAR_CONFLICT] = "conflict",     [BAR_OTHER_RULES] = "other_rules",
     [BAR_OFF_ROSTER] = "off_roster", [BAR_UNTRUSTED_HOST] = "untrusted_host",
     [BAR_FINDINGS] = "findings",     [BAR_EXCLUDED] = "excluded",
-    [BAR_OUTRULED] = "outruled",
+    [BAR_OUTRULED] = "outruled",     [BAR_HOST_SIGNED] = "host_signed",
 };
 
 /* Every result that was attested under one id. */
@@ -148,9 +149,10 @@ static uint32_t reasons_to_hold(const struct work *work, const struct candidate 
     bool on_roster = roster_admits(roster, game->players[0].account, game->keys[0]) &&
                      roster_admits(roster, game->players[1].account, game->keys[1]);
     bool is_faulty = game->status < STATUS_FLAGGED || (game->findings & ~(FINDINGS_RECOMPUTED | work->options->accept));
+    bool lacks_signatures = work->options->needs_all_signatures && game->signed_by != SIGNED_BY_ALL;
     return candidate->in_conflict << BAR_CONFLICT | (strcmp(game->rules, work->table->rules) != 0) << BAR_OTHER_RULES |
            !on_roster << BAR_OFF_ROSTER | !trust_has(work->trust, game->host) << BAR_UNTRUSTED_HOST |
-           is_faulty << BAR_FINDINGS;
+           is_faulty << BAR_FINDINGS | lacks_signatures << BAR_HOST_SIGNED;
 }
 
 static void treat_as_ruled(const struct candidate *candidate, struct table_game *game)
@@ -160,6 +162,20 @@ static void treat_as_ruled(const struct candidate *candidate, struct table_game 
     game->bars = (ruling->decision == DECISION_EXCLUDE) << BAR_EXCLUDED | candidate->outruled << BAR_OUTRULED;
     if (!game->bars)
         game->points = ruling->decision == DECISION_POINTS ? ruling->points : game->summary->points;
+}
+
+bool is_host_signed(const struct table_game *game)
+{
+    return game->summary && game->summary->signed_by == SIGNED_BY_HOST;
+}
+
+static enum treatment treatment_by_verdict(const struct table_game *game)
+{
+    if (game->bars)
+        return TREATMENT_HELD;
+    if (game->summary->findings)
+        return TREATMENT_RECOMPUTED;
+    return is_host_signed(game) ? TREATMENT_VOUCHED : TREATMENT_VERIFIED;
 }
 
 static struct table_game treat(struct work *work, const struct candidate *candidate)
@@ -174,9 +190,7 @@ static struct table_game treat(struct work *work, const struct candidate *candid
     } else {
         game.bars = reasons_to_hold(work, candidate);
         game.points = game.bars ? NULL : game.summary->points;
-        game.treatment = game.summary->findings ? TREATMENT_RECOMPUTED : TREATMENT_VERIFIED;
-        if (game.bars)
-            game.treatment = TREATMENT_HELD;
+        game.treatment = treatment_by_verdict(&game);
     }
     if (attestation) {
         attestation->bears = true;
@@ -250,8 +264,10 @@ static void list_games(struct work *work)
         table->leaves[table->leaf_count++] = table->rulings[i]->index;
     for (size_t i = 0; i < table->result_count; i++)
         table->leaves[table->leaf_count++] = table->results[i]->index;
-    for (size_t i = 0; i < table->game_count; i++)
+    for (size_t i = 0; i < table->game_count; i++) {
         table->treated[table->games[i].treatment]++;
+        table->host_signed += table->games[i].points && is_host_signed(&table->games[i]);
+    }
     qsort(table->games, table->game_count, sizeof *table->games, games_in_order);
     qsort(table->conflicting, table->conflicting_count, sizeof(void *), summaries_by_digest);
     leaves_sort(table->leaves, table->leaf_count);

@@ -12,6 +12,7 @@ enum treatment {
     TREATMENT_REPLACED,
     TREATMENT_HELD,
     TREATMENT_RECOMPUTED,
+    TREATMENT_VOUCHED,
     TREATMENT_VERIFIED,
     TREATMENT_COUNT,
 };
@@ -25,6 +26,7 @@ enum bar {
     BAR_FINDINGS,
     BAR_EXCLUDED,
     BAR_OUTRULED, /* a ruled game with its id counts instead */
+    BAR_HOST_SIGNED,
     BAR_COUNT,
 };
 
@@ -65,6 +67,7 @@ struct standing {
     int64_t rank;
     struct player player;
     int64_t stats[STAT_COUNT];
+    int64_t host_signed;  /* of its games */
     const uint8_t **keys; /* in byte order */
     size_t key_count, key_capacity;
 };
@@ -76,6 +79,7 @@ struct table {
     struct table_game *games;
     size_t game_count;
     size_t treated[TREATMENT_COUNT];
+    size_t host_signed; /* games that count, and whose moves and shuffle are only the host's word */
     struct standing *standings;
     size_t standing_count;
 
@@ -102,6 +106,8 @@ void table_free(struct table *table);
 
 /* Requires that no game is held, unless the options allow it. */
 bool table_is_certifiable(const struct table *table, struct error *error);
+
+bool is_host_signed(const struct table_game *game);
 
 void leaves_sort(uint64_t *indices, size_t count);
 

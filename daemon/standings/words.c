@@ -20,6 +20,7 @@ static const char *const treatment_titles[TREATMENT_COUNT] = {
     [TREATMENT_RULED] = PHRASE("ruled"),           [TREATMENT_ATTESTED] = PHRASE("attested"),
     [TREATMENT_REPLACED] = PHRASE("replaced"),     [TREATMENT_HELD] = PHRASE("held"),
     [TREATMENT_RECOMPUTED] = PHRASE("recomputed"), [TREATMENT_VERIFIED] = PHRASE("verified"),
+    [TREATMENT_VOUCHED] = PHRASE("vouched"),
 };
 
 static const char *const bar_titles[BAR_COUNT] = {
@@ -30,6 +31,7 @@ static const char *const bar_titles[BAR_COUNT] = {
     [BAR_FINDINGS] = PHRASE("it has findings"),
     [BAR_EXCLUDED] = PHRASE("excluded by the referee"),
     [BAR_OUTRULED] = PHRASE("a ruled game with this id counts instead"),
+    [BAR_HOST_SIGNED] = PHRASE("the players did not sign it"),
 };
 
 const char *treatment_title(const struct wording *wording, enum treatment treatment)
@@ -77,6 +79,14 @@ void say_standings(struct buffer *out, const struct wording *wording, const stru
             columns_add_integer(&table, row->stats[stat]);
     }
     columns_finish(&table, out);
+}
+
+void say_host_signed(struct buffer *out, const struct wording *wording, size_t count)
+{
+    if (count)
+        say(out, wording,
+            "Games that count on the host's word: %zu. No player signed their moves, and their shuffles cannot be checked.\n",
+            count);
 }
 
 void say_treatments(struct buffer *out, const struct wording *wording, const size_t treated[TREATMENT_COUNT])

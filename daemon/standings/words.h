@@ -19,6 +19,9 @@ void say_bars(struct buffer *out, const struct wording *wording, uint32_t bars, 
 /* The rows in columns, for a terminal. */
 void say_standings(struct buffer *out, const struct wording *wording, const struct standing *rows, size_t count);
 
+/* A line on how many of the counted games only the host signed, if any. */
+void say_host_signed(struct buffer *out, const struct wording *wording, size_t count);
+
 /* "verified 12; held 1" */
 void say_treatments(struct buffer *out, const struct wording *wording, const size_t treated[TREATMENT_COUNT]);
 

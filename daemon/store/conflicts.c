@@ -17,14 +17,14 @@ static struct conflict_key id_key(const struct summary *summary)
     return key;
 }
 
-/* Commits land anywhere in the index, so they are hashed short to keep it small. */
-static struct conflict_key commit_key(const struct summary *summary)
+/* Fingerprints land anywhere in the index, so they are hashed short to keep it small. */
+static struct conflict_key fingerprint_key(const struct summary *summary)
 {
     struct conflict_key key = {.bytes = {CONFLICT_BY_COMMIT}, .length = 1 + HASH_SIZE / 2};
     struct hasher hasher;
     hasher_begin(&hasher);
     hasher_add(&hasher, summary->host, KEY_SIZE);
-    hasher_add(&hasher, summary->commit, HASH_SIZE);
+    hasher_add(&hasher, summary->fingerprint, HASH_SIZE);
     hasher_finish(&hasher, key.bytes + 1);
     return key;
 }
@@ -34,10 +34,11 @@ static void send_with_conflict_keys(struct sql *sql, const char *statement, cons
                                     int64_t *answer)
 {
     struct conflict_key id = id_key(summary);
-    struct conflict_key commit = commit_key(summary);
-    sql_send(sql, statement,
-             SQL_VALUES(sql_integer(game), sql_blob(id.bytes, id.length), sql_blob(commit.bytes, commit.length)),
-             answer ? sql_take_integer : NULL, answer);
+    struct conflict_key fingerprint = fingerprint_key(summary);
+    sql_send(
+        sql, statement,
+        SQL_VALUES(sql_integer(game), sql_blob(id.bytes, id.length), sql_blob(fingerprint.bytes, fingerprint.length)),
+        answer ? sql_take_integer : NULL, answer);
 }
 
 void conflict_keys_enter(struct sql *sql, const struct summary *summary, int64_t game, int64_t *earlier)

@@ -1,6 +1,6 @@
 /*
- * A game has two conflict keys at its host: its id, and the host's commit. `conflict_keys` has the first game with
- * each, and `conflicts` every game of a key that several share. So n games with one commit take n rows, not n squared.
+ * A game has two conflict keys at its host: its id, and its fingerprint. `conflict_keys` has the first game with
+ * each, and `conflicts` every game of a key that several share. So n games with one key take n rows, not n squared.
  */
 #ifndef JINHUA_STORE_CONFLICTS_H
 #define JINHUA_STORE_CONFLICTS_H

@@ -54,7 +54,7 @@ void sample_game(int number, struct record *record)
     struct simulation_settings settings = {.seed = "fuzz", .event = "金華盃", .hands = 1 + number % 2, .players = 4};
     house_rules_init(&settings.rules);
     settings.faults = number % 4 == 3 ? FAULT_SCALE : 0;
-    settings.transcripts = number % 3 == 2;
+    settings.form = number % 3 == 2 ? FORM_TRANSCRIPT : FORM_FULL;
     struct simulation *simulation = simulation_new(&settings);
     struct host host = {0};
     simulation_play(simulation, number + 1, &host);

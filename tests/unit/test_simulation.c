@@ -89,7 +89,7 @@ START_TEST(every_honest_game_verifies)
     settings.all_signatures = true;
     for_each_game(&settings, 2, verifies, &settings.all_signatures);
     settings = settings_for("transcripts", 4, _i);
-    settings.transcripts = true;
+    settings.form = FORM_TRANSCRIPT;
     for_each_game(&settings, 30, verifies, &settings.all_signatures);
 }
 
@@ -345,7 +345,7 @@ START_TEST(writing_and_packing_keep_the_digest)
     struct simulation_settings settings = settings_for("copy", 3, _i);
     settings.faults = FAULT_SCALE / 2;
     settings.all_signatures = _i == 1;
-    settings.transcripts = _i == 2;
+    settings.form = _i == 2 ? FORM_TRANSCRIPT : FORM_FULL;
     for_each_game(&settings, settings.all_signatures ? 10 : 100, survives_copying, NULL);
 }
 
@@ -371,7 +371,7 @@ START_TEST(faults_give_every_kind_of_finding)
     uint32_t seen = 0;
     for_each_game(&settings, 250, earns_its_finding, &seen);
     ck_assert_uint_eq(seen, (1U << FINDING_CODE_COUNT) - 1);
-    settings.transcripts = true;
+    settings.form = FORM_TRANSCRIPT;
     for_each_game(&settings, 100, earns_its_finding, &seen);
 }
 

@@ -107,6 +107,21 @@ static bool read_faults(struct call *call, int *faults)
     return true;
 }
 
+static bool read_form(struct call *call, enum record_form *form)
+{
+    bool is_host_signed = call_has(call, "host-signed");
+    bool is_transcript = call_has(call, "transcript");
+    if (is_host_signed && (is_transcript || call_has(call, "all-signatures")))
+        return fail(&call->error,
+                    "a host-signed record has one signature, so it takes no --transcript or --all-signatures");
+    if (is_transcript && (call_has(call, "all-signatures") || call_has(call, "host-key")))
+        return fail(&call->error, "a transcript has no signatures, so it takes no --all-signatures or --host-key");
+    *form = is_transcript ? FORM_TRANSCRIPT : FORM_FULL;
+    if (is_host_signed)
+        *form = FORM_HOST_SIGNED;
+    return true;
+}
+
 static bool read_settings(struct call *call, struct simulation_settings *settings)
 {
     int64_t hands = 8, players = 8;
@@ -119,14 +134,12 @@ static bool read_settings(struct call *call, struct simulation_settings *setting
         .hands = (int)hands,
         .players = (int)players,
         .all_signatures = call_has(call, "all-signatures"),
-        .transcripts = call_has(call, "transcript"),
     };
     if (!text_check(settings->event, strlen(settings->event), &call->error))
         return fail_at(&call->error, "--%s", "event");
-    if (settings->transcripts && (settings->all_signatures || call_has(call, "host-key")))
-        return fail(&call->error, "a transcript has no signatures, so it takes no --all-signatures or --host-key");
     house_rules_init(&settings->rules);
-    return call_rules(call, &settings->rules) && read_faults(call, &settings->faults);
+    return read_form(call, &settings->form) && call_rules(call, &settings->rules) &&
+           read_faults(call, &settings->faults);
 }
 
 static int run(struct call *call)
@@ -141,7 +154,7 @@ static int run(struct call *call)
         return call_refuse(call);
     settings.host_signer = signer;
     play_games(&settings, games, jobs < JOBS_MAX ? (int)jobs : JOBS_MAX, call->wording);
-    if (isatty(STDERR_FILENO) && !settings.transcripts && fflush(stdout) == 0)
+    if (isatty(STDERR_FILENO) && settings.form != FORM_TRANSCRIPT && fflush(stdout) == 0)
         fprintf(stderr, translate(call->wording, "To trust the host of these games: --trust %s\n"),
                 signer ? hex_of(signer_key(signer), KEY_SIZE).text : SIMULATED_HOST_KEY);
     signer_free(signer);
@@ -168,6 +181,7 @@ const struct command simulate_command = {
             RULE_OPTION,
             {"host-key", "FILE", PHRASE("sign as the host with this key, from jinhua keygen")},
             {"all-signatures", NULL, PHRASE("sign every entry, and not only each author's last")},
+            {"host-signed", NULL, PHRASE("write records that only the host signs")},
             {"transcript", NULL, PHRASE("write unsigned transcripts")},
             {"jobs", "N", PHRASE("how many threads to use; by default one for each core"), .letter = 'j'},
             {0},

@@ -42,7 +42,9 @@ static bool print_table(struct call *call, const struct client *client, const st
         say_rows(&out, call->wording, standings);
         say(&out, call->wording, "\nGames: ");
         say_treatments(&out, call->wording, treated);
-        buffer_add_text(&out, treated[TREATMENT_HELD] ? "\n\n" : "\n");
+        buffer_add_text(&out, "\n");
+        say_host_signed(&out, call->wording, (size_t)integer_of(table, "host_signed"));
+        buffer_add_text(&out, treated[TREATMENT_HELD] ? "\n" : "");
         say_held_games(&out, call->wording, json_member(table, "games"));
     } else if (standings) {
         say(&out, call->wording, "the event \"%s\" has no game in scope", printable(call_value(call, "event")).text);

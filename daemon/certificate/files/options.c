@@ -63,6 +63,8 @@ static void put_members(struct json_writer *json, const struct vocabulary *words
         put_roster(json, &options->roster);
     if (options->accept)
         json_put_terms(json, "accept", words->findings, options->accept);
+    if (options->needs_all_signatures)
+        json_put_text(json, "signed_by", "all");
     if (options->has_supersedes)
         json_put_hex(json, "supersedes", options->supersedes, HASH_SIZE);
 }

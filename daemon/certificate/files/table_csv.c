@@ -45,7 +45,7 @@ void files_write_csv(struct outlet *out, const struct vocabulary *words, const s
     buffer_add_text(text, BYTE_ORDER_MARK "rank,account,name");
     for (const struct term *stat = words->statistics; stat->name; stat++)
         buffer_printf(text, ",%s", stat->name);
-    buffer_add_text(text, ",keys");
+    buffer_add_text(text, table->host_signed ? ",keys,host_signed" : ",keys");
     end_row(out);
     for (size_t i = 0; i < table->standing_count; i++) {
         const struct standing *row = &table->standings[i];
@@ -57,6 +57,8 @@ void files_write_csv(struct outlet *out, const struct vocabulary *words, const s
         buffer_add_text(text, ",");
         for (size_t key = 0; key < row->key_count; key++)
             buffer_printf(text, "%s%s", key ? " " : "", hex_of(row->keys[key], KEY_SIZE).text);
+        if (table->host_signed)
+            buffer_printf(text, ",%lld", (long long)row->host_signed);
         end_row(out);
     }
 }

@@ -48,6 +48,13 @@ static void put_players(struct json_writer *json, const struct player players[SE
     json_close_array(json);
 }
 
+static const char *signers_of(const struct table_game *game)
+{
+    if (!game->summary)
+        return "nobody";
+    return is_host_signed(game) ? "host" : "all";
+}
+
 void files_put_game(struct json_writer *json, const struct vocabulary *words, const struct table_game *game)
 {
     json_open_object(json, NULL);
@@ -68,6 +75,8 @@ void files_put_game(struct json_writer *json, const struct vocabulary *words, co
         json_put_text(json, "digest", NULL);
         json_put_text(json, "host", NULL);
     }
+    if (words->host_word)
+        json_put_text(json, "signed_by", signers_of(game));
     json_close_object(json);
 }
 
@@ -162,6 +171,8 @@ static void write_opening(struct buffer *out, const struct vocabulary *words, co
     for (const struct term *treatment = words->treatments; treatment->name; treatment++)
         json_put_integer(&json, treatment->name, (int64_t)table->treated[treatment->value]);
     json_close_object(&json);
+    if (words->host_word)
+        json_put_integer(&json, "host_signed", (int64_t)table->host_signed);
     json_finish(&json);
 }
 

@@ -94,6 +94,8 @@ void files_say_reason(struct buffer *out, const struct vocabulary *words, const 
     } else {
         buffer_add_text(out, translate(wording, words->why_verified));
     }
+    if (is_host_signed(game) && !game->ruling)
+        buffer_printf(out, "%s%s", semicolon(wording), translate(wording, words->host_word));
 }
 
 /* The page has them from the last to the first, so that the verified games lead. */
@@ -157,6 +159,8 @@ bool files_can_show(const struct vocabulary *words, const struct table *table)
     for (const struct table_game *game = table->games; game < table->games + table->game_count; game++) {
         treatments |= UINT32_C(1) << game->treatment;
         bars |= game->bars;
+        if (is_host_signed(game) && !words->host_word)
+            return false;
         if (game->summary) {
             findings |= game->summary->findings;
             leaves_shown++;

@@ -46,6 +46,16 @@ static void put_opening(struct page *page, const char *event)
     page_put_between(page, "<h1>", event, "</h1></header>\n");
 }
 
+static void put_host_word(struct page *page, const struct table *table)
+{
+    if (!table->host_signed)
+        return;
+    say(&page->scratch, page->wording,
+        "Games that count on the host's word: %zu. No player signed their moves, and their shuffles cannot be checked.",
+        table->host_signed);
+    page_put_scratch(page, "<p><b>", "</b></p>\n");
+}
+
 static void put_standings(struct page *page, const struct table *table)
 {
     page_put_phrase(page, "<h2>", "Ranking", "</h2>\n<section><table class=\"s\">\n<thead><tr>");
@@ -75,6 +85,10 @@ static void put_options(struct page *page, const struct table_options *options)
     if (options->accept) {
         files_say_findings(&page->scratch, page->words, options->accept);
         page_put_fact(page, "Findings that were let count");
+    }
+    if (options->needs_all_signatures) {
+        say(&page->scratch, page->wording, "the host's and both players'");
+        page_put_fact(page, "Signatures required");
     }
     if (options->has_supersedes) {
         buffer_add_text(&page->scratch, hex_of(options->supersedes, HASH_SIZE).text);
@@ -129,6 +143,8 @@ static void put_game_reason(struct page *page, const struct table_game *game)
         if (game->bars)
             page_put_scratch(page, "<br><small>", "</small>");
     }
+    if (game->ruling && is_host_signed(game))
+        page_put_phrase(page, "<br><small>", page->words->host_word, "</small>");
     buffer_add_text(page->out, "</td>");
 }
 
@@ -174,6 +190,7 @@ static void write_html(struct outlet *out, const struct table *table, const stru
                         .words = &v2_words,
                         .wording = files_wording(&v2_words, table->options->language)};
     put_opening(&page, table->options->event);
+    put_host_word(&page, table);
     put_standings(&page, table);
     put_facts(&page, table, certificate);
     put_how_to_check(&page);

@@ -5,8 +5,8 @@
 EMBED_CATALOGUE(v2_simplified, "daemon/certificate/v2/zh-Hans");
 EMBED_CATALOGUE(v2_traditional, "daemon/certificate/v2/zh-Hant");
 
-static const char *const options[] = {"event",  "host",       "from",       "to",   "rules", "roster",
-                                      "accept", "supersedes", "allow_held", "lang", NULL};
+static const char *const options[] = {"event",  "host",      "from",       "to",         "rules", "roster",
+                                      "accept", "signed_by", "supersedes", "allow_held", "lang",  NULL};
 
 static const struct term statistics[] = {
     {.value = STAT_POINTS, .name = "points", .title = PHRASE("Points")},
@@ -29,6 +29,7 @@ static const struct term treatments[] = {
     {.value = TREATMENT_REPLACED, .name = "replaced", .title = PHRASE("replaced")},
     {.value = TREATMENT_HELD, .name = "held", .title = PHRASE("held")},
     {.value = TREATMENT_RECOMPUTED, .name = "recomputed", .title = PHRASE("recomputed")},
+    {.value = TREATMENT_VOUCHED, .name = "vouched", .title = PHRASE("vouched")},
     {.value = TREATMENT_VERIFIED, .name = "verified", .title = PHRASE("verified")},
     {0},
 };
@@ -39,6 +40,7 @@ static const struct term bars[] = {
     {.value = BAR_OFF_ROSTER, .name = "off_roster", .title = PHRASE("an account or key is not on the roster")},
     {.value = BAR_UNTRUSTED_HOST, .name = "untrusted_host", .title = PHRASE("its host is not trusted")},
     {.value = BAR_FINDINGS, .name = "findings", .title = PHRASE("it has findings")},
+    {.value = BAR_HOST_SIGNED, .name = "host_signed", .title = PHRASE("the players did not sign it")},
     {.value = BAR_EXCLUDED, .name = "excluded", .title = PHRASE("excluded by the referee")},
     {.value = BAR_OUTRULED, .name = "outruled", .title = PHRASE("a ruled game with this id counts instead")},
     {0},
@@ -124,6 +126,7 @@ const struct vocabulary v2_words = {
     .why_replaced = PHRASE("an attested result has this id"),
     .why_recomputed = PHRASE("the computed points count"),
     .why_verified = PHRASE("no finding"),
+    .host_word = PHRASE("the moves and the shuffle are the host's word"),
     .languages = {{.language = LANGUAGE_ENGLISH, .tag = "en"},
                   {.language = LANGUAGE_SIMPLIFIED, .tag = "zh-Hans", .catalogue = v2_simplified},
                   {.language = LANGUAGE_TRADITIONAL, .tag = "zh-Hant", .catalogue = v2_traditional}},

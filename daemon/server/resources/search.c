@@ -19,7 +19,7 @@ static bool read_status(const char *name, enum status *status, struct error *err
     for (*status = 0; name && *status < STATUS_COUNT; (*status)++)
         if (strcmp(name, status_names[*status]) == 0)
             return true;
-    return !name || fail(error, "status: expected verified or flagged, found \"%s\"", printable(name).text);
+    return !name || fail(error, "status: expected verified, vouched or flagged, found \"%s\"", printable(name).text);
 }
 
 static bool read_filters(const struct query *query, struct filters *filters, struct error *error)
@@ -59,6 +59,7 @@ static void put_game(void *context, const struct found_game *game)
     json_put_text(json, "started", game->started);
     json_put_text(json, "received", instant_format(game->received).text);
     json_put_text(json, "status", status_names[game->status]);
+    json_put_text(json, "signed_by", signed_by_names[game->signed_by]);
     json_open_array(json, "players");
     for (int seat = 0; seat < SEAT_COUNT; seat++) {
         json_open_object(json, NULL);

@@ -76,7 +76,8 @@ static void answer_slice(struct upload *upload)
     size_t written = 0;
     for (size_t i = 0; i < upload->count; text += upload->items[i++].text_length) {
         const struct pending *item = &upload->items[i];
-        bool is_stored = item->outcome == UPLOAD_VERIFIED || item->outcome == UPLOAD_FLAGGED;
+        bool is_stored =
+            item->outcome == UPLOAD_VERIFIED || item->outcome == UPLOAD_VOUCHED || item->outcome == UPLOAD_FLAGGED;
         const struct stored_item *stored = is_stored ? store_write_item(upload->write, written) : NULL;
         if (item->outcome == UPLOAD_UNTRUSTED)
             json_put_raw(&upload->json, NULL, text, item->text_length);
@@ -125,7 +126,9 @@ static enum upload_outcome judge(struct upload *upload, const struct record *rec
     if (!is_storable)
         return UPLOAD_REFUSED;
     store_write_game(upload->write, record, verdict);
-    return status_is_sound(verdict->status) ? UPLOAD_VERIFIED : UPLOAD_FLAGGED;
+    if (verdict->status == STATUS_VOUCHED)
+        return UPLOAD_VOUCHED;
+    return verdict->status == STATUS_VERIFIED ? UPLOAD_VERIFIED : UPLOAD_FLAGGED;
 }
 
 static void add_to_slice(struct upload *upload, struct upload_item *taken)

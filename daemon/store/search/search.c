@@ -74,6 +74,7 @@ static struct found_game describe(const struct summary *summary)
         .accounts = {summary->players[0].account, summary->players[1].account},
         .names = {summary->players[0].name, summary->players[1].name},
         .status = summary->status,
+        .signed_by = summary->signed_by,
         .points = {summary->points[0], summary->points[1]},
     };
 }

@@ -23,6 +23,7 @@ struct found_game {
     const char *accounts[SEAT_COUNT], *names[SEAT_COUNT];
     struct instant received;
     enum status status;
+    enum signed_by signed_by;
     int64_t points[SEAT_COUNT];
     int64_t finding_count;
     bool in_conflict, is_ruled;

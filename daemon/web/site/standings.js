@@ -11,7 +11,7 @@ import { phrase, say, signed, terms } from "../common/words.js";
 
 /**
  * @typedef {{id: string, digest: string, started: string, players: import("../common/types.js").Party[],
- *   causes: string[],
+ *   signed_by: string, causes: string[],
  *   findings: string[]}} HeldGame
  */
 
@@ -34,6 +34,7 @@ const HOLD_CAUSES = {
   off_roster: phrase("Not on the roster"),
   untrusted_host: phrase("Host not trusted"),
   findings: phrase("Has findings"),
+  host_signed: phrase("Not signed by the players"),
 };
 
 const ROWS_AT_ONCE = 200;
@@ -86,11 +87,12 @@ function heldItem(game, onRuled) {
 async function standingsOf(values, onRuled) {
   /** @param {string | undefined} text */
   const list = (text) => text?.match(/[^\s,]+/g) ?? undefined;
-  const options = { event: values.event, host: list(values.host), accept: list(values.accept), ...dayRange(values) };
-  /** @type {{standings: Record<string, any>[], games: HeldGame[]}} */
-  const { standings, games } = await ask("v1/standings", { access: "read", query: { games: "held" }, body: options });
+  const options = { event: values.event, host: list(values.host), accept: list(values.accept), signed_by: values.signed_by || undefined, ...dayRange(values) };
+  /** @type {{standings: Record<string, any>[], games: HeldGame[], host_signed: number}} */
+  const { standings, games, host_signed: hostSigned } = await ask("v1/standings", { access: "read", query: { games: "held" }, body: options });
   return box(
     "stack",
+    hostSigned > 0 && notice("note", say("Games that count on the host's word: %s. No player signed their moves, and their shuffles cannot be checked.", hostSigned)),
     card(options.event, standings.length > 0 ? standingsTable(standings) : hint(say("No game counts yet."))),
     games.length > 0 &&
       card(
@@ -113,6 +115,7 @@ function standingsForm(events) {
       "actions",
       choice("checkbox", say("Count games with an aborted hand"), "accept", "aborted"),
       choice("checkbox", say("Count games of another length than agreed"), "accept", "wrong_length"),
+      choice("checkbox", say("Hold games that the players did not sign"), "signed_by", "all"),
     ),
   ];
   const { form, outlet } = askingForm(

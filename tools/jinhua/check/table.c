@@ -49,6 +49,7 @@ void say_table(struct checking *checking, const struct table *table)
     say(&checking->out, wording, "\nGames: ");
     say_treatments(&checking->out, wording, table->treated);
     buffer_add_text(&checking->out, "\n");
+    say_host_signed(&checking->out, wording, table->host_signed);
 }
 
 /* What is left once the bundle is known to be intact: that it is the table which this reader expects. */

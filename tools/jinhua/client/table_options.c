@@ -33,6 +33,8 @@ static bool read_options(struct call *call, struct table_options *options)
         for (size_t i = 0; call_value_at(call, *name, i); i++)
             if (!options_set(options, *name, call_value_at(call, *name, i), &call->error))
                 return false;
+    if (call_has(call, "signed-by") && !options_set(options, "signed_by", call_value(call, "signed-by"), &call->error))
+        return false;
     options->allow_held = call_has(call, "allow-held");
     options->language = call->wording->language;
     return read_roster(call, options) && options_check(options, &call->error);

@@ -15,6 +15,7 @@
      .repeats = true}, \
     {"roster", "FILE", PHRASE("the entrants: CSV with the columns account and key, or JSON")}, \
     ENCODING_OPTION, \
+    {"signed-by", "WHO", PHRASE("all: hold games that the players did not sign; host, the default: count them")}, \
     {"accept", "CODE", PHRASE("let games with this finding count, such as aborted"), .repeats = true}
 // clang-format on
 

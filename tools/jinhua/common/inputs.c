@@ -36,7 +36,7 @@ bool call_trust(struct call *call, struct trust *trust)
 
 bool status_passes(const struct call *call, enum status status)
 {
-    return status == STATUS_VERIFIED || (status == STATUS_CONSISTENT && call_has(call, "any-host"));
+    return status_is_sound(status) || (status == STATUS_CONSISTENT && call_has(call, "any-host"));
 }
 
 const char *path_list_add(struct path_list *list, const char *path)
