@@ -63,6 +63,18 @@ export const card = (title, ...children) => el("section", { class: "card" }, el(
 export const button = (label, onclick, attributes) => el("button", { type: "button", onclick, ...attributes }, label);
 
 /**
+ * Listens until the signal says to stop.
+ * @param {EventTarget} target
+ * @param {string} type
+ * @param {(event: any) => void} listener
+ * @param {AbortSignal} signal
+ */
+export function listenUntil(target, type, listener, signal) {
+  target.addEventListener(type, listener);
+  signal.addEventListener("abort", () => target.removeEventListener(type, listener));
+}
+
+/**
  * A table that scrolls sideways on a phone.
  * @param {string} alignment l or r for each column
  * @param {Child[]} headings

@@ -72,7 +72,13 @@ export const signed = (points) => (points > 0 ? `+${points}` : String(points));
  */
 export function localTime(instant) {
   const date = new Date(instant.replace(" ", "T").toUpperCase());
-  return date.toLocaleString(document.documentElement.lang, { dateStyle: "medium", timeStyle: "short" });
+  return date.toLocaleString(document.documentElement.lang, {
+    year: "numeric",
+    month: "short",
+    day: "numeric",
+    hour: "numeric",
+    minute: "2-digit",
+  });
 }
 
 /**

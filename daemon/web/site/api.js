@@ -1,6 +1,7 @@
 // Requests to the daemon. A token goes only into a header, and is kept only for as long as the tab is open.
 import { box, button, el, hint } from "../common/dom.js";
 import { notice } from "../common/icons.js";
+import { openModal } from "./modal.js";
 import { remembered, say } from "../common/words.js";
 
 /** The top of the site, whose folder `assets` this script is in. */
@@ -24,34 +25,28 @@ export function keepToken(value) {
  * @returns {Promise<void>}
  */
 function askForToken(isForAdmin, wasRefused) {
-  const dialog = el("dialog", { "aria-labelledby": "token-title" });
-  const input = el("input", { type: "password", required: true, pattern: "\\s*[!-~]+\\s*", autocomplete: "off" });
-  const form = el(
-    "form",
-    { class: "stack" },
-    el("h2", { id: "token-title" }, isForAdmin ? say("This needs the admin token") : say("This needs a token")),
-    wasRefused && notice("bad", say("The daemon did not accept that token for this.")),
-    el("label", { class: "field" }, say("Token"), input),
-    hint(say("The admin token is in the file admin.token in the daemon's data folder.")),
-    box(
-      "actions",
-      el("button", { class: "primary" }, say("Continue")),
-      button(say("Cancel"), () => dialog.close()),
-    ),
-  );
-  dialog.append(form);
-  document.body.append(dialog);
-  dialog.showModal();
   return new Promise((resolve, reject) => {
+    const title = isForAdmin ? say("This needs the admin token") : say("This needs a token");
+    const input = el("input", { type: "password", required: true, pattern: "\\s*[!-~]+\\s*", autocomplete: "off" });
+    const cancel = () => {
+      close();
+      reject(new Error(say("This needs a token")));
+    };
+    const form = el(
+      "form",
+      { class: "stack" },
+      el("h2", {}, title),
+      wasRefused && notice("bad", say("The daemon did not accept that token for this.")),
+      el("label", { class: "field" }, say("Token"), input),
+      hint(say("The admin token is in the file admin.token in the daemon's data folder.")),
+      box("actions", el("button", { class: "primary" }, say("Continue")), button(say("Cancel"), cancel)),
+    );
+    const close = openModal(form, title, cancel);
     form.addEventListener("submit", (event) => {
       event.preventDefault();
       keepToken(input.value.trim());
+      close();
       resolve();
-      dialog.close();
-    });
-    dialog.addEventListener("close", () => {
-      dialog.remove();
-      reject(new Error(say("This needs a token")));
     });
   });
 }
@@ -86,8 +81,8 @@ function sendOnce(path, { access = "open", query, body }) {
 }
 
 /**
- * Asks for a token when one is needed. A problem is thrown as an Error with the daemon's own words, and the status as
- * its cause.
+ * Asks for a token when one is needed. A problem is thrown as an Error with the daemon's own words, and its
+ * `status`.
  * @param {string} path
  * @param {RequestOptions} options
  */
@@ -101,7 +96,7 @@ export async function send(path, options = {}) {
   }
   if (response.ok) return response;
   const problem = await response.json().catch(() => ({}));
-  throw new Error(problem.detail ?? `HTTP ${response.status}`, { cause: response.status });
+  throw Object.assign(new Error(problem.detail ?? `HTTP ${response.status}`), { status: response.status });
 }
 
 /** @type {(path: string, options?: RequestOptions) => Promise<any>} */

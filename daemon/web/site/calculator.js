@@ -23,14 +23,13 @@ const FLAGS = ["kong_bloom", "sea_moon", "heavenly", "earthly"];
 
 /** Rows of chosen tiles over all 34 kinds. A kind goes to the row that is selected; a chosen tile comes off again. */
 class Picker {
-  /** @type {Record<Place, string[][]>} each row's groups of tiles */
-  chosen = { wild: [], hand: [], win: [], melds: [] };
-  /** @type {Place} */
-  place = "wild";
-  rows = box("places");
-
   /** @param {() => void} onChange */
   constructor(onChange) {
+    /** @type {Record<Place, string[][]>} each row's groups of tiles */
+    this.chosen = { wild: [], hand: [], win: [], melds: [] };
+    /** @type {Place} */
+    this.place = "wild";
+    this.rows = box("places");
     this.onChange = onChange;
     const suits = [..."mpsz"].map((suit) => KINDS.filter((kind) => kind[1] === suit));
     const keys = suits.map((kinds) =>
@@ -46,7 +45,7 @@ class Picker {
   /** @param {string} kind */
   add(kind) {
     const { chosen, place } = this;
-    const last = chosen.melds.at(-1);
+    const last = chosen.melds[chosen.melds.length - 1];
     if (place === "hand") chosen.hand = [inKindOrder([...chosen.hand.flat(), kind].slice(0, FULL_HAND))];
     else if (place !== "melds") chosen[place] = [[kind]];
     else if (last && (last.length < MELD_SIZE || last.join() === [kind, kind, kind].join())) last.push(kind);

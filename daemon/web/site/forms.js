@@ -30,6 +30,14 @@ export const choice = (type, label, name, value, checked) =>
 export const submitButton = (label) => el("button", { class: "primary" }, label);
 
 /**
+ * Sends a form as its button would.
+ * @param {HTMLFormElement} form
+ */
+export function sendForm(form) {
+  if (form.reportValidity()) form.dispatchEvent(new Event("submit", { cancelable: true }));
+}
+
+/**
  * The fields' values, without the spaces that come with pasting. Ticked boxes of one name are joined by commas.
  * @param {HTMLFormElement} form
  * @returns {Record<string, string>}
@@ -76,8 +84,10 @@ export function dayRange({ from, to }) {
 
 /** Where the answer to a request appears, or why there is none. */
 export class Outlet {
-  element = el("div", { class: "outlet", "aria-live": "polite" });
-  latest = 0;
+  constructor() {
+    this.element = el("div", { class: "outlet", "aria-live": "polite" });
+    this.latest = 0;
+  }
 
   /**
    * A slow answer never replaces that of a later request.
@@ -101,7 +111,7 @@ export function askingForm(content, answer) {
   const outlet = new Outlet();
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
-    if (form.ariaBusy && event.submitter) return; // A double click must not enter a ruling twice.
+    if (form.ariaBusy && event.isTrusted) return; // A double click must not enter a ruling twice.
     form.ariaBusy = "true";
     await outlet.show(() => answer(valuesOf(form)));
     form.ariaBusy = null;

@@ -27,7 +27,7 @@ export function rulingForm(digest, players, onRuled) {
       ),
       points,
       box(
-        "fields",
+        "fields reasoned",
         field(say("Referee"), "referee", { required: true }),
         field(say("Reason"), "reason", { required: true }),
       ),

@@ -1,7 +1,17 @@
 // Finding games.
 import { address, ask } from "./api.js";
 import { box, button, el, hint } from "../common/dom.js";
-import { askingForm, dayFields, dayRange, field, keepInAddress, menuField, Outlet, submitButton } from "./forms.js";
+import {
+  askingForm,
+  dayFields,
+  dayRange,
+  field,
+  keepInAddress,
+  menuField,
+  Outlet,
+  sendForm,
+  submitButton,
+} from "./forms.js";
 import { badge, icon, statusBadge } from "../common/icons.js";
 import { localTime, say, signed, terms } from "../common/words.js";
 
@@ -71,7 +81,7 @@ export function searchPage(main) {
   ];
   const showFlagged = () => {
     /** @type {HTMLSelectElement} */ (form.elements.namedItem("status")).value = "flagged";
-    form.requestSubmit();
+    sendForm(form);
   };
   const { form, outlet } = askingForm(
     [
@@ -90,5 +100,5 @@ export function searchPage(main) {
   );
   keepInAddress(form);
   main.append(box("card", form), outlet);
-  form.requestSubmit();
+  sendForm(form);
 }

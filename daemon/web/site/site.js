@@ -82,8 +82,8 @@ async function start() {
     main.append(el("h1", {}, say(page.title)));
     await page.open(main);
   } catch (error) {
-    const { cause, message } = /** @type {Error} */ (error);
-    const text = cause === 404 ? say("There is no such game here. Check that the link is complete.") : message;
+    const { status, message } = /** @type {Error & {status?: number}} */ (error);
+    const text = status === 404 ? say("There is no such game here. Check that the link is complete.") : message;
     main.append(
       notice("bad", text),
       box(

@@ -26,12 +26,11 @@ const redraw = (element, key, content) => refill(element, key, content, patch);
  */
 
 class Side {
-  plate = box("plate");
-  hand = box("hand");
-  river = box("river");
-
   /** @param {string} place */
   constructor(place) {
+    this.plate = box("plate");
+    this.hand = box("hand");
+    this.river = box("river");
     this.element = box(`side ${place}`, this.plate, this.hand, this.river);
   }
 
@@ -71,14 +70,13 @@ class Side {
 }
 
 export class Board {
-  far = new Side("far");
-  near = new Side("near");
-  centre = box("centre");
-  element = box("board", this.far.element, this.centre, this.near.element);
-
   /** @param {Header} header */
   constructor(header) {
     this.header = header;
+    this.far = new Side("far");
+    this.near = new Side("near");
+    this.centre = box("centre");
+    this.element = box("board", this.far.element, this.centre, this.near.element);
   }
 
   /** @param {Scene} scene */

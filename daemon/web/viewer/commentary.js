@@ -79,7 +79,7 @@ function faultNotice(game, index, table) {
   const before = game.tableAt(Math.max(0, index - 1));
   const isInHand = before.phase !== "between_hands" && !game.winBy(index); // A win is shown in its sets.
   const waits = fault?.waits === "" ? say("No tile would have won.") : fault?.waits && tileRow(fault.waits, table);
-  return notice(
+  const element = notice(
     "bad",
     findings.map(({ message }) => el("p", { class: "strong" }, message)),
     facts([
@@ -90,6 +90,8 @@ function faultNotice(game, index, table) {
       [say("Legal then"), fault && legalMoves(game, fault.legal, table)],
     ]),
   );
+  element.classList.add("fault");
+  return element;
 }
 
 /**

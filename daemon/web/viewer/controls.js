@@ -1,5 +1,5 @@
 // The buttons, the slider, the keys and the swipe that move through a replay.
-import { box, button, el, fill, hint, refill } from "../common/dom.js";
+import { box, button, el, fill, hint, listenUntil, refill } from "../common/dom.js";
 import { icon } from "../common/icons.js";
 import { partyName, say } from "../common/words.js";
 
@@ -32,7 +32,7 @@ export function listenToKeys(position, signal) {
     event.preventDefault();
     action(position, event.shiftKey);
   };
-  document.addEventListener("keydown", onKey, { signal });
+  listenUntil(document, "keydown", onKey, signal);
 }
 
 /**

@@ -9,18 +9,17 @@ const PLAY_MILLISECONDS = 650;
 const ADDRESS_MILLISECONDS = 250;
 
 export class Position extends EventTarget {
-  step = 0;
-  /** @type {Seat} */
-  seat = 0;
-  hidesOpponent = false;
-  isPlaying = false;
-  playTimer = 0;
-  addressTimer = 0;
-
   /** @param {Game} game */
   constructor(game) {
     super();
     this.game = game;
+    this.step = 0;
+    /** @type {Seat} */
+    this.seat = 0;
+    this.hidesOpponent = false;
+    this.isPlaying = false;
+    this.playTimer = 0;
+    this.addressTimer = 0;
     this.readAddress();
   }
 

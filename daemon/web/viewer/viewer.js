@@ -1,7 +1,7 @@
 // One game's page, the same on the daemon, for a dropped file and in a report.
 import { answerCard, gameTitle } from "./answer.js";
 import { chartCard } from "./chart.js";
-import { box } from "../common/dom.js";
+import { box, listenUntil } from "../common/dom.js";
 import { fairnessCard } from "./fairness.js";
 import { Game } from "./game.js";
 import { Position } from "./position.js";
@@ -29,7 +29,7 @@ export function showGame(container, replay, { stored, hasAddress = false } = {})
   const show = (step) => {
     position.goTo(step);
     if (!table) return;
-    table.focus({ preventScroll: true });
+    table.focus();
     table.scrollIntoView();
   };
   const hands = game.starts.length;
@@ -42,7 +42,7 @@ export function showGame(container, replay, { stored, hasAddress = false } = {})
     position.readAddress();
     show(position.step);
   };
-  window.addEventListener("hashchange", followAddress, { signal });
+  listenUntil(window, "hashchange", followAddress, signal);
   signal.addEventListener("abort", () => position.stop());
   if (location.hash) followAddress();
   else position.dispatchEvent(new Event("change"));
