@@ -116,6 +116,9 @@ export interface Signer {
 /** The rest of the cryptography. Each defaults to WebCrypto's; `random` must be unpredictable. */
 export interface Primitives {
   sha256(bytes: Uint8Array): Uint8Array | Promise<Uint8Array>;
+  /** Used only to check a signature by a key that has a part of small order, which no honest party makes. */
+  sha512(bytes: Uint8Array): Uint8Array | Promise<Uint8Array>;
+  /** Ed25519, with or without the cofactor: either way the seat accepts just what the daemon does. */
   verify(key: Uint8Array, message: Uint8Array, signature: Uint8Array): boolean | Promise<boolean>;
   random(size: number): Uint8Array | Promise<Uint8Array>;
 }
@@ -138,7 +141,7 @@ export interface UploadSettings {
   pauseMs?: number;
   /** How long one attempt may take; 30,000 by default. */
   timeoutMs?: number;
-  /** False sends plain JSON, for a platform with no CompressionStream. */
+  /** False sends plain JSON, which is the default on a platform with no CompressionStream. */
   gzip?: boolean;
   fetch?: typeof fetch;
 }

@@ -39,6 +39,7 @@ function concat(first, second) {
 /** @type {Api.Primitives} */
 const webCrypto = {
   sha256: async (bytes) => new Uint8Array(await crypto.subtle.digest("SHA-256", bytes.slice())),
+  sha512: async (bytes) => new Uint8Array(await crypto.subtle.digest("SHA-512", bytes.slice())),
   async verify(key, message, signature) {
     const imported = await crypto.subtle.importKey("raw", key.slice(), "Ed25519", false, ["verify"]);
     return crypto.subtle.verify("Ed25519", imported, signature.slice(), message.slice());
@@ -64,6 +65,96 @@ export const signerFromPem = async (pem) => {
   const publicKey = await crypto.subtle.importKey("jwk", { kty, crv, x }, "Ed25519", true, ["verify"]);
   return signerFromKeyPair({ publicKey, privateKey });
 };
+
+// ---- Signatures ----
+//
+// RFC 8032 lets a verifier require either sB = R + hA, as the daemon's OpenSSL and WebCrypto do, or only 8 times each
+// side, as noble does. The second also passes when R + hA has a part of small order, so a host could make a record
+// that its players accept and the daemon calls unauthentic. Multiplying by the base point's order leaves just that part.
+
+/** @typedef {[x: bigint, y: bigint, z: bigint]} Point in projective coordinates */
+
+const PRIME = (1n << 255n) - 19n;
+const ORDER = (1n << 252n) + 27742317777372353535851937790883648493n;
+const CURVE_D = 37095705934669439343138083508754565189542113879843219016388785533085940283555n;
+/** @type {Point} */
+const NEUTRAL = [0n, 1n, 1n];
+
+/** @param {Uint8Array} bytes */
+const littleEndian = (bytes) => bytes.reduceRight((number, byte) => (number << 8n) | BigInt(byte), 0n);
+/** @param {bigint} number */
+const reduced = (number) => ((number % PRIME) + PRIME) % PRIME;
+/** @param {Point} point */
+const isNeutral = ([x, y, z]) => x === 0n && y === z;
+
+/**
+ * Combines `count` copies of a value by doubling: 5, or 101 in binary, is ((v + v) + (v + v)) + v.
+ * @template T
+ * @param {T} value @param {bigint} count @param {(a: T, b: T) => T} combine @param {T} none
+ */
+function repeated(value, count, combine, none) {
+  let result = none;
+  for (const bit of count.toString(2)) {
+    result = combine(result, result);
+    if (bit === "1") result = combine(result, value);
+  }
+  return result;
+}
+
+/** @param {Point} first @param {Point} second @returns {Point} */
+function addPoints([x1, y1, z1], [x2, y2, z2]) {
+  const [xx, yy, zz] = [(x1 * x2) % PRIME, (y1 * y2) % PRIME, (z1 * z2) % PRIME];
+  const twist = (CURVE_D * xx * yy) % PRIME;
+  const [less, more] = [(zz * zz - twist) % PRIME, (zz * zz + twist) % PRIME];
+  return [reduced(zz * less * (x1 * y2 + y1 * x2)), reduced(zz * more * (xx + yy)), reduced(less * more)];
+}
+
+/** @param {bigint} base @param {bigint} exponent */
+const power = (base, exponent) => repeated(base, exponent, (a, b) => (a * b) % PRIME, 1n);
+/** @param {Point} point @param {bigint} count */
+const multiple = (point, count) => repeated(point, count, addPoints, NEUTRAL);
+
+/** RFC 8032, section 5.1.3. @param {Uint8Array} bytes @returns {Point | undefined} */
+function decodePoint(bytes) {
+  const [y, sign] = [BigInt.asUintN(255, littleEndian(bytes)), BigInt(bytes[31] >> 7)];
+  const square = reduced((y * y - 1n) * power(reduced(CURVE_D * y * y + 1n), PRIME - 2n));
+  let x = power(square, (PRIME + 3n) / 8n);
+  if (reduced(x * x) !== square) x = reduced(x * power(2n, (PRIME - 1n) / 4n));
+  if (y >= PRIME || reduced(x * x) !== square || (x === 0n && sign === 1n)) return undefined;
+  return [x % 2n === sign ? x : PRIME - x, y, 1n];
+}
+
+/** @param {Uint8Array} key @param {Uint8Array} message @param {Uint8Array} r @param {Api.Primitives} primitives */
+async function hasNoSmallPart(key, message, r, primitives) {
+  const [keyPoint, rPoint] = [decodePoint(key), decodePoint(r)];
+  if (!keyPoint || !rPoint) return false;
+  const [ofKey, ofR] = [multiple(keyPoint, ORDER), multiple(rPoint, ORDER)];
+  if (isNeutral(ofKey)) return isNeutral(ofR);
+  const h = littleEndian(await primitives.sha512(concat(concat(r, key), message))) % ORDER;
+  return isNeutral(addPoints(ofR, multiple(ofKey, h % 8n)));
+}
+
+// The base point's signature of the empty message, with the point of order 2 added to its R.
+const BASE_POINT = fromHex(`58${"66".repeat(31)}`);
+const TWISTED_SIGNATURE = fromHex(
+  "9599999999999999999999999999999999999999999999999999999999999999" +
+    "cb88090fe116309da75e53b628dfe8dc7ba29364f7510b2fbd7888bc0987c501",
+);
+/** The arithmetic above takes milliseconds, so only the verifiers that need it get it. */
+const ignoresSmallParts = new WeakMap();
+
+/**
+ * Accepts what the daemon accepts, whichever equation `primitives.verify` uses.
+ * @param {Uint8Array} key @param {Uint8Array} message @param {Uint8Array} signature @param {Api.Primitives} primitives
+ */
+async function isSignature(key, message, signature, primitives) {
+  if (littleEndian(signature.subarray(32)) >= ORDER) return false;
+  if (!(await primitives.verify(key, message, signature))) return false;
+  if (!ignoresSmallParts.has(primitives.verify))
+    ignoresSmallParts.set(primitives.verify, await primitives.verify(BASE_POINT, new Uint8Array(), TWISTED_SIGNATURE));
+  if (!ignoresSmallParts.get(primitives.verify)) return true;
+  return hasNoSmallPart(key, message, signature.subarray(0, 32), primitives);
+}
 
 // ---- Forms. Nothing is chained unless it has its form, so that one line can stand for only one entry. ----
 
@@ -207,7 +298,7 @@ async function chain(header, link, entries, primitives) {
     link = await nextLink(link, entry, primitives);
     const author = ACTS.get(entry.act)?.byHost ? HOST : Number(entry.seat);
     awaitsSignature[author] = !entry.sig;
-    if (entry.sig && isSound) isSound = await primitives.verify(keys[author], signedBytes(link), fromHex(entry.sig));
+    if (entry.sig && isSound) isSound = await isSignature(keys[author], signedBytes(link), fromHex(entry.sig), primitives);
   }
   demand(!awaitsSignature.includes(true), "missing_signature", "an author's last entry is not signed");
   demand(isSound, "bad_signature", "the signature on an entry is not its author's");
@@ -400,9 +491,26 @@ function uploadResult(status, body) {
   return result;
 }
 
+/**
+ * iOS 15 has no AbortSignal.timeout, and a mini-game has no AbortController and a `fetch` that takes no signal.
+ * @template T
+ * @param {number} ms @param {(signal?: AbortSignal) => Promise<T>} work @returns {Promise<T>}
+ */
+function withTimeout(ms, work) {
+  const controller = globalThis.AbortController && new AbortController();
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => {
+      reject(new Error(`no answer in ${ms} ms`));
+      controller?.abort();
+    }, ms);
+    work(controller?.signal).then(resolve, reject).finally(() => clearTimeout(timer));
+  });
+}
+
 /** @type {typeof Api.upload} */
 export const upload = async (server, record, settings = {}) => {
-  const { token, attempts = 6, pauseMs = 500, timeoutMs = 30000, gzip = true, fetch = globalThis.fetch } = settings;
+  const { token, attempts = 6, pauseMs = 500, timeoutMs = 30000, fetch = globalThis.fetch } = settings;
+  const { gzip = "CompressionStream" in globalThis } = settings;
   const url = `${server.replace(/\/+$/, "")}/v1/games`;
   const body = gzip ? await gzipped(JSON.stringify(record)) : JSON.stringify(record);
   const headers = {
@@ -414,9 +522,11 @@ export const upload = async (server, record, settings = {}) => {
     // The spread keeps clients that lost the daemon together from all coming back together.
     let pause = pauseMs * 2 ** (attempt - 1) * (0.5 + Math.random());
     try {
-      const signal = globalThis.AbortSignal?.timeout(timeoutMs);
-      const response = await fetch(url, { method: "POST", headers, body, signal });
-      const [status, answer] = [response.status, await response.text()];
+      const { response, answer } = await withTimeout(timeoutMs, async (signal) => {
+        const response = await fetch(url, { method: "POST", headers, body, signal });
+        return { response, answer: await response.text() };
+      });
+      const { status } = response;
       if (status < 500 && status !== 408 && status !== 429) return uploadResult(status, answer);
       pause = 1000 * Math.min(Number(response.headers.get("Retry-After")), 60) || pause;
       throw new Error(`the daemon answered ${status}`);
