@@ -36,6 +36,7 @@ const struct route routes[] = {
 
     {"GET", "/", ACCESS_OPEN, LANE_LOOKUP, get_home_page},
     {"GET", "/games/{digest}", ACCESS_OPEN, LANE_SEARCH, get_game_page},
+    {"GET", "/games/{digest}/", ACCESS_OPEN, LANE_SEARCH, get_game_page},
     {"GET", "/assets/{name}", ACCESS_OPEN, LANE_LOOKUP, get_asset},
 
     {"GET", "/healthz", ACCESS_OPEN, LANE_LOOP, get_health},

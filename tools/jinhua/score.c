@@ -144,17 +144,19 @@ static bool score_request_from_options(struct call *call, struct score_request *
     bool parsed = parse_score_request(ask.data, ask.length, asked, &call->error);
     buffer_free(&ask);
     buffer_free(&hand);
-    return parsed && call_rules(call, &asked->rules);
+    if (!parsed || !call_rules(call, &asked->rules))
+        return false;
+    return score_request_can_occur(asked, &call->error);
 }
 
 static void say_why_not(struct buffer *out, const struct wording *wording, const struct score_request *asked)
 {
     const struct win *win = &asked->win;
-    int doubles = hand_doubles(win, &asked->rules);
-    if (doubles >= 0)
-        say(out, wording, "No win: the hand's doubles are %d, and the house rule min_doubles asks for %d.\n", doubles,
-            asked->rules.value[RULE_MIN_DOUBLES]);
-    else if (win->by != BY_SELF_DRAW && win->tile == win->wild && !asked->rules.value[RULE_WIN_ON_WILD])
+    enum no_win reason = why_no_win(asked);
+    if (reason == NO_WIN_TOO_FEW_DOUBLES)
+        say(out, wording, "No win: the hand's doubles are %d, and the house rule min_doubles asks for %d.\n",
+            hand_doubles(win, &asked->rules), asked->rules.value[RULE_MIN_DOUBLES]);
+    else if (reason == NO_WIN_DISCARDED_WILDCARD)
         say(out, wording, "No win: a discarded wildcard cannot be claimed, unless the house rule win_on_wild is 1.\n");
     else
         say(out, wording, "No win. %s\n", translate(wording, finding_table[FINDING_FALSE_WIN].rule));

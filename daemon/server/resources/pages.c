@@ -39,7 +39,8 @@ void get_game_page(struct request *request)
     bool is_missing = !hex_parse(request->argument, strlen(request->argument), digest, sizeof digest) ||
                       store_game(request->reader, digest, &game, &request->error) == STORE_NOT_FOUND;
     stored_game_free(&game);
-    reply_page(request, is_missing ? HTTP_404_NOT_FOUND : HTTP_200_OK, "../");
+    bool ends_in_slash = request->path[strlen(request->path) - 1] == '/';
+    reply_page(request, is_missing ? HTTP_404_NOT_FOUND : HTTP_200_OK, ends_in_slash ? "../../" : "../");
 }
 
 /* Appends the asset and returns its type, or NULL if there is none of that name. */

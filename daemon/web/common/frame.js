@@ -1,7 +1,7 @@
 // What surrounds every page: the name, the links and the choice of language.
 import { box, el, fill } from "./dom.js";
 import { tile } from "./tiles.js";
-import { LANGUAGES, say, useWords } from "./words.js";
+import { addressIn, LANGUAGES, remembered, say, useWords } from "./words.js";
 
 function languageMenu() {
   const current = document.documentElement.lang;
@@ -9,10 +9,11 @@ function languageMenu() {
     el("option", { value: tag, lang: tag, selected: tag === current }, name),
   );
   const menu = el("select", { "aria-label": say("Language") }, options);
-  menu.addEventListener("change", () => {
-    const address = new URL(location.href);
-    address.searchParams.set("lang", menu.value);
-    location.replace(address);
+  menu.addEventListener("change", () => location.replace(addressIn(menu.value)));
+  // Back may bring a page from the browser's memory, as it was before another language was chosen.
+  window.addEventListener("pageshow", ({ persisted }) => {
+    const chosen = remembered("localStorage", "language");
+    if (persisted && chosen && chosen !== current) location.replace(addressIn(chosen));
   });
   return menu;
 }

@@ -36,9 +36,25 @@ export function remembered(storage, name, value) {
   }
 }
 
+/**
+ * This page's address in another language.
+ * @param {string} tag
+ */
+export function addressIn(tag) {
+  const address = new URL(location.href);
+  address.searchParams.set("lang", tag);
+  return address.href;
+}
+
 /** Sets and returns the page's language: by ?lang=, the page's own, the last one chosen, or the browser's. */
 export function chooseLanguage() {
-  const asked = new URLSearchParams(location.search).get("lang");
+  const query = () => new URLSearchParams(location.search);
+  // An address that the reader comes back to may name a language that they have since left.
+  const chosen = remembered("localStorage", "language");
+  const cameBack = performance.navigation.type === performance.navigation.TYPE_BACK_FORWARD;
+  if (cameBack && chosen && query().has("lang")) history.replaceState(history.state, "", addressIn(chosen));
+
+  const asked = query().get("lang");
   const root = document.documentElement;
   const wishes = [asked, root.lang, remembered("localStorage", "language", asked), ...navigator.languages];
   root.lang = wishes.map((tag) => offeredLanguage(tag ?? "")).find(Boolean) ?? "en";

@@ -34,7 +34,7 @@ export const submitButton = (label) => el("button", { class: "primary" }, label)
  * @param {HTMLFormElement} form
  */
 export function sendForm(form) {
-  if (form.reportValidity()) form.dispatchEvent(new Event("submit", { cancelable: true }));
+  if (form.noValidate || form.reportValidity()) form.dispatchEvent(new Event("submit", { cancelable: true }));
 }
 
 /**
@@ -48,15 +48,26 @@ export function valuesOf(form) {
 }
 
 /**
+ * The reverse of `valuesOf`. What the query does not name stays as it is.
+ * @param {HTMLFormElement} form
+ * @param {URLSearchParams} query
+ */
+export function fillForm(form, query) {
+  for (const input of /** @type {Iterable<HTMLInputElement>} */ (form.querySelectorAll("[name]"))) {
+    const value = query.get(input.name);
+    if (value === null) continue;
+    if (input.type === "checkbox" || input.type === "radio") input.checked = value.split(",").includes(input.value);
+    else input.value = value;
+  }
+}
+
+/**
  * Fills the form from the address, and keeps the address up to date, so that going back finds the same page.
  * @param {HTMLFormElement} form
  */
 export function keepInAddress(form) {
   const query = new URLSearchParams(location.search);
-  for (const input of /** @type {Iterable<HTMLInputElement>} */ (form.querySelectorAll("[name]"))) {
-    if (input.type === "checkbox") input.checked = query.get(input.name)?.split(",").includes(input.value) ?? false;
-    else input.value = query.get(input.name) ?? input.value;
-  }
+  fillForm(form, query);
   form.addEventListener("submit", () => {
     const values = valuesOf(form);
     for (const input of /** @type {Iterable<HTMLInputElement>} */ (form.querySelectorAll("[name]"))) {

@@ -68,7 +68,9 @@ function gamePage(main, digest, [replay, stored]) {
 
 async function start() {
   chooseLanguage();
-  const digest = location.pathname.slice(SITE.pathname.length).match(/^games\/(.*)/)?.[1];
+  const digest = location.pathname.slice(SITE.pathname.length).match(/^games\/([^/]*)/)?.[1];
+  // Links between games are relative, so a slash that the address gained at its end comes off.
+  if (digest) history.replaceState(null, "", address(`games/${digest}`) + location.search + location.hash);
   const name = new URLSearchParams(location.search).get("page");
   const page = digest ? undefined : (PAGES.find((other) => other.name === name) ?? PAGES[0]);
   const words = ask("assets/words.json");

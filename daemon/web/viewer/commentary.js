@@ -3,7 +3,7 @@ import { box, el, facts, hint } from "../common/dom.js";
 import { seatOf } from "./game.js";
 import { notice } from "../common/icons.js";
 import { moveLine, passedText } from "./moves.js";
-import { meldRow, tileRow } from "../common/tiles.js";
+import { meldRow, tileList, tileRow } from "../common/tiles.js";
 import { winParts } from "./win.js";
 import { partyName, say, terms } from "../common/words.js";
 
@@ -19,6 +19,16 @@ function clockText(milliseconds) {
 }
 
 /**
+ * Whether the other seat does not see the step's tiles. Of the kongs, only a concealed one is hidden.
+ * @param {import("../common/types.js").Step} step
+ */
+function isSecret({ move, table }) {
+  if (move.act !== "kong") return move.act === "deal" || move.act === "draw";
+  const melds = table[`melds${move.seat ?? 0}`] ?? [];
+  return melds.some(({ kind, tiles }) => kind === "concealed_kong" && tileList(tiles)[0] === move.tile);
+}
+
+/**
  * This move and those before it in its hand, newest first.
  * @param {Game} game
  * @param {number} index
@@ -29,7 +39,7 @@ export function recentMoves(game, index, marks, hiddenSeat) {
   const count = Math.min(MOVES_SHOWN, index - game.span(game.handAt(index)).first + 1);
   return Array.from({ length: count }, (_, age) => {
     const { move, t } = game.steps[index - age];
-    const isHidden = move.seat === hiddenSeat && ["deal", "draw", "kong"].includes(move.act);
+    const isHidden = move.seat === hiddenSeat && isSecret(game.steps[index - age]);
     const place = el("small", {}, `#${index - age}`, t > 0 && ` · ${clockText(t)}`);
     return el("li", {}, moveLine(game.header, move, marks, isHidden), place);
   });

@@ -122,7 +122,8 @@ function shareButton(position) {
       await navigator.clipboard.writeText(link);
       fill(shown, say("Copied."));
     } catch {
-      fill(shown, el("code", {}, link)); // Plain HTTP has no clipboard.
+      // Plain HTTP has no clipboard, and some apps' browsers forbid it.
+      fill(shown, say("The link was not copied. Select it and copy it yourself:"), " ", el("code", {}, link));
     }
   };
   return [button([icon("link"), say("Copy a link to this step")], share), shown];
