@@ -141,8 +141,14 @@ static uInt at_most_uint(size_t size)
 static enum source_status decode_gzip(struct source *source, ZSTD_outBuffer *out, struct error *error)
 {
     z_stream *gzip = source->gzip;
-    if (!source->in_frame)
+    if (!source->in_frame) {
+        /* Tapes and some archivers fill the last block with zeros, which gzip itself passes over. */
+        while (source->in.pos < source->in.size && !((const char *)source->in.src)[source->in.pos])
+            source->in.pos++;
+        if (source->in.pos == source->in.size)
+            return SOURCE_MORE;
         inflateReset(gzip);
+    }
     gzip->next_in = (const Bytef *)source->in.src + source->in.pos;
     gzip->avail_in = at_most_uint(source->in.size - source->in.pos);
     gzip->next_out = out->dst;

@@ -4,19 +4,32 @@
 #include <string.h>
 #include <strings.h>
 
+#include "server/work/exchange.h"
+
+static bool is_proxy(const struct text_list *proxies, const struct address *peer)
+{
+    for (size_t i = 0; i < proxies->count; i++) {
+        struct address proxy = {0};
+        address_parse(proxies->items[i], &proxy);
+        if (IN6_ARE_ADDR_EQUAL(&proxy.ip, &peer->ip))
+            return true;
+    }
+    return false;
+}
+
 struct address access_client(const struct request *request, const struct address *peer)
 {
-    const struct text_list *proxies = &request->config->proxies;
-    const char *forwarded = proxies->count ? request_header(request, "X-Forwarded-For") : NULL;
     struct address client = *peer;
-    struct address proxy;
-    for (size_t i = 0; forwarded && i < proxies->count; i++) {
-        if (!address_parse(proxies->items[i], &proxy) || !IN6_ARE_ADDR_EQUAL(&proxy.ip, &peer->ip))
-            continue;
-        /* The proxy wrote the last address; the client may have written the others. */
-        const char *comma = strrchr(forwarded, ',');
-        address_parse(comma ? comma + 1 + strspn(comma + 1, " ") : forwarded, &client);
-    }
+    if (!is_proxy(&request->config->proxies, peer))
+        return client;
+    /* The proxy wrote the last address of the last line; the client may have written the others. */
+    const char *forwarded = "";
+    const struct evkeyvalq *headers = &((const struct exchange *)request)->headers;
+    for (const struct evkeyval *header = TAILQ_FIRST(headers); header; header = TAILQ_NEXT(header, next))
+        if (strcasecmp(header->key, "X-Forwarded-For") == 0)
+            forwarded = header->value;
+    const char *comma = strrchr(forwarded, ',');
+    address_parse_with_port(comma ? comma + 1 + strspn(comma + 1, " ") : forwarded, &client);
     return client;
 }
 

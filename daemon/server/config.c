@@ -1,19 +1,18 @@
 #include "server/config.h"
 
-#include <ini.h>
 #include <stddef.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/param.h>
 
-#include "base/file.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "server/config_file.h"
 #include "server/http/address.h"
 #include "verify/pipeline.h"
 
-enum { FILE_MAX = 1 << 20, TOKEN_LEAST = 16, WORKERS_MOST = 16 };
+enum { TOKEN_LEAST = 16, WORKERS_MOST = 16 };
 #define KIB INT64_C(1024)
 #define MIB (KIB * KIB)
 #define GIB (KIB * MIB)
@@ -173,8 +172,9 @@ struct file_reading {
     bool seen[COUNT_OF(settings)];
 };
 
-static bool apply_line(struct file_reading *reading, const char *name, const char *value)
+static bool apply_line(void *context, const char *name, const char *value)
 {
+    struct file_reading *reading = context;
     const struct setting *setting = setting_find(name);
     /* A line with no "=" is split at a colon, so the name might be the start of a secret. */
     if (!setting)
@@ -186,42 +186,10 @@ static bool apply_line(struct file_reading *reading, const char *name, const cha
     return setting_apply(setting, value, reading->config, reading->error) || fail_at(reading->error, "%s", name);
 }
 
-static int on_line(void *reading, const char *section, const char *name, const char *value)
-{
-    (void)section;
-    size_t length = strlen(value);
-    size_t quotes = length >= 2 && strchr("\"'", *value) && value[length - 1] == *value;
-    char *bare = copy_bytes(value + quotes, length - 2 * quotes);
-    bool is_applied = apply_line(reading, name, bare);
-    free(bare);
-    return is_applied;
-}
-
 static bool read_file(const char *path, struct config *config, struct error *error)
 {
-    struct buffer text = {0};
-    if (!file_read(path, FILE_MAX, &text, error)) {
-        buffer_free(&text);
-        return false;
-    }
-    /* inih would take lines that end in a lone CR as one long value. */
-    for (size_t i = 0; i < text.length; i++)
-        if (text.data[i] == '\r' && text.data[i + 1] != '\n')
-            text.data[i] = '\n';
-    ini_allow_multiline = false;
-    ini_stop_on_first_error = true;
-    ini_use_stack = false;
-    ini_allow_realloc = true;
-    ini_max_line = FILE_MAX;
-    ini_inline_comment_prefixes = (char *)";#";
     struct file_reading reading = {.config = config, .error = error};
-    error_set(error, "expected NAME = VALUE");
-    bool is_text = strlen(buffer_text(&text)) == text.length;
-    int bad_line = is_text ? ini_parse_string(buffer_text(&text), on_line, &reading) : 0;
-    buffer_free(&text);
-    if (!is_text)
-        return fail(error, "%s is not UTF-8 text", printable(path).text);
-    return !bad_line || fail_at(error, "%s, line %d", printable(path).text, bad_line);
+    return config_file_read(path, apply_line, &reading, error);
 }
 
 static bool read_options(const struct call *call, struct config *config, struct error *error)

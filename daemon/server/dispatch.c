@@ -2,6 +2,7 @@
 
 #include <event2/buffer.h>
 #include <event2/http.h>
+#include <event2/http_struct.h>
 #include <string.h>
 #include <strings.h>
 
@@ -73,6 +74,23 @@ static bool read_query(struct request *request, const char *query)
     return true;
 }
 
+/* RFC 9112, section 3.2. */
+static bool check_host(struct exchange *exchange, const struct evhttp_request *http)
+{
+    size_t count = 0;
+    bool is_sound = true;
+    for (struct evkeyval *header = TAILQ_FIRST(&exchange->headers); header; header = TAILQ_NEXT(header, next)) {
+        if (strcasecmp(header->key, "Host") == 0) {
+            count++;
+            is_sound = !strpbrk(header->value, " \"#/<>?@\\^`{|}");
+        }
+    }
+    bool may_lack_it = http->major == 1 && http->minor == 0;
+    if (is_sound && (count == 1 || (count == 0 && may_lack_it)))
+        return true;
+    return reply_problem(&exchange->request, HTTP_400_BAD_REQUEST, "the request must have one valid Host header");
+}
+
 static bool reply_no_route(struct exchange *exchange, bool has_get, bool has_post)
 {
     struct request *request = &exchange->request;
@@ -121,12 +139,26 @@ static bool check_encoding(struct request *request)
     return false;
 }
 
+/* False if the request has been answered instead. */
+static bool admit(struct exchange *exchange, struct evhttp_request *http)
+{
+    struct request *request = &exchange->request;
+    if (!read_query(request, evhttp_uri_get_query(evhttp_request_get_evhttp_uri(http))))
+        return false;
+    if (!check_host(exchange, http))
+        return false;
+    if (!find_route(exchange))
+        return false;
+    if (!access_check(request, exchange->route->access))
+        return false;
+    return check_encoding(request);
+}
+
 void dispatch_request(struct evhttp_request *http, void *server)
 {
     struct exchange *exchange = exchange_new(server, http);
     struct request *request = &exchange->request;
-    if (read_query(request, evhttp_uri_get_query(evhttp_request_get_evhttp_uri(http))) && find_route(exchange) &&
-        access_check(request, exchange->route->access) && check_encoding(request)) {
+    if (admit(exchange, http)) {
         exchange_move(exchange, exchange->route->lane);
         if (exchange->lane == LANE_LOOP)
             exchange->route->handle(request);

@@ -72,12 +72,18 @@ static void begin_sample(struct buffer *out, const char *name, size_t route)
                   route < route_count ? routes[route].path : "other");
 }
 
+/* Prometheus sees no rise in a series that is born above zero, so those that are alerted on exist from the start. */
+static bool is_alerted_on(int status)
+{
+    return status == HTTP_500_INTERNAL || status == HTTP_503_UNAVAILABLE || status == HTTP_507_NO_SPACE;
+}
+
 static void write_requests(struct buffer *out, const struct metrics *metrics)
 {
     describe(out, "jinhua_http_requests_total", "counter", "Requests answered.");
     for (size_t route = 0; route <= route_count; route++) {
         for (int i = 0; i < STATUS_SPAN; i++) {
-            if (!metrics->routes[route].by_status[i])
+            if (!metrics->routes[route].by_status[i] && !is_alerted_on(STATUS_LEAST + i))
                 continue;
             begin_sample(out, "jinhua_http_requests_total", route);
             buffer_printf(out, ",code=\"%d\"} %llu\n", STATUS_LEAST + i, metrics->routes[route].by_status[i]);

@@ -34,16 +34,42 @@ static bool is_traditional(const char *rest)
     return false;
 }
 
+static const struct wording *wording_named(const char *name)
+{
+    if (starts_with_subtag(name, "en"))
+        return &wordings[LANGUAGE_ENGLISH];
+    if (starts_with_subtag(name, "zh"))
+        return &wordings[is_traditional(name + 2) ? LANGUAGE_TRADITIONAL : LANGUAGE_SIMPLIFIED];
+    return NULL;
+}
+
+/* In thousandths: 850 for "en;q=0.85". strtod would not do, since a game server's locale may have a decimal comma. */
+static int weight_of(const char *name)
+{
+    const char *rest = name + strcspn(name, ",;");
+    rest += strspn(rest, "; ");
+    if (strncasecmp(rest, "q=0", 3) != 0)
+        return 1000;
+    rest += rest[3] == '.' ? 4 : 3;
+    int weight = 0;
+    for (int place = 100; place && *rest >= '0' && *rest <= '9'; place /= 10, rest++)
+        weight += place * (*rest - '0');
+    return weight;
+}
+
 const struct wording *wording_find(const char *names)
 {
+    const struct wording *best = NULL;
+    int best_weight = 0;
     for (const char *name = names; name; name = strchr(name, ',')) {
         name += strspn(name, ", ");
-        if (starts_with_subtag(name, "en"))
-            return &wordings[LANGUAGE_ENGLISH];
-        if (starts_with_subtag(name, "zh"))
-            return &wordings[is_traditional(name + 2) ? LANGUAGE_TRADITIONAL : LANGUAGE_SIMPLIFIED];
+        const struct wording *wording = wording_named(name);
+        if (wording && weight_of(name) > best_weight) {
+            best = wording;
+            best_weight = weight_of(name);
+        }
     }
-    return NULL;
+    return best;
 }
 
 const struct wording *wording_from_locale(void)

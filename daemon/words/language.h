@@ -7,8 +7,8 @@
 extern const struct wording wordings[LANGUAGE_COUNT];
 
 /*
- * The wording for a tag or a locale's name (zh-Hant, zh_CN.UTF-8), or for the first one in an Accept-Language list
- * that is English or Chinese. NULL if there is none.
+ * The wording for a tag or a locale's name (zh-Hant, zh_CN.UTF-8), or for the English or Chinese one with the most
+ * weight in an Accept-Language list, the first among equals. NULL if there is none.
  */
 const struct wording *wording_find(const char *names);
 

@@ -1,6 +1,8 @@
 /* What the daemon parses of a request before it has a route: the query string, and where the request ends. */
+#include <stdlib.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "fuzz.h"
 #include "server/http/framing.h"
 #include "server/http/query.h"
@@ -71,11 +73,13 @@ static enum http_status frame_in_pieces(const char *data, size_t size, size_t pi
 {
     struct error error = {0};
     enum http_status status = HTTP_200_OK;
+    char *bytes = copy_bytes(data, size);
     for (size_t at = 0; at < size && status == HTTP_200_OK; at += piece) {
         size_t length = size - at < piece ? size - at : piece;
         if (!framing_skip(framing, length))
-            status = framing_feed(framing, data + at, length, 1000, &error);
+            status = framing_feed(framing, bytes + at, length, 1000, &error);
     }
+    free(bytes);
     if (status != HTTP_200_OK)
         require_reason(error.text);
     return status;

@@ -1,5 +1,7 @@
+#include <stdlib.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "server/http/framing.h"
 #include "support.h"
 
@@ -19,6 +21,10 @@ static const struct {
     {POST "content-length:10 \r\n\r\n\r\n\r\n456789" POST "Content-Length: 1\r\n\r\nx", HTTP_200_OK},
     {POST "Cookie: " ZEROS ZEROS "\r\n" ZEROS ZEROS ": a\r\n\r\n", HTTP_200_OK},
     {CHUNKED "4\r\n\r\n\r\n\r\n6\r\nabcdef\r\n0\r\nTrailer: a\r\n\r\n", HTTP_200_OK},
+    {"\r\n" POST "Content-Length:\t1\t\r\n\r\nx", HTTP_200_OK},
+    {CHUNKED "1 ;a=\"" ZEROS ZEROS "\"\r\nx\r\n0;last\r\n\r\n", HTTP_200_OK},
+    {CHUNKED "1;a\nx\r\n", HTTP_400_BAD_REQUEST},
+    {CHUNKED ";1\r\n", HTTP_400_BAD_REQUEST},
     {POST "Content-Length: 11\r\n\r\n", HTTP_413_TOO_LARGE},
     {CHUNKED "4\r\nabcd\r\n7\r\n", HTTP_413_TOO_LARGE},
     {CHUNKED "4\r\nabcd\r\nfffffffffffffffd\r\n", HTTP_413_TOO_LARGE},
@@ -37,9 +43,9 @@ static const struct {
 
 START_TEST(the_answer_is_the_same_however_the_bytes_arrive)
 {
-    const char *text = cases[_i].text;
-    size_t length = strlen(text);
+    size_t length = strlen(cases[_i].text);
     for (size_t step = 1; step <= length; step++) {
+        char *text = copy_text(cases[_i].text);
         struct framing framing = {0};
         struct error error = {0};
         enum http_status status = HTTP_200_OK;
@@ -48,6 +54,7 @@ START_TEST(the_answer_is_the_same_however_the_bytes_arrive)
             if (!framing_skip(&framing, size))
                 status = framing_feed(&framing, text + at, size, BODY_MAX, &error);
         }
+        free(text);
         ck_assert_int_eq(status, cases[_i].status);
         ck_assert(status != HTTP_200_OK || (framing.part == PART_REQUEST_LINE && !framing.head_bytes));
     }

@@ -70,7 +70,7 @@ export const signerFromPem = async (pem) => {
 //
 // RFC 8032 lets a verifier require either sB = R + hA, as the daemon's OpenSSL and WebCrypto do, or only 8 times each
 // side, as noble does. The second also passes when R + hA has a part of small order, so a host could make a record
-// that its players accept and the daemon calls unauthentic. Multiplying by the base point's order leaves just that part.
+// that its players accept and the daemon calls unauthentic. Multiplying by the base point's order leaves that part.
 
 /** @typedef {[x: bigint, y: bigint, z: bigint]} Point in projective coordinates */
 
@@ -298,7 +298,8 @@ async function chain(header, link, entries, primitives) {
     link = await nextLink(link, entry, primitives);
     const author = ACTS.get(entry.act)?.byHost ? HOST : Number(entry.seat);
     awaitsSignature[author] = !entry.sig;
-    if (entry.sig && isSound) isSound = await isSignature(keys[author], signedBytes(link), fromHex(entry.sig), primitives);
+    if (entry.sig && isSound)
+      isSound = await isSignature(keys[author], signedBytes(link), fromHex(entry.sig), primitives);
   }
   demand(!awaitsSignature.includes(true), "missing_signature", "an author's last entry is not signed");
   demand(isSound, "bad_signature", "the signature on an entry is not its author's");

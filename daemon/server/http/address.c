@@ -1,7 +1,10 @@
 #include "server/http/address.h"
 
 #include <arpa/inet.h>
+#include <stdlib.h>
 #include <string.h>
+
+#include "base/memory.h"
 
 enum { IPV4_OFFSET = 12 };
 
@@ -12,6 +15,16 @@ bool address_parse(const char *text, struct address *address)
         return false;
     address->ip = ip;
     return true;
+}
+
+bool address_parse_with_port(const char *text, struct address *address)
+{
+    if (address_parse(text, address))
+        return true;
+    char *bare = *text == '[' ? copy_bytes(text + 1, strcspn(text + 1, "]")) : copy_bytes(text, strcspn(text, ":"));
+    bool is_parsed = address_parse(bare, address);
+    free(bare);
+    return is_parsed;
 }
 
 uint64_t address_client(const struct address *address)

@@ -12,6 +12,9 @@ struct address {
 
 bool address_parse(const char *text, struct address *address);
 
+/* The same, with or without a port: 192.0.2.7:443, [2001:db8::7]:443 or [2001:db8::7]. */
+bool address_parse_with_port(const char *text, struct address *address);
+
 /* One number for each client: an IPv4 address, or the 64-bit network that an IPv6 subscriber is given whole. */
 uint64_t address_client(const struct address *address);
 

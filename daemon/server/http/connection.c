@@ -5,6 +5,7 @@
 #include <event2/bufferevent_ssl.h>
 #include <event2/event.h>
 #include <event2/http.h>
+#include <openssl/err.h>
 #include <sys/param.h>
 
 #include "base/memory.h"
@@ -43,9 +44,20 @@ static void drop_input(struct bufferevent *socket, void *context)
     evbuffer_drain(bufferevent_get_input(socket), SIZE_MAX);
 }
 
+/* Sends TLS's close_notify, by which a client tells the end of a reply from a cut connection. */
+static void end_tls(struct bufferevent *socket)
+{
+    SSL *session = bufferevent_openssl_get_ssl(socket);
+    if (!session || !SSL_is_init_finished(session) || SSL_get_shutdown(session) & SSL_SENT_SHUTDOWN)
+        return;
+    SSL_shutdown(session);
+    ERR_clear_error();
+}
+
 static void on_refusal_sent(struct bufferevent *socket, void *context)
 {
     (void)context;
+    end_tls(socket);
     shutdown(bufferevent_getfd(socket), SHUT_WR);
 }
 
@@ -88,18 +100,34 @@ static enum http_status check_new_input(struct connection *connection, struct ev
     return status;
 }
 
+/* Some clients send an empty line after a body, which evhttp would take for the next request. */
+static void drop_empty_lines(struct connection *connection)
+{
+    struct evbuffer *input = bufferevent_get_input(connection->socket);
+    for (char first = 0; !connection->has_request_line && evbuffer_copyout(input, &first, 1) == 1;) {
+        if (first == '\r' || first == '\n')
+            evbuffer_drain(input, 1);
+        else
+            connection->has_request_line = true;
+    }
+}
+
 /* Runs before evhttp sees the bytes. */
 static void on_input(struct evbuffer *input, const struct evbuffer_cb_info *change, void *context)
 {
     struct connection *connection = context;
     if (!change->n_added || connection->state == CONNECTION_REFUSED)
         return;
-    if (connection->state == CONNECTION_IDLE)
-        enter(connection, CONNECTION_RECEIVING, (double)config_of(connection)->request_timeout);
-    connection->deadline += (double)change->n_added / BYTES_PER_SECOND;
-    connections_hold(connection, connection->held + MAX(change->n_added, READ_COST_LEAST));
     struct error error;
     enum http_status status = check_new_input(connection, input, change->orig_size - change->n_deleted, &error);
+    drop_empty_lines(connection);
+    if (connection->state == CONNECTION_IDLE) {
+        if (!connection->has_request_line && status == HTTP_200_OK)
+            return;
+        enter(connection, CONNECTION_RECEIVING, (double)config_of(connection)->request_timeout);
+    }
+    connection->deadline += (double)change->n_added / BYTES_PER_SECOND;
+    connections_hold(connection, connection->held + MAX(change->n_added, READ_COST_LEAST));
     if (status != HTTP_200_OK && connection->state == CONNECTION_RECEIVING)
         connection_refuse(connection, status, error.text);
 }
@@ -109,6 +137,8 @@ static void on_reply_sent(struct evhttp_request *request, void *context)
     (void)request;
     struct connection *connection = context;
     const struct config *config = config_of(connection);
+    connection->has_request_line = false;
+    drop_empty_lines(connection);
     size_t unread = evbuffer_get_length(bufferevent_get_input(connection->socket));
     connection->request = NULL;
     connections_hold(connection, unread);
@@ -179,6 +209,8 @@ void connection_free(struct connection *connection)
 {
     if (connection->exchange)
         sending_client_gone(connection->exchange);
+    if (!connection->request)
+        end_tls(connection->socket);
     /* evhttp leaves us a request whose reply it has not seen the end of. */
     if (connection->request && !evhttp_request_get_connection(connection->request))
         evhttp_request_free(connection->request);

@@ -25,6 +25,7 @@ struct connection {
     struct evhttp_connection *http; /* NULL until evhttp has made it */
     struct address peer;
     struct framing framing;
+    bool has_request_line; /* evhttp has been given the first byte of the request that it is on */
 
     enum connection_state state;
     double since, deadline;

@@ -93,12 +93,13 @@ static void adopt(struct connection *connection)
     void *http = NULL;
     bufferevent_getcb(socket, NULL, NULL, NULL, &http);
     if (http) {
-        char *peer = NULL;
+        const char *peer = NULL;
         ev_uint16_t port = 0;
         size_t descriptor = (size_t)bufferevent_getfd(socket);
         connection->http = http;
         evhttp_connection_set_closecb(http, on_closed, connection);
-        evhttp_connection_get_peer(http, &peer, &port);
+        /* libevent 2.1 takes a char **, and 2.2 a const char **. */
+        evhttp_connection_get_peer(http, (void *)&peer, &port);
         address_parse(peer, &connection->peer);
         ++*tally_of(connection);
         setsockopt((int)descriptor, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));

@@ -65,7 +65,10 @@ static bool end_headers(struct framing *framing, struct error *error)
 
 static bool take_chunk_size(struct framing *framing, struct error *error)
 {
-    if (!parse_length(framing->line, 16, &framing->to_skip))
+    /* A proxy might read on past a bare line feed in an extension, and so find other chunks than we do. */
+    bool is_open = framing->extension_length && !framing->extension_has_ended;
+    framing->extension_length = 0;
+    if (is_open || !parse_length(framing->line, 16, &framing->to_skip))
         return fail(error, "the body's chunks are malformed");
     framing->body_length += MIN(framing->to_skip, UINT64_MAX - framing->body_length);
     framing->part = framing->to_skip ? PART_CHUNK_END : PART_TRAILERS;
@@ -83,7 +86,8 @@ static bool take_line(struct framing *framing, struct error *error)
     framing->line_length = 0;
     switch (framing->part) {
     case PART_REQUEST_LINE:
-        take_request_line(framing);
+        if (!is_blank)
+            take_request_line(framing);
         return true;
     case PART_HEADERS:
         return is_blank ? end_headers(framing, error) : take_header(framing, is_whole, error);
@@ -99,17 +103,42 @@ static bool take_line(struct framing *framing, struct error *error)
     }
 }
 
+static void blank_tabs(char *bytes, size_t length)
+{
+    for (char *tab = bytes; (tab = memchr(tab, '\t', length - (size_t)(tab - bytes)));)
+        *tab = ' ';
+}
+
+/* Gives how many of the bytes come before the extension. */
+static size_t blank_extension(struct framing *framing, char *bytes, size_t length)
+{
+    size_t start = 0;
+    while (start < length && !framing->extension_length && bytes[start] != ';')
+        start++;
+    for (size_t i = start; i < length; i++) {
+        framing->extension_length++;
+        framing->extension_has_ended = bytes[i] == '\r';
+        if (!framing->extension_has_ended)
+            bytes[i] = ' ';
+    }
+    return start;
+}
+
 /* Adds bytes to the line, which ends after them if `is_ended`. */
-static enum http_status extend_line(struct framing *framing, const char *bytes, size_t length, bool is_ended,
+static enum http_status extend_line(struct framing *framing, char *bytes, size_t length, bool is_ended,
                                     struct error *error)
 {
+    if (framing->part == PART_HEADERS || framing->part == PART_CHUNK_SIZE)
+        blank_tabs(bytes, length);
+    if (framing->part == PART_CHUNK_SIZE)
+        length = blank_extension(framing, bytes, length);
     if (framing->line_length < sizeof framing->line)
         memcpy(framing->line + framing->line_length, bytes, MIN(length, sizeof framing->line - framing->line_length));
     framing->line_length += length;
     if (framing->part != PART_CHUNK_SIZE && framing->part != PART_CHUNK_END) {
         framing->head_bytes += length;
         framing->head_lines += is_ended;
-    } else if (framing->line_length >= sizeof framing->line) {
+    } else if (framing->line_length >= sizeof framing->line || framing->extension_length > EXTENSION_BYTES_MAX) {
         error_set(error, "the body's chunks are malformed");
         return HTTP_400_BAD_REQUEST;
     }
@@ -130,16 +159,16 @@ bool framing_skip(struct framing *framing, size_t length)
     return true;
 }
 
-enum http_status framing_feed(struct framing *framing, const char *bytes, size_t length, uint64_t body_max,
+enum http_status framing_feed(struct framing *framing, char *bytes, size_t length, uint64_t body_max,
                               struct error *error)
 {
-    for (const char *end = bytes + length; bytes < end;) {
+    for (char *end = bytes + length; bytes < end;) {
         size_t skipped = MIN((size_t)(end - bytes), framing->to_skip);
         if (skipped && framing_skip(framing, skipped)) {
             bytes += skipped;
             continue;
         }
-        const char *line_end = memchr(bytes, '\n', (size_t)(end - bytes));
+        char *line_end = memchr(bytes, '\n', (size_t)(end - bytes));
         size_t taken = (size_t)((line_end ? line_end : end) - bytes);
         error->wording = framing->wording;
         enum http_status status = extend_line(framing, bytes, taken, line_end != NULL, error);
