@@ -7,6 +7,7 @@
 #include "admin/upkeep.h"
 #include "base/file.h"
 #include "base/memory.h"
+#include "store/folder.h"
 
 #define DATED_NAME "[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]T[0-9][0-9][0-9][0-9][0-9][0-9].[0-9][0-9][0-9]Z"
 
@@ -40,7 +41,7 @@ static bool prune(const char *folder, const char *newest, int64_t keep, struct e
     bool is_pruned = count >= 0 || file_failed(folder, error);
     while (count-- > 0) {
         char *path = path_join(folder, entries[count]->d_name);
-        bool is_whole = fnmatch(DATED_NAME, entries[count]->d_name, 0) == 0;
+        bool is_whole = fnmatch(DATED_NAME, entries[count]->d_name, 0) == 0 && folder_has(path, DATABASE_FILE);
         if (is_pruned && strcmp(path, newest) < 0 && (!is_whole || --keep < 1))
             is_pruned = store_remove_backup(path, error);
         free(path);
@@ -58,14 +59,16 @@ static int back_up(struct call *call, const struct store_options *options)
     const char *folder = call->operands[0];
     char *backup = keep ? dated_path(folder) : copy_text(folder);
     struct ledger_report report = {0};
-    bool is_done =
-        store_backup(options, backup, &report, &call->error) && (!keep || prune(folder, backup, keep, &call->error));
+    struct check_report check = {.on_fault = print_fault};
+    bool is_done = store_checked_backup(options, backup, keep ? &check : NULL, &report, &call->error);
+    if (is_done && keep)
+        is_done = prune(folder, backup, keep, &call->error);
     struct buffer heading = {0};
     buffer_printf(&heading, "Backed up to %s", printable(backup).text);
     int status = finish_with_ledger(call, is_done, heading.data, &report);
     buffer_free(&heading);
     free(backup);
-    return status;
+    return check.faults ? EXIT_NOT_PASSED : status;
 }
 
 static int run(struct call *call)
@@ -85,7 +88,7 @@ const struct command backup_command = {
     .options =
         (const struct option_spec[]){
             STORE_OPTIONS,
-            {"keep", "N", "make a dated backup inside FOLDER, and remove all but the newest N"},
+            {"keep", "N", "make a dated backup inside FOLDER, check it, and only then remove all but the newest N"},
             {0},
         },
     .run = run,

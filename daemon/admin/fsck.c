@@ -2,11 +2,6 @@
 
 #include "admin/upkeep.h"
 
-static void print_fault(const char *description)
-{
-    printf("fault: %s\n", description);
-}
-
 static int check(struct call *call, const struct store_options *options)
 {
     struct check_report report = {.on_fault = print_fault};

@@ -18,6 +18,11 @@ int run_on_store(struct call *call, int (*work)(struct call *call, const struct 
     return status;
 }
 
+void print_fault(const char *description)
+{
+    printf("fault: %s\n", description);
+}
+
 int finish_with_ledger(struct call *call, bool is_done, const char *heading, struct ledger_report *report)
 {
     if (is_done) {

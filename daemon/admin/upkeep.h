@@ -12,4 +12,7 @@ int run_on_store(struct call *call, int (*work)(struct call *call, const struct 
 /* Prints the ledger if `is_done`, or else call->error. Frees the report, and returns the exit status. */
 int finish_with_ledger(struct call *call, bool is_done, const char *heading, struct ledger_report *report);
 
+/* For a check_report. */
+void print_fault(const char *description);
+
 #endif

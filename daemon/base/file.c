@@ -1,7 +1,9 @@
 #include "base/file.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <libgen.h>
 #include <openssl/rand.h>
 #include <stdio.h>
@@ -86,7 +88,7 @@ static bool write_new(const char *path, const void *bytes, size_t length, mode_t
     return sync_and_close(descriptor) && written;
 }
 
-/* Writes beside the path, then gives the finished file its name with `link` or `rename`. */
+/* Writes beside the path, then gives the finished file its name with `name_anew` or `rename`. */
 static bool publish(const char *path, const void *bytes, size_t length, mode_t mode,
                     int (*name)(const char *, const char *), struct error *error)
 {
@@ -102,14 +104,44 @@ static bool publish(const char *path, const void *bytes, size_t length, mode_t m
     return done;
 }
 
+/*
+ * Gives a file a name that none has yet. FAT has no hard links, NFS cannot rename without replacing, and some FUSE
+ * drivers can do neither: there the name is taken with an empty file first.
+ */
+static int name_anew(const char *draft, const char *path)
+{
+    if (link(draft, path) == 0)
+        return 0;
+    if (errno == EEXIST)
+        return -1;
+    if (renameat2(AT_FDCWD, draft, AT_FDCWD, path, RENAME_NOREPLACE) == 0)
+        return 0;
+    return write_new(path, "", 0, 0600) ? rename(draft, path) : -1;
+}
+
 bool file_create(const char *path, const void *bytes, size_t length, mode_t mode, struct error *error)
 {
-    return publish(path, bytes, length, mode, link, error);
+    return publish(path, bytes, length, mode, name_anew, error);
 }
 
 bool file_replace(const char *path, const void *bytes, size_t length, mode_t mode, struct error *error)
 {
     return publish(path, bytes, length, mode, rename, error);
+}
+
+bool file_remove_drafts(const char *folder, const char *pattern, struct error *error)
+{
+    DIR *listing = opendir(folder);
+    if (!listing)
+        return file_failed(folder, error);
+    struct buffer drafts = {0};
+    buffer_printf(&drafts, "%s.????????????????.tmp", pattern);
+    for (const struct dirent *file; (file = readdir(listing));)
+        if (fnmatch(drafts.data, file->d_name, 0) == 0)
+            unlinkat(dirfd(listing), file->d_name, 0);
+    buffer_free(&drafts);
+    closedir(listing);
+    return true;
 }
 
 char *path_join(const char *folder, const char *name)

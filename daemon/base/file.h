@@ -16,6 +16,9 @@ bool file_read(const char *path, size_t most, struct buffer *content, struct err
 bool file_create(const char *path, const void *bytes, size_t length, mode_t mode, struct error *error);
 bool file_replace(const char *path, const void *bytes, size_t length, mode_t mode, struct error *error);
 
+/* Removes the drafts that a crash in either of those has left in a folder, of files whose names match the pattern. */
+bool file_remove_drafts(const char *folder, const char *pattern, struct error *error);
+
 /* These two leave the cause in errno. */
 bool file_write_all(int descriptor, const void *bytes, size_t length);
 bool file_sync_parent(const char *path);

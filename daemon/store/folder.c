@@ -168,31 +168,45 @@ bool ledger_require_key(struct sql *sql, const struct ledger_row *ledger, const 
     return sql_wait(sql);
 }
 
-static bool read_own_ledger(struct sql *sql, const struct signer *signer, struct ledger_row *ledger,
-                            struct error *error)
+static enum store_status read_own_ledger(struct sql *sql, const struct signer *signer,
+                                         enum store_status status_if_empty, struct ledger_row *ledger,
+                                         struct error *error)
 {
     sql_begin(sql, SQL_READ);
     if (ledger_row_find(sql, ledger) && !ledger->version)
-        sql_fail(sql, STORE_UNAVAILABLE, "the database holds no store");
+        sql_fail(sql, status_if_empty, "the database holds no store");
     ledger_require_key(sql, ledger, signer);
-    return sql_commit(sql, error) == STORE_OK;
+    return sql_commit(sql, error);
+}
+
+enum store_status folder_inspect_status(const struct store_options *options, enum sql_access access, struct sql **sql,
+                                        struct ledger_row *ledger, struct error *error)
+{
+    *sql = NULL;
+    if (!uses_postgres(options) && !folder_has(options->folder, DATABASE_FILE)) {
+        error_set(error, "%s holds no store: it has no " DATABASE_FILE, printable(options->folder).text);
+        return STORE_UNAVAILABLE;
+    }
+    struct signer *signer = folder_load_key(options->folder, KEY_FILE, error);
+    if (!signer)
+        return STORE_UNAVAILABLE;
+    /* The key gets its name only once the store is made, so an empty file beside it was cut. A URL may just be wrong.
+     */
+    enum store_status status_if_empty = uses_postgres(options) ? STORE_UNAVAILABLE : STORE_DAMAGED;
+    *sql = folder_connect(options, access, error);
+    enum store_status status = *sql ? read_own_ledger(*sql, signer, status_if_empty, ledger, error) : STORE_UNAVAILABLE;
+    if (status != STORE_OK) {
+        sql_close(*sql);
+        *sql = NULL;
+    }
+    signer_free(signer);
+    return status;
 }
 
 struct sql *folder_inspect(const struct store_options *options, enum sql_access access, struct ledger_row *ledger,
                            struct error *error)
 {
-    if (!uses_postgres(options) && !folder_has(options->folder, DATABASE_FILE)) {
-        error_set(error, "%s holds no store: it has no " DATABASE_FILE, printable(options->folder).text);
-        return NULL;
-    }
-    struct signer *signer = folder_load_key(options->folder, KEY_FILE, error);
-    if (!signer)
-        return NULL;
-    struct sql *sql = folder_connect(options, access, error);
-    if (sql && !read_own_ledger(sql, signer, ledger, error)) {
-        sql_close(sql);
-        sql = NULL;
-    }
-    signer_free(signer);
+    struct sql *sql;
+    folder_inspect_status(options, access, &sql, ledger, error);
     return sql;
 }

@@ -47,4 +47,8 @@ bool ledger_require_key(struct sql *sql, const struct ledger_row *ledger, const 
 struct sql *folder_inspect(const struct store_options *options, enum sql_access access, struct ledger_row *ledger,
                            struct error *error);
 
+/* The same, for a caller that tells damage from other failures. */
+enum store_status folder_inspect_status(const struct store_options *options, enum sql_access access, struct sql **sql,
+                                        struct ledger_row *ledger, struct error *error);
+
 #endif

@@ -112,6 +112,19 @@ static void sign(struct signing *signing, const struct checkpoint *head, struct 
     pthread_mutex_unlock(&signing->lock);
 }
 
+/*
+ * A commit that added leaves has waited for the standbys itself, and so has whatever was signed before. Leaves that
+ * were only found in the database may be from a commit that failed while it waited.
+ */
+static enum store_status await_replicas(struct signing *signing, const struct tree *tree, uint64_t size,
+                                        struct error *error)
+{
+    pthread_mutex_lock(&signing->lock);
+    bool is_replicated = size > tree->opened_size || size <= signing->latest.size;
+    pthread_mutex_unlock(&signing->lock);
+    return is_replicated ? STORE_OK : sql_await_replicas(tree->sql, error);
+}
+
 enum store_status signing_commit(struct signing *signing, struct tree *tree, struct checkpoint *head,
                                  struct buffer *note, struct error *error)
 {
@@ -119,6 +132,8 @@ enum store_status signing_commit(struct signing *signing, struct tree *tree, str
     memcpy(reached.name, signing->notary.name, strlen(signing->notary.name));
     tree_root(tree, reached.size, reached.root);
     enum store_status status = sql_commit(tree->sql, error);
+    if (status == STORE_OK)
+        status = await_replicas(signing, tree, reached.size, error);
     tree_close(tree);
     if (status != STORE_OK)
         return status;

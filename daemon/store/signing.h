@@ -37,7 +37,10 @@ void signing_close(struct signing *signing);
  */
 struct checkpoint signing_begin(struct signing *signing, struct sql *sql, enum sql_access access, struct tree *tree);
 
-/* Commits, closes the tree, and only then signs its head and appends the note. `head` and `note` may be NULL. */
+/*
+ * Commits and closes the tree. Only once its leaves are known to be on every synchronous standby does it sign the head
+ * and append the note. `head` and `note` may be NULL.
+ */
 enum store_status signing_commit(struct signing *signing, struct tree *tree, struct checkpoint *head,
                                  struct buffer *note, struct error *error);
 

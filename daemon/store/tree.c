@@ -63,6 +63,7 @@ static bool write_tile(void *context, int tier, uint64_t index, int count, const
 void tree_open(struct tree *tree, struct sql *sql, uint64_t size)
 {
     tree->sql = sql;
+    tree->opened_size = size;
     tree->merkle = merkle_open((struct merkle_storage){.context = tree, .read = read_tile, .write = write_tile}, size);
     tree->error.wording = NULL;
     for (int tier = 0; tier < 64 / TILE_HEIGHT; tier++, size /= TILE_WIDTH) {

@@ -15,6 +15,7 @@ struct stored_tile {
 struct tree {
     struct sql *sql;
     struct merkle *merkle;
+    uint64_t opened_size;
     struct stored_tile edge[64 / TILE_HEIGHT]; /* each tier's last tile, as it was when the tree was opened */
     struct error error;
 };

@@ -19,7 +19,7 @@ struct ledger_report {
 bool store_backup(const struct store_options *options, const char *backup, struct ledger_report *report,
                   struct error *error);
 
-/* Removes a backup's own files, and then its folder if nothing else is in it. */
+/* Removes a backup's own files and drafts, and then its folder if nothing else is in it. */
 bool store_remove_backup(const char *backup, struct error *error);
 
 /* Makes a store from a backup, with the same key and tree under a new ledger name. It overwrites no store. */
@@ -38,6 +38,10 @@ struct check_report {
 
 /* Checks one snapshot, and changes nothing. A daemon may be running. False means that the check could not run. */
 bool store_check(const struct store_options *options, struct check_report *report, struct error *error);
+
+/* Makes a backup, which gets its name only if it passes that check. A NULL `check` skips it. */
+bool store_checked_backup(const struct store_options *options, const char *backup, struct check_report *check,
+                          struct ledger_report *report, struct error *error);
 
 struct reverify_report {
     uint64_t games, changed, damaged;

@@ -36,8 +36,11 @@ export async function schemaUrl(url, schema) {
   return `${url}?options=-csearch_path%3D${schema}`;
 }
 
-/** Gives {url, port, start(), stop(mode)}. The server is stopped and removed when the process exits. */
-export async function startPostgres(settings = {}) {
+/**
+ * Gives {url, port, start(), stop(mode), promote()}. The server is stopped and removed when the process exits. With a
+ * `primary`, it is that one's standby.
+ */
+export async function startPostgres(settings = {}, primary) {
   const folder = mkdtempSync(join(tmpdir(), "jinhua-postgres-"));
   if (user.uid) chownSync(folder, user.uid, user.gid);
   const options = { ...user, cwd: folder, env: { PATH: process.env.PATH, PGDATA: join(folder, "data") } };
@@ -50,6 +53,7 @@ export async function startPostgres(settings = {}) {
     url: `postgresql://jinhua@127.0.0.1:${port}/postgres`,
     start: () => control("pg_ctl", ["start", "--log", "log", "--options", flags.join(" ")]),
     stop: (mode = "fast") => control("pg_ctl", ["stop", "--mode", mode]),
+    promote: () => control("pg_ctl", ["promote"]),
   };
   process.on("exit", () => {
     if (existsSync(join(folder, "data/postmaster.pid")))
@@ -57,7 +61,8 @@ export async function startPostgres(settings = {}) {
     rmSync(folder, { recursive: true, force: true });
   });
   for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
-  await control("initdb", ["--username=jinhua", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync"]);
+  if (primary) await control("pg_basebackup", ["-d", primary.url, "-D", "data", "-R", "--checkpoint=fast", "--no-sync"]);
+  else await control("initdb", ["--username=jinhua", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync"]);
   await server.start();
   return server;
 }

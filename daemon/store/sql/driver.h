@@ -20,6 +20,9 @@ struct sql_driver {
     void (*abandon)(struct sql *sql);
     void (*disconnect)(struct sql *sql);
 
+    /* Sends what makes the commit of a new transaction wait for the standbys. NULL if there can be none. */
+    void (*begin_replicated)(struct sql *sql);
+
     const char *count_tables; /* with the name ?1 */
     const char *find_damage;  /* gives a row of text for each fault; may be NULL */
 };

@@ -35,12 +35,27 @@ static const char session_settings[] =
     /* Records do not compress, and lz4 finds that out sooner. */
     "SELECT set_config(name, 'lz4', false) FROM pg_settings"
     " WHERE name = 'default_toast_compression' AND 'lz4' = ANY (enumvals);"
-    /* A commit must be on disk before it is reported, whatever the server's default. */
-    "SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'";
+    /* The warning that a commit did not wait for the standby must come. */
+    "SET client_min_messages = warning;"
+    /* A commit must be on disk, and on any synchronous standby's, before it is reported, whatever the default. */
+    "SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') <> 'remote_apply'";
+
+/* A backup, a check or an upgrade takes as long as the store is large, whatever limits the role has for its queries. */
+static const char no_time_limits[] =
+    "SELECT set_config(name, '0', false) FROM pg_settings"
+    " WHERE name IN ('statement_timeout', 'transaction_timeout', 'idle_in_transaction_session_timeout')";
 
 /* The number spells "jinhua". The server takes the lock back from a daemon that hangs while holding it. */
 static const char take_write_lock[] = "SELECT pg_advisory_xact_lock(117001056449889),"
                                       " set_config('idle_in_transaction_session_timeout', '10s', true)";
+
+/*
+ * Locking a row writes to the log, and only a commit that has done so waits for the standbys, which then have all that
+ * came before it. A server process goes on waiting after its client has left, so the advisory lock lets only one wait.
+ */
+#define IF_REPLICATED " WHERE current_setting('synchronous_standby_names') <> ''"
+static const char take_replica_lock[] = "SELECT pg_advisory_xact_lock(117001056449890)" IF_REPLICATED;
+static const char write_to_log[] = "SELECT 1 FROM ledger" IF_REPLICATED " FOR SHARE";
 
 struct pending {
     sql_visit visit;
@@ -75,10 +90,20 @@ static void disconnect(struct sql *sql)
     postgres->pending_count = 0;
 }
 
-static void ignore_notice(void *context, const char *message)
+/* If the wait for the standby is cancelled, the commit succeeds with a warning. Its words may be in any language. */
+static void take_notice(void *postgres, const PGresult *notice)
 {
-    (void)context;
-    (void)message;
+    const char *function = PQresultErrorField(notice, PG_DIAG_SOURCE_FUNCTION);
+    if (function && strcmp(function, "SyncRepWaitForLSN") == 0)
+        report(postgres, STORE_UNAVAILABLE, "the commit is not known to have reached the synchronous standby");
+}
+
+static bool apply_settings(PGconn *connection, const char *settings)
+{
+    PGresult *result = PQexec(connection, settings);
+    bool is_set = PQresultStatus(result) == PGRES_TUPLES_OK;
+    PQclear(result);
+    return is_set;
 }
 
 static bool configure(struct postgres *postgres)
@@ -89,10 +114,11 @@ static bool configure(struct postgres *postgres)
         report(postgres, STORE_UNAVAILABLE, "the database cannot hold every name; create it with --encoding=UTF8");
         return false;
     }
-    PQsetNoticeProcessor(connection, ignore_notice, NULL);
-    PGresult *result = PQexec(connection, session_settings);
-    bool is_set = PQresultStatus(result) == PGRES_TUPLES_OK;
-    PQclear(result);
+    PQsetNoticeReceiver(connection, take_notice, postgres);
+    bool serves_requests = postgres->sql.expects_quick_answers && postgres->sql.access == SQL_READ;
+    bool is_set = serves_requests || apply_settings(connection, no_time_limits);
+    if (is_set)
+        is_set = apply_settings(connection, session_settings);
     return succeeded(postgres, is_set && PQsetnonblocking(connection, 1) == 0 && PQenterPipelineMode(connection));
 }
 
@@ -114,13 +140,26 @@ static bool was_dropped(PGconn *connection)
     return poll(&socket, 1, 0) != 0;
 }
 
-static void begin(struct sql *sql, enum sql_access access)
+static void ensure_connection(struct sql *sql)
 {
     struct postgres *postgres = (struct postgres *)sql;
     if (postgres->connection && was_dropped(postgres->connection))
         disconnect(sql);
     if (!postgres->connection)
         connect_server(postgres);
+}
+
+static void begin_replicated(struct sql *sql)
+{
+    ensure_connection(sql);
+    sql_send(sql, "BEGIN ISOLATION LEVEL READ COMMITTED", SQL_NO_VALUES, NULL, NULL);
+    sql_send(sql, take_replica_lock, SQL_NO_VALUES, NULL, NULL);
+    sql_send(sql, write_to_log, SQL_NO_VALUES, NULL, NULL);
+}
+
+static void begin(struct sql *sql, enum sql_access access)
+{
+    ensure_connection(sql);
     if (access == SQL_READ) {
         sql_send(sql, "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY", SQL_NO_VALUES, NULL, NULL);
         return;
@@ -166,14 +205,21 @@ static struct sql_value column_value(const PGresult *result, int row, int column
     return sql_integer((int64_t)integer);
 }
 
+static enum store_status status_of(const PGresult *failure)
+{
+    static const char disk_full[] = "53100", data_corrupted[] = "XX001", index_corrupted[] = "XX002";
+    const char *state = PQresultErrorField(failure, PG_DIAG_SQLSTATE);
+    if (state && (strcmp(state, data_corrupted) == 0 || strcmp(state, index_corrupted) == 0))
+        return STORE_DAMAGED;
+    return state && strcmp(state, disk_full) == 0 ? STORE_FULL : STORE_UNAVAILABLE;
+}
+
 static void take_result(struct postgres *postgres, const PGresult *result, struct pending pending)
 {
     ExecStatusType status = PQresultStatus(result);
     if (status != PGRES_COMMAND_OK && status != PGRES_TUPLES_OK && status != PGRES_SINGLE_TUPLE &&
         status != PGRES_PIPELINE_SYNC) {
-        const char *state = PQresultErrorField(result, PG_DIAG_SQLSTATE);
-        bool is_full = state && strcmp(state, "53100") == 0;
-        report(postgres, is_full ? STORE_FULL : STORE_UNAVAILABLE, PQresultErrorMessage(result));
+        report(postgres, status_of(result), PQresultErrorMessage(result));
         return;
     }
     int count = PQnfields(result) < SQL_VALUES_MAX ? PQnfields(result) : SQL_VALUES_MAX;
@@ -276,6 +322,7 @@ static void send_prepared(struct sql *sql, void *name, struct sql_values argumen
 
 static const struct sql_driver postgres_driver = {
     .begin = begin,
+    .begin_replicated = begin_replicated,
     .prepare = prepare,
     .forget = free,
     .send = send_prepared,

@@ -127,6 +127,20 @@ enum store_status sql_commit(struct sql *sql, struct error *error)
     return sql->status;
 }
 
+enum store_status sql_status(const struct sql *sql)
+{
+    return sql->status;
+}
+
+enum store_status sql_await_replicas(struct sql *sql, struct error *error)
+{
+    if (!sql->driver->begin_replicated)
+        return STORE_OK;
+    sql->status = STORE_OK;
+    sql->driver->begin_replicated(sql);
+    return sql_commit(sql, error);
+}
+
 int64_t sql_ask_integer(struct sql *sql, const char *statement, struct sql_values arguments, int64_t absent)
 {
     int64_t answer = absent;

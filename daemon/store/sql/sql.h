@@ -92,6 +92,15 @@ void sql_send(struct sql *sql, const char *statement, struct sql_values argument
 /* Whether the transaction is sound so far. */
 bool sql_wait(struct sql *sql);
 
+/* That of the transaction under way, or else of the last one. */
+enum store_status sql_status(const struct sql *sql);
+
+/*
+ * Between transactions, returns once every commit that could be read is as safe as a new one would be. PostgreSQL
+ * shows a commit that its synchronous standby lacks, once the wait for the standby was cut off, as by a restart.
+ */
+enum store_status sql_await_replicas(struct sql *sql, struct error *error);
+
 /* Sends and waits; `absent` stands for no row. */
 int64_t sql_ask_integer(struct sql *sql, const char *statement, struct sql_values arguments, int64_t absent);
 

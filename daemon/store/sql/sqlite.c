@@ -26,8 +26,12 @@ static bool succeeded(struct sql *sql, int code)
     if (code == SQLITE_OK || code == SQLITE_DONE)
         return true;
     int cause = code == SQLITE_IOERR || code == SQLITE_CANTOPEN ? sqlite3_system_errno(database_of(sql)) : 0;
-    sql_fail(sql, code == SQLITE_FULL ? STORE_FULL : STORE_UNAVAILABLE, "%s: %s%s%s", printable(sql->address).text,
-             sqlite3_errmsg(database_of(sql)), cause ? ": " : "", cause ? strerror(cause) : "");
+    /* Players may read what is said of damage, so it names no path. */
+    if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB)
+        sql_fail(sql, STORE_DAMAGED, "SQLite: %s", sqlite3_errmsg(database_of(sql)));
+    else
+        sql_fail(sql, code == SQLITE_FULL ? STORE_FULL : STORE_UNAVAILABLE, "%s: %s%s%s", printable(sql->address).text,
+                 sqlite3_errmsg(database_of(sql)), cause ? ": " : "", cause ? strerror(cause) : "");
     return false;
 }
 

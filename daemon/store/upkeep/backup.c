@@ -8,6 +8,8 @@
 #include "base/hex.h"
 #include "base/memory.h"
 #include "store/folder.h"
+#include "store/signing.h"
+#include "store/upkeep/check.h"
 #include "store/upkeep/copy.h"
 
 static const char *const backup_files[] = {
@@ -22,7 +24,9 @@ bool store_remove_backup(const char *backup, struct error *error)
         is_removed = unlink(path) == 0 || errno == ENOENT || file_failed(path, error);
         free(path);
     }
-    return is_removed && (rmdir(backup) == 0 || file_failed(backup, error));
+    for (size_t i = 0; is_removed && i < COUNT_OF(backup_files); i++)
+        is_removed = file_remove_drafts(backup, backup_files[i], error);
+    return is_removed && (rmdir(backup) == 0 || errno == ENOTEMPTY || file_failed(backup, error));
 }
 
 static bool fill_backup(struct sql *source, const char *folder, const char *draft, struct ledger_report *report,
@@ -39,9 +43,22 @@ static bool fill_backup(struct sql *source, const char *folder, const char *draf
     return is_filled;
 }
 
+/* The copy is what gets checked, against the checkpoint that the original had signed before it was read. */
+static bool check_backup(const char *draft, const struct checkpoint *checkpoint, struct check_report *check,
+                         struct error *error)
+{
+    if (!check)
+        return true;
+    bool has_run = check_store(&(struct store_options){.folder = draft}, checkpoint, check, error);
+    buffer_free(&check->ledger.verifier_key);
+    if (check->faults)
+        return fail(error, "the copy is damaged, so it was not kept and no backup was removed; run `jinhuad fsck`");
+    return has_run;
+}
+
 /* It is made beside its place and then renamed, so a folder with the backup's name is always a whole backup. */
-static bool make_backup(struct sql *source, const char *folder, const char *backup, struct ledger_report *report,
-                        struct error *error)
+static bool make_backup(struct sql *source, const char *folder, const char *backup, const struct checkpoint *checkpoint,
+                        struct check_report *check, struct ledger_report *report, struct error *error)
 {
     uint8_t unique[4];
     random_bytes(unique, sizeof unique);
@@ -52,6 +69,7 @@ static bool make_backup(struct sql *source, const char *folder, const char *back
     buffer_printf(&draft, ".%s" UNFINISHED_SUFFIX, hex_of(unique, sizeof unique).text);
 
     bool is_made = fill_backup(source, folder, draft.data, report, error) &&
+                   check_backup(draft.data, checkpoint, check, error) &&
                    ((rename(draft.data, backup) == 0 && file_sync_parent(backup)) || file_failed(backup, error));
     if (!is_made)
         store_remove_backup(draft.data, &(struct error){0});
@@ -59,17 +77,27 @@ static bool make_backup(struct sql *source, const char *folder, const char *back
     return is_made;
 }
 
-bool store_backup(const struct store_options *options, const char *backup, struct ledger_report *report,
-                  struct error *error)
+bool store_checked_backup(const struct store_options *options, const char *backup, struct check_report *check,
+                          struct ledger_report *report, struct error *error)
 {
     if (access(backup, F_OK) == 0 && !folder_is_empty(backup))
         return fail(error, "%s exists already; name a new folder", printable(backup).text);
     struct ledger_row ledger;
     struct sql *source = folder_inspect(options, SQL_READ, &ledger, error);
-    bool is_made = source && (ledger.state != LEDGER_RETIRED || fail(error, "%s", ledger_refusal(&ledger))) &&
-                   make_backup(source, options->folder, backup, report, error);
+    if (!source)
+        return false;
+    struct checkpoint checkpoint = checkpoint_recall(options->folder, &ledger);
+    bool is_made = ledger.state == LEDGER_RETIRED
+                       ? fail(error, "%s", ledger_refusal(&ledger))
+                       : make_backup(source, options->folder, backup, &checkpoint, check, report, error);
     sql_close(source);
     return is_made;
+}
+
+bool store_backup(const struct store_options *options, const char *backup, struct ledger_report *report,
+                  struct error *error)
+{
+    return store_checked_backup(options, backup, NULL, report, error);
 }
 
 /* The folder may have kept its key when the store was lost. */

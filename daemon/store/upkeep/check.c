@@ -104,17 +104,31 @@ static void check_settings(struct check *check, const struct checkpoint *checkpo
     check_tables(check);
 }
 
-bool store_check(const struct store_options *options, struct check_report *report, struct error *error)
+/* Damage that stops the check is a fault that it has found, and no failure to run. */
+static bool conclude(struct check *check, enum store_status status, const struct error *error)
+{
+    if (status == STORE_DAMAGED)
+        check_fault(check, "the database is damaged: %s", error->text);
+    return status == STORE_OK || status == STORE_DAMAGED;
+}
+
+bool check_store(const struct store_options *options, const struct checkpoint *known, struct check_report *report,
+                 struct error *error)
 {
     struct check check = {.report = report};
-    check.sql = folder_inspect(options, SQL_READ, &check.ledger, error);
-    if (!check.sql)
-        return false;
+    enum store_status status = folder_inspect_status(options, SQL_READ, &check.sql, &check.ledger, error);
+    if (status != STORE_OK)
+        return conclude(&check, status, error);
     /* Before the snapshot, since a running daemon goes on signing. */
-    struct checkpoint checkpoint = checkpoint_recall(options->folder, &check.ledger);
+    struct checkpoint checkpoint = known ? *known : checkpoint_recall(options->folder, &check.ledger);
     sql_begin(check.sql, SQL_READ);
     check_settings(&check, &checkpoint);
-    bool has_run = sql_commit(check.sql, error) == STORE_OK;
+    status = sql_commit(check.sql, error);
     sql_close(check.sql);
-    return has_run;
+    return conclude(&check, status, error);
+}
+
+bool store_check(const struct store_options *options, struct check_report *report, struct error *error)
+{
+    return check_store(options, NULL, report, error);
 }

@@ -11,6 +11,10 @@ struct check {
     struct check_report *report;
 };
 
+/* As store_check, but against a checkpoint from elsewhere, unless that is NULL. */
+bool check_store(const struct store_options *options, const struct checkpoint *known, struct check_report *report,
+                 struct error *error);
+
 void check_fault(struct check *check, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 /*
