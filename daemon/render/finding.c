@@ -1,5 +1,6 @@
 #include "render/finding.h"
 
+#include "render/proof.h"
 #include "words/vocabulary.h"
 
 /* All that a message can speak of. */
@@ -52,16 +53,21 @@ static long long number(const struct fault *fault, int index)
     return fault->finding->numbers[index];
 }
 
+static struct printable signer_name(const struct fault *fault)
+{
+    return name_of(fault, entry_signer(&(struct entry){.move = *fault->move}, fault->header));
+}
+
 static void tell_missing_signature(struct fault *fault)
 {
     tell(fault, "Entry %d is the last by %s and should bear their signature, but has none", fault->finding->entry,
-         name_of(fault, move_author(fault->move)).text);
+         signer_name(fault).text);
 }
 
 static void tell_bad_signature(struct fault *fault)
 {
     tell(fault, "The signature on entry %d is not that of %s on this record: it was changed after signing, or forged",
-         fault->finding->entry, name_of(fault, move_author(fault->move)).text);
+         fault->finding->entry, signer_name(fault).text);
 }
 
 static void tell_what_was_due(struct fault *fault)
@@ -314,6 +320,8 @@ void say_finding(struct buffer *out, const struct wording *wording, const struct
                  const struct verdict *verdict, const struct finding *finding)
 {
     static const struct hand_result no_hand;
+    if (verdict->status != STATUS_UNAUTHENTIC)
+        say_proof_condition(out, wording, verdict_proof(header, verdict));
     say_fault(out, wording, header, &finding->move, finding->hand ? &verdict->hands[finding->hand - 1] : &no_hand,
               finding);
 }

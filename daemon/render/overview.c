@@ -76,11 +76,15 @@ static void say_balance(struct buffer *out, const struct wording *wording, const
 void say_overview(struct buffer *out, const struct wording *wording, const struct record *record,
                   const struct verdict *verdict)
 {
+    enum proof proof = verdict_proof(&record->header, verdict);
     say_verdict(out, wording, record, verdict);
+    say_proof_meaning(out, wording, proof);
     buffer_add_text(out, "\n");
     say_facts(out, wording, &record->header);
     if (verdict->status == STATUS_UNAUTHENTIC)
         return;
     buffer_add_text(out, "\n");
+    if (proof == PROOF_NONE)
+        say(out, wording, "These sums are only what the unproven record says. Pay nothing on it.\n");
     say_balance(out, wording, record, verdict);
 }

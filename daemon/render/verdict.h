@@ -4,7 +4,7 @@
 
 #include "json/writer.h"
 #include "record/reader.h"
-#include "verify/verdict.h"
+#include "render/proof.h"
 
 void json_put_verdict(struct json_writer *json, const char *name, const struct record *record,
                       const struct verdict *verdict, const struct wording *wording);
@@ -25,13 +25,14 @@ void json_put_malformed_members(struct json_writer *json, const struct read_item
 /* What a terminal shows of any verdict, whether it was reached here or sent by a daemon. */
 struct verdict_summary {
     enum status status;
+    enum proof proof;
     const char *id;
     const char *names[SEAT_COUNT]; /* NULL if malformed */
     const int64_t *points;         /* NULL if there was no replay */
     const uint8_t *digest;         /* NULL if there is none */
 };
 
-/* One line: the status, the game, its players and their points. */
+/* One line: whose word it rests on, the status, the game, its players and their points. */
 void say_verdict_line(struct buffer *out, const struct wording *wording, const struct verdict_summary *summary);
 
 /* That line, then each finding on its own, indented. */

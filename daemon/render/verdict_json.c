@@ -74,6 +74,7 @@ void json_put_verdict_members(struct json_writer *json, const struct header *hea
                               const struct wording *wording)
 {
     json_put_text(json, "status", status_names[verdict->status]);
+    json_put_text(json, "signed_by", signed_by_names[verdict_signed_by(header, verdict)]);
     json_put_text(json, "id", header->id);
     if (header->form != FORM_TRANSCRIPT)
         json_put_hex(json, "digest", verdict->digest, HASH_SIZE);
@@ -98,6 +99,7 @@ void json_put_malformed_members(struct json_writer *json, const struct read_item
     struct buffer message = {0};
     say_malformed(&message, wording, item);
     json_put_text(json, "status", status_names[STATUS_MALFORMED]);
+    json_put_text(json, "signed_by", signed_by_names[SIGNED_BY_NOBODY]);
     if (*item->id)
         json_put_text(json, "id", item->id);
     json_open_array(json, "findings");

@@ -11,6 +11,8 @@ static void say_status(struct buffer *out, const struct wording *wording, enum s
 
 void say_verdict_line(struct buffer *out, const struct wording *wording, const struct verdict_summary *summary)
 {
+    if (summary->status != STATUS_MALFORMED)
+        say_proof_label(out, wording, summary->proof);
     say_status(out, wording, summary->status);
     if (summary->id && *summary->id)
         buffer_printf(out, "  %s", printable(summary->id).text);
@@ -37,6 +39,7 @@ void say_verdict(struct buffer *out, const struct wording *wording, const struct
 {
     const struct header *header = &record->header;
     struct verdict_summary summary = {.status = verdict->status,
+                                      .proof = verdict_proof(header, verdict),
                                       .id = header->id,
                                       .points = verdict->status == STATUS_UNAUTHENTIC ? NULL : verdict->points,
                                       .digest = header->form == FORM_TRANSCRIPT ? NULL : verdict->digest};

@@ -85,4 +85,6 @@ void json_put_stored_verdict_members(struct json_writer *json, const struct stor
     }
     for (size_t i = 0; i < object->count; i++)
         json_put_value(json, object->items[i].name, &object->items[i]);
+    /* The first release stored only full records. */
+    json_put_text(json, "signed_by", signed_by_names[SIGNED_BY_ALL]);
 }

@@ -111,7 +111,9 @@ describe("the vectors, uploaded, after kill -9", () => {
   test("findings and problems come in the language asked for", async () => {
     const path = `/v1/games/${flagged.verdict.digest}`;
     const message = async (...ask) => (await daemon.get(...ask)).json.findings[0].message;
-    const offline = await jinhua(["verify", "--json", "--lang", "zh-Hant", "-"], { input: flagged.line });
+    const offline = await jinhua(["verify", "--json", "--lang", "zh-Hant", "--trust", flagged.record.host.key, "-"], {
+      input: flagged.line,
+    });
     const traditional = JSON.parse(offline.stdout).findings[0].message;
     assert.equal(await message(`${path}?lang=zh-Hant`), traditional);
     assert.equal(await message(path, { headers: { "accept-language": "zh-TW,en;q=0.5" } }), traditional);

@@ -104,7 +104,7 @@ test("a digest is fetched from the daemon with no token, and verified here", () 
     assertLines(stdout, ["verified", "Earlier ruling by R1", "does not count", "Ruling by R2", "+3, ", link, "Hand 1"]);
 
     const otherKey = JSON.parse(text).players[0].key;
-    assert.match((await run(verdict.digest, "--trust", otherKey)).stdout, /^consistent/);
+    assert.match((await run(verdict.digest, "--trust", otherKey)).stdout, /^\[not signed.*consistent/);
     assert.equal((await run("0".repeat(64))).status, 2);
   }));
 

@@ -156,7 +156,10 @@ START_TEST(says_what_was_expected_and_found)
     struct json_value *verdict = verdict_of(text.data);
     const struct json_value *findings = json_member(verdict, "findings");
     ck_assert_uint_eq(findings->count, 1);
-    ck_assert_str_eq(json_member_text(&findings->items[0], "message"), messages[_i].message);
+    static const char condition[] = "No trusted host signed this record, which only alleges: ";
+    const char *message = json_member_text(&findings->items[0], "message");
+    ck_assert_mem_eq(message, condition, strlen(condition));
+    ck_assert_str_eq(message + strlen(condition), messages[_i].message);
     json_free(verdict);
     buffer_free(&text);
 }

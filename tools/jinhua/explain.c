@@ -35,7 +35,7 @@ static void say_stored(struct buffer *out, const struct wording *wording, const 
     buffer_add_text(out, "\n");
     for (size_t i = 0; conflicts && i < conflicts->count; i++) {
         const char *digest = conflicts->items[i].text;
-        buffer_printf(out, "%s %s\n", translate(wording, "The host signed another game with this id or this secret:"),
+        buffer_printf(out, "%s %s\n", translate(wording, "The host signed another game with this id, secret or play:"),
                       printable(digest ? digest : "").text);
     }
     for (size_t i = 0; rulings && i < rulings->count; i++)

@@ -7,6 +7,7 @@
 #include "client/replies.h"
 #include "commands.h"
 #include "render/columns.h"
+#include "render/proof.h"
 #include "words/vocabulary.h"
 
 enum { LIMIT_STANDARD = 50, PAGE_MOST = 1000 };
@@ -26,16 +27,12 @@ struct listing {
     struct columns table;
 };
 
-static bool is_true(const struct json_value *object, const char *name)
-{
-    const struct json_value *member = json_member(object, name);
-    return member && member->truth;
-}
-
 static void add_row(struct columns *table, const struct json_value *game, struct call *call)
 {
     struct buffer cell = {0};
     columns_add(table, text_of(game, "started"));
+    /* A daemon stores only what a trusted host signed. */
+    say_proof_label(&cell, call->wording, proof_of(true, signed_by_of(game)));
     buffer_add_text(&cell, status_title(call->wording, status_of(game)));
     if (is_true(game, "in_conflict"))
         say(&cell, call->wording, ", in conflict");
@@ -136,7 +133,7 @@ const struct command games_command = {
             {"account", "ACCOUNT", PHRASE("only games in which this account played")},
             {"name", "NAME", PHRASE("only games in which a player had this name")},
             {"id", "ID", PHRASE("only games with this id")},
-            {"status", "STATUS", PHRASE("only games that are verified, or flagged")},
+            {"status", "STATUS", PHRASE("only games that are verified, vouched or flagged")},
             {"from", "TIME", PHRASE("only games started at this time or later")},
             {"to", "TIME", PHRASE("only games started before this time")},
             {"limit", "N", PHRASE("list at most N games; by default 50")},

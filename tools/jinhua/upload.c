@@ -249,7 +249,7 @@ const struct command upload_command = {
     .most_operands = ANY_NUMBER,
     .summary = PHRASE("send records to a daemon, which verifies and stores them"),
     .description = PHRASE("It compresses, batches and retries, and is safe to run twice: a game is stored once.\n"
-                          "The daemon stores the verified and flagged games of the hosts that it trusts.\n"
+                          "The daemon stores the verified, vouched and flagged games of the hosts that it trusts.\n"
                           "The exit status is 0 if there is a record and all are now stored, flagged ones too."),
     .example = "jinhua upload --server https://referee.example.org games.jsonl.zst",
     .options =

@@ -19,14 +19,15 @@ struct run {
     bool json, to_terminal, some_unreadable;
     struct progress progress;
     uint64_t total, by_status[STATUS_COUNT];
-    struct trust untrusted_hosts; /* of consistent games */
-    bool has_transcript;
+    struct trust untrusted_hosts; /* of games that are signed */
+    bool has_transcript, has_unproven, has_host_word;
 };
 
 /* Goes before each item's text, from the thread that examines it to the one that prints it. */
 struct note {
     enum status status;
-    bool is_transcript;
+    enum proof proof;
+    bool has_signatures, is_transcript;
     uint8_t host[KEY_SIZE];
 };
 
@@ -58,7 +59,7 @@ static void write_text(const struct run *run, const char *path, const struct rea
     const struct wording *wording = run->call->wording;
     if (verdict) {
         say_verdict(out, wording, item->record, verdict);
-        if (verdict->status != STATUS_VERIFIED && verdict->status != STATUS_CONSISTENT && run->paths.count > 1)
+        if (!status_is_sound(verdict->status) && verdict->status != STATUS_CONSISTENT && run->paths.count > 1)
             say(out, wording, "    In %s, line %llu\n", printable(path).text, (unsigned long long)item->line);
         return;
     }
@@ -74,6 +75,8 @@ static void examine(void *context, size_t input, const struct read_item *item, c
     const struct run *run = context;
     struct note note = {.status = verdict ? verdict->status : STATUS_MALFORMED};
     if (verdict) {
+        note.proof = verdict_proof(&item->record->header, verdict);
+        note.has_signatures = verdict_signed_by(&item->record->header, verdict) != SIGNED_BY_NOBODY;
         note.is_transcript = item->record->header.form == FORM_TRANSCRIPT;
         memcpy(note.host, item->record->header.parties[PARTY_HOST].key, KEY_SIZE);
     }
@@ -89,9 +92,10 @@ static bool deliver(void *context, size_t input, const char *bytes, size_t lengt
     memcpy(&note, bytes, sizeof note);
     run->total++;
     run->by_status[note.status]++;
-    if (note.status == STATUS_CONSISTENT && note.is_transcript)
-        run->has_transcript = true;
-    else if (note.status == STATUS_CONSISTENT && run->untrusted_hosts.count < HOSTS_NAMED_MAX)
+    run->has_transcript |= note.status == STATUS_CONSISTENT && note.is_transcript;
+    run->has_unproven |= note.proof == PROOF_NONE && note.status > STATUS_UNAUTHENTIC;
+    run->has_host_word |= note.proof == PROOF_HOST;
+    if (note.proof == PROOF_NONE && note.has_signatures && run->untrusted_hosts.count < HOSTS_NAMED_MAX)
         trust_add(&run->untrusted_hosts, note.host);
     if (run->to_terminal)
         progress_hide(&run->progress);
@@ -122,10 +126,14 @@ static void print_summary(const struct run *run)
                               status_title(wording, status));
         buffer_add_text(&out, "\n");
     }
+    if (run->has_host_word || run->has_unproven)
+        buffer_add_text(&out, "\n");
+    if (run->has_host_word)
+        say_proof_meaning(&out, wording, PROOF_HOST);
+    if (run->has_unproven)
+        say_proof_meaning(&out, wording, PROOF_NONE);
     if (run->untrusted_hosts.count)
-        say(&out, wording,
-            "\nA consistent game has no fault, but no host that you trust signed it, so anyone could have made it.\n"
-            "If you know from the operator that this is their key, add:\n");
+        say(&out, wording, "If you know from the operator that this is their key, add:\n");
     for (size_t i = 0; i < run->untrusted_hosts.count; i++)
         buffer_printf(&out, "  --trust %s\n", hex_of(run->untrusted_hosts.keys[i], KEY_SIZE).text);
     if (run->has_transcript && !call_has(run->call, "any-host"))
@@ -183,7 +191,7 @@ const struct command verify_command = {
     .most_operands = ANY_NUMBER,
     .summary = PHRASE("replay game records and give each a verdict"),
     .description = PHRASE("Files may be plain, zstd or gzip; - is standard input; a folder is read recursively.\n"
-                          "Exits with 0 only if there is a record and all are verified."),
+                          "Exits with 0 only if there is a record and all are verified or vouched."),
     .example = "jinhua verify --trust \"$HOST_KEY\" games.jsonl.zst",
     .options =
         (const struct option_spec[]){

@@ -13,7 +13,7 @@ _jinhua() {
         case $word in
         "$previous"=FILE* | "$previous"=DIR) return ;;
         "$previous"=LANG) choices='en zh-Hans zh-Hant' && break ;;
-        "$previous"=STATUS) choices='verified flagged' && break ;;
+        "$previous"=STATUS) choices='verified vouched flagged' && break ;;
         "$previous"=*) compopt +o default 2>/dev/null; return ;;
         --*) [[ $current == -* ]] && choices+=" ${word%%=*}" ;;
         [a-z]*) ((COMP_CWORD == 1)) && choices+=" $word" ;;

@@ -1,6 +1,6 @@
 // Line icons. Each status has a shape of its own, so that colour is never the only signal.
 import { el, svg } from "./dom.js";
-import { terms } from "./words.js";
+import { say, terms } from "./words.js";
 
 const RING = "M12 2.5a9.5 9.5 0 1 0 .01 0z";
 const ICONS = {
@@ -29,6 +29,7 @@ export const icon = (name) =>
 /** @type {Record<string, IconName>} */
 export const STATUS_TONES = {
   verified: "good",
+  vouched: "note",
   flagged: "bad",
   consistent: "unsure",
   incomplete: "unsure",
@@ -45,3 +46,24 @@ export const statusBadge = (status) => badge(STATUS_TONES[status], terms.statuse
 /** @type {(tone: IconName, ...children: (import("./dom.js").Child | import("./dom.js").Child[])[]) => HTMLElement} */
 export const notice = (tone, ...children) =>
   el("div", { class: `notice ${tone}` }, icon(tone), el("div", {}, ...children));
+
+/** @typedef {{status: string, signed_by: string, trusted?: boolean}} Proven */
+
+/**
+ * As signed_by, but only a trusted host's signature counts.
+ * @param {Proven} verdict
+ */
+export const provenBy = (verdict) => (verdict.trusted ? verdict.signed_by : "nobody");
+
+/**
+ * The status, after a badge for any proof that is less than three signatures.
+ * @param {Proven} verdict
+ */
+export function verdictBadges(verdict) {
+  const proof = provenBy(verdict);
+  return [
+    proof === "nobody" && badge("unsure", say("Not signed by a trusted host")),
+    proof === "host" && badge("note", say("The host's word")),
+    statusBadge(verdict.status),
+  ];
+}

@@ -22,8 +22,8 @@
  *   host: Party, players: [Party, Party]}} Header
  * @typedef {{code: string, message: string, entry?: number, hand?: number, blame?: string}} Finding
  * @typedef {{hand: number, outcome: string, winner?: Seat, by?: string, points: Points, claimed?: Points}} HandResult
- * @typedef {{status: string, id?: string, digest?: string, header: Header, points?: Points, hands?: HandResult[],
- *   findings: Finding[]}} Verdict
+ * @typedef {{status: string, signed_by: string, trusted?: boolean, id?: string, digest?: string, header: Header,
+ *   points?: Points, hands?: HandResult[], findings: Finding[]}} Verdict
  * @typedef {{referee: string, reason: string, time: string, accept?: boolean, exclude?: boolean,
  *   points?: Points}} Ruling
  * @typedef {{conflicts: string[], rulings: Ruling[]}} Stored what a daemon knows of a game besides its record

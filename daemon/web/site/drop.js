@@ -1,14 +1,43 @@
 // Verifying a log file from the reader's own disk. The daemon stores nothing of it.
-import { ask } from "./api.js";
+import { address, ask } from "./api.js";
 import { box, button, el, fill, hint } from "../common/dom.js";
 import { Outlet } from "./forms.js";
-import { icon, notice, statusBadge } from "../common/icons.js";
+import { icon, notice, statusBadge, verdictBadges } from "../common/icons.js";
 import { longList } from "../common/list.js";
 import { gameSummary } from "./search.js";
 import { showGame } from "../viewer/viewer.js";
 import { say } from "../common/words.js";
 
 /** @import { Verdict } from "../common/types.js" */
+
+/**
+ * Whoever edits a record can take its keys away, so the host is matched by name.
+ * @param {Verdict} verdict
+ * @returns {Promise<string[]>} the digests of the stored games with this host's name and this id
+ */
+async function storedDigests({ header }) {
+  /** @type {{games: {digest: string}[]}} */
+  const { games } = await ask("v1/games", { access: "read", query: { id: header.id } });
+  const digests = [];
+  for (const { digest } of games) {
+    /** @type {Verdict} */
+    const stored = await ask(`v1/games/${digest}`);
+    if (stored.header.host.name === header.host.name) digests.push(digest);
+  }
+  return digests;
+}
+
+/** @param {Verdict} verdict */
+async function storedNotice(verdict) {
+  const links = (await storedDigests(verdict)).map((digest) => {
+    const text =
+      digest === verdict.digest && verdict.trusted
+        ? say("This game is stored here. Open it")
+        : say("A signed game with this host name and id is stored here. Open it, and go by that one");
+    return el("p", { class: "strong" }, el("a", { href: address(`games/${digest}`) }, text));
+  });
+  return links.length > 0 && notice("note", links);
+}
 
 /**
  * @param {File} file
@@ -19,6 +48,8 @@ async function droppedGame(file, number) {
   const container = el("div", { "aria-live": "off" });
   history.replaceState(null, "", location.pathname + location.search); // The step belonged to another game.
   showGame(container, replay);
+  const stored = await storedNotice(replay.verdict).catch((error) => notice("unsure", error.message));
+  container.querySelector(".headline")?.after(stored || "");
   return container;
 }
 
@@ -27,9 +58,9 @@ async function droppedGame(file, number) {
  * @param {() => void} open
  */
 function verdictRow(verdict, open) {
-  const status = statusBadge(verdict.status);
-  if (verdict.status === "malformed") return [status, box("", verdict.findings[0].message)];
-  return [button([...gameSummary(verdict.header, verdict.points), box("badges", status)], open, { class: "game" })];
+  if (verdict.status === "malformed") return [statusBadge(verdict.status), box("", verdict.findings[0].message)];
+  const badges = box("badges", verdictBadges(verdict));
+  return [button([...gameSummary(verdict.header, verdict.points), badges], open, { class: "game" })];
 }
 
 /** @param {File} file */
@@ -46,10 +77,14 @@ async function verdictsOf(file) {
     await opened.show(() => droppedGame(file, verdicts.indexOf(verdict) + 1));
     opened.element.scrollIntoView();
   };
-  const failed = verdicts.filter(({ status }) => status !== "verified");
+  const failed = verdicts.filter(({ status }) => status !== "verified" && status !== "vouched");
+  const vouched = verdicts.filter(({ status }) => status === "vouched");
   const verified = verdicts.filter(({ status }) => status === "verified");
-  const count = say("Records in %s: %s. Verified: %s.", file.name, verdicts.length, verified.length);
-  const list = longList([...failed, ...verified], (verdict) => verdictRow(verdict, () => open(verdict)));
+  const count = [
+    say("Records in %s: %s. Verified: %s.", file.name, verdicts.length, verified.length),
+    vouched.length > 0 && ` ${say("Vouched, on the host's word: %s.", vouched.length)}`,
+  ];
+  const list = longList([...failed, ...vouched, ...verified], (verdict) => verdictRow(verdict, () => open(verdict)));
   return box("stack", box("card dropped", notice(failed.length > 0 ? "bad" : "good", count), list), opened.element);
 }
 

@@ -12,7 +12,7 @@ import {
   sendForm,
   submitButton,
 } from "./forms.js";
-import { badge, icon, statusBadge } from "../common/icons.js";
+import { badge, icon, verdictBadges } from "../common/icons.js";
 import { localTime, say, signed, terms } from "../common/words.js";
 
 /** @import { Child } from "../common/dom.js" */
@@ -20,7 +20,7 @@ import { localTime, say, signed, terms } from "../common/words.js";
 
 /**
  * @typedef {{digest: string, id: string, event?: string, started: string, players: Party[], points: Points,
- *   status: string, in_conflict: boolean, ruled: boolean}} FoundGame
+ *   status: string, signed_by: string, in_conflict: boolean, ruled: boolean}} FoundGame
  */
 
 const PAGE_SIZE = 50;
@@ -44,7 +44,7 @@ export const gameSummary = ({ id, event, started, players }, points) => [
 function gameLink(game) {
   const badges = box(
     "badges",
-    statusBadge(game.status),
+    verdictBadges({ ...game, trusted: true }), // Only a trusted host's games are stored.
     game.in_conflict && badge("bad", say("In conflict")),
     game.ruled && badge("note", say("Ruled on")),
   );
@@ -78,6 +78,7 @@ export function searchPage(main) {
     ["", say("Any")],
     ["flagged", terms.statuses.flagged],
     ["verified", terms.statuses.verified],
+    ["vouched", terms.statuses.vouched],
   ];
   const showFlagged = () => {
     /** @type {HTMLSelectElement} */ (form.elements.namedItem("status")).value = "flagged";

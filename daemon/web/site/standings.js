@@ -37,6 +37,10 @@ const HOLD_CAUSES = {
   host_signed: phrase("Not signed by the players"),
 };
 
+const HOST_WORD = phrase(
+  "Games that count on the host's word: %s. No player signed their moves, and their shuffles cannot be checked.",
+);
+
 const ROWS_AT_ONCE = 200;
 
 /** @param {Record<string, any>[]} rows */
@@ -70,6 +74,7 @@ function standingsTable(rows) {
 function heldItem(game, onRuled) {
   const causes = box(
     "badges",
+    game.signed_by === "host" && badge("note", say("The host's word")),
     game.causes.map((cause) => badge("bad", say(HOLD_CAUSES[cause] ?? cause))),
   );
   return box(
@@ -87,12 +92,19 @@ function heldItem(game, onRuled) {
 async function standingsOf(values, onRuled) {
   /** @param {string | undefined} text */
   const list = (text) => text?.match(/[^\s,]+/g) ?? undefined;
-  const options = { event: values.event, host: list(values.host), accept: list(values.accept), signed_by: values.signed_by || undefined, ...dayRange(values) };
+  const options = {
+    event: values.event,
+    host: list(values.host),
+    accept: list(values.accept),
+    signed_by: values.signed_by || undefined,
+    ...dayRange(values),
+  };
   /** @type {{standings: Record<string, any>[], games: HeldGame[], host_signed: number}} */
-  const { standings, games, host_signed: hostSigned } = await ask("v1/standings", { access: "read", query: { games: "held" }, body: options });
+  const table = await ask("v1/standings", { access: "read", query: { games: "held" }, body: options });
+  const { standings, games, host_signed: hostSigned } = table;
   return box(
     "stack",
-    hostSigned > 0 && notice("note", say("Games that count on the host's word: %s. No player signed their moves, and their shuffles cannot be checked.", hostSigned)),
+    hostSigned > 0 && notice("note", say(HOST_WORD, hostSigned)),
     card(options.event, standings.length > 0 ? standingsTable(standings) : hint(say("No game counts yet."))),
     games.length > 0 &&
       card(

@@ -1,7 +1,7 @@
 // The top of a game's page: whether all is well, who was paid what, and what went wrong.
 import { box, button, dataTable, disclosure, el, facts, hint } from "../common/dom.js";
 import { SEATS } from "./game.js";
-import { icon, notice, STATUS_TONES, statusBadge } from "../common/icons.js";
+import { icon, notice, provenBy, STATUS_TONES, verdictBadges } from "../common/icons.js";
 import { longList } from "../common/list.js";
 import { moveLine, passedText, pointsText } from "./moves.js";
 import { localTime, partyName, phrase, say, signed, terms } from "../common/words.js";
@@ -14,30 +14,56 @@ import { localTime, partyName, phrase, say, signed, terms } from "../common/word
 /** @type {Record<string, string>} */
 const HEADLINES = {
   verified: phrase("Every move was legal, and every hand was paid correctly."),
-  consistent: phrase("No fault was found, but no trusted host signed this record, so anyone could have made it."),
+  vouched: phrase("By the host's word, every move was legal and every hand was paid correctly."),
+  consistent: phrase("No fault was found in it."),
   flagged: phrase("Something went wrong in this game."),
   incomplete: phrase("This record stops early or hides some tiles, so only a part of the game can be judged."),
   unauthentic: phrase("A signature is missing or wrong, so this record proves nothing and is not replayed."),
 };
 
-/** @param {Game} game */
-function headline({ verdict: { status }, header, replay: { difference } }) {
+/**
+ * The heading, and then the lines under it.
+ * @param {Game} game
+ */
+function headlineTexts({ verdict, header, replay: { difference } }) {
+  const { status } = verdict;
+  const heading = say(HEADLINES[status]);
+  if (status === "unauthentic") return [heading];
+  if (!verdict.trusted)
+    return [
+      say("No trusted host signed this record, so anyone could have made it."),
+      status === "flagged" ? say("As written it has faults, but it is no evidence against anyone.") : heading,
+    ];
+  if (status === "verified")
+    return [heading, say("Both players and a trusted host signed the moves, and the tiles are those of the shuffle.")];
   const shortfalls = SEATS.map((seat) => {
     const missing = -(difference?.[seat] ?? 0);
     return missing > 0 && say("%s got %s less than was due.", partyName(header, seat), missing);
   });
-  const assurance = say("Both players and a trusted host signed the moves, and the tiles are those of the shuffle.");
-  const lines = status === "verified" ? [assurance] : shortfalls;
-  const text = box(
-    "",
-    el("h2", {}, say(HEADLINES[status])),
-    lines.map((line) => line && el("p", {}, line)),
-  );
-  return box(`headline ${STATUS_TONES[status]}`, icon(STATUS_TONES[status]), text);
+  if (verdict.signed_by !== "host") return [heading, ...shortfalls];
+  return [
+    status === "flagged" ? say("By the host's word, something went wrong in this game.") : heading,
+    say("Only the host signed: the moves and the shuffle are its word, and prove nothing against a player."),
+    ...shortfalls,
+  ];
 }
 
 /** @param {Game} game */
-function balance({ verdict: { points, hands, findings }, header, replay: { paid, difference } }) {
+function headline(game) {
+  const { status, trusted } = game.verdict;
+  const tone = status === "flagged" && !trusted ? "unsure" : STATUS_TONES[status];
+  const [heading, ...lines] = headlineTexts(game);
+  const text = box(
+    "",
+    el("h2", {}, heading),
+    lines.map((line) => line && el("p", {}, line)),
+  );
+  return box(`headline ${tone}`, icon(tone), text);
+}
+
+/** @param {Game} game */
+function balance({ verdict, header, replay: { paid, difference } }) {
+  const { points, hands, findings } = verdict;
   if (!points || !paid) return [];
   const rows = SEATS.map((seat) => [
     [el("b", {}, header.players[seat].name), el("small", {}, header.players[seat].account)],
@@ -50,6 +76,7 @@ function balance({ verdict: { points, hands, findings }, header, replay: { paid,
   const hasUnscored = hands?.some(({ outcome }) => outcome === "void" || outcome === "unfinished");
   const hasOtherSum = findings.some(({ code }) => code === "wrong_total");
   return [
+    !verdict.trusted && hint(say("These sums are only what the unproven record says. Pay nothing on it.")),
     table,
     hasUnscored && hint(say("A void or unfinished hand counts as 0 in what is due.")),
     hasOtherSum && hint(say("Paid is the host's total at the end of the game, which is not the sum of its hands.")),
@@ -59,6 +86,18 @@ function balance({ verdict: { points, hands, findings }, header, replay: { paid,
 /** @type {(step: number, show: Show) => HTMLElement} */
 const showButton = (step, show) => button([say("Show"), icon("forward")], () => show(step));
 
+/**
+ * Only a party whose own signature is proven is said to be at fault.
+ * @param {Game} game
+ * @param {string} party
+ */
+function blameText({ verdict, header }, party) {
+  const name = partyName(header, party);
+  const proof = provenBy(verdict);
+  if (proof === "all" || proof === party) return say("At fault: %s", name);
+  return say("The record names %s for this entry, but nothing proves that they made it.", name);
+}
+
 /** @type {(game: Game, show: Show) => Child[]} */
 const findingList = (game, show) =>
   longList(game.verdict.findings, ({ message, code, entry, blame }) => [
@@ -67,7 +106,7 @@ const findingList = (game, show) =>
       "",
       el("p", { class: "strong" }, message),
       hint(terms.findings[code]),
-      blame && hint(say("At fault: %s", partyName(game.header, blame))),
+      blame && hint(blameText(game, blame)),
     ),
     entry !== undefined && entry < game.steps.length && showButton(entry, show),
   ]);
@@ -135,7 +174,7 @@ function refereeNotices(header, { conflicts, rulings }) {
     others.length > 0 &&
       notice(
         "bad",
-        el("p", { class: "strong" }, say("The host signed another game with this id or this secret:")),
+        el("p", { class: "strong" }, say("The host signed another game with this id, secret or play:")),
         others,
       ),
     ...ruled,
@@ -167,7 +206,7 @@ export function gameTitle({ header, verdict }) {
     box(
       "title-line",
       el("h1", {}, say("%s against %s", partyName(header, 0), partyName(header, 1))),
-      statusBadge(verdict.status),
+      verdictBadges(verdict),
     ),
     facts([
       [say("Started"), localTime(header.started)],

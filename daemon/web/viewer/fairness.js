@@ -85,6 +85,8 @@ function wallParts(game, hand, { dice, indicator, tiles }) {
 
 /** @param {Game} game */
 function fairnessNotice({ replay, verdict }) {
+  if (verdict.signed_by === "host")
+    return notice("unsure", say("A host-signed record has no secrets, so its shuffle is only the host's word."));
   if (!replay.secrets)
     return notice("unsure", say("An unsigned transcript has no secrets, so its shuffle cannot be checked."));
   if (!replay.seed)
@@ -92,6 +94,8 @@ function fairnessNotice({ replay, verdict }) {
       "unsure",
       say("The wall cannot be checked until all three secrets are revealed and match their commits."),
     );
+  if (!verdict.trusted)
+    return notice("unsure", say("No trusted host signed this record, so its secrets and its wall prove nothing."));
   if (verdict.findings.some(({ code }) => code === "wrong_tile" || code === "wrong_wild"))
     return notice("bad", say("The host gave a tile that the wall does not. The findings above say where."));
   if (replay.steps.some((step) => step.unjudged))

@@ -31,6 +31,20 @@ enum status status_of(const struct json_value *object)
     return STATUS_MALFORMED;
 }
 
+bool is_true(const struct json_value *object, const char *name)
+{
+    const struct json_value *member = json_member(object, name);
+    return member && member->truth;
+}
+
+enum signed_by signed_by_of(const struct json_value *object)
+{
+    for (int signed_by = 0; signed_by < SIGNED_BY_COUNT; signed_by++)
+        if (strcmp(text_of(object, "signed_by"), signed_by_names[signed_by]) == 0)
+            return signed_by;
+    return SIGNED_BY_NOBODY;
+}
+
 enum stored stored_of(const struct json_value *result)
 {
     for (int stored = 0; stored < STORED_COUNT; stored++)
@@ -63,6 +77,7 @@ static void say_sent_verdict(struct buffer *out, const struct wording *wording, 
     uint8_t digest[HASH_SIZE];
     struct verdict_summary summary = {
         .status = status_of(verdict),
+        .proof = proof_of(is_true(verdict, "trusted"), signed_by_of(verdict)),
         .id = text_of(verdict, "id"),
         .points = json_get_pair(verdict, "points", points, &ignored) ? points : NULL,
         .digest = json_get_hex(verdict, "digest", digest, HASH_SIZE, &ignored) ? digest : NULL,
@@ -102,6 +117,6 @@ void say_upload_result(struct buffer *out, const struct wording *wording, const 
     const struct json_value *conflicts = json_member(result, "conflicts");
     for (size_t i = 0; conflicts && i < conflicts->count; i++)
         if (conflicts->items[i].text)
-            say(out, wording, "    It conflicts with %s: the same id, or the same host secret.\n",
+            say(out, wording, "    It conflicts with %s: the same id, host secret or play.\n",
                 printable(conflicts->items[i].text).text);
 }

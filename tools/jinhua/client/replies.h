@@ -14,6 +14,8 @@ enum status status_of(const struct json_value *object);
 enum stored { STORED_NEW, STORED_DUPLICATE, STORED_NO, STORED_COUNT };
 
 /* A result's member `stored`. */
+bool is_true(const struct json_value *object, const char *name);
+enum signed_by signed_by_of(const struct json_value *object);
 enum stored stored_of(const struct json_value *result);
 
 /* One of an object's `players`, or NULL. */

@@ -1,0 +1,49 @@
+// A second writer of host-signed records, which follows schema/record.md and shares no code with the referee.
+import { createHash, createPrivateKey, createPublicKey, sign } from "node:crypto";
+
+const sha256 = (...parts) => parts.reduce((hash, part) => hash.update(part), createHash("sha256")).digest();
+
+const PKCS8_PREFIX = Buffer.from("302e020100300506032b657004220420", "hex");
+const hostKey = createPrivateKey({
+  key: Buffer.concat([PKCS8_PREFIX, sha256("test key host")]),
+  format: "der",
+  type: "pkcs8",
+});
+const publicKey = createPublicKey(hostKey).export({ format: "der", type: "spki" }).subarray(-32).toString("hex");
+
+function headerText({ id, event = "", started, note = "", hands, rules = {}, host, players }) {
+  const settings = Object.keys(rules).sort().map((name) => `${name}=${rules[name]}`);
+  return [
+    ...["jinhua/1", `id ${id}`, `event ${event}`, `started ${started}`, `note ${note}`, `hands ${hands}`],
+    `rules ${settings.join(" ")}`,
+    `host ${host.key} - ${host.name}`,
+    ...players.flatMap(({ name, account }) => [`player - - ${name}`, `account ${account}`]),
+    "log\n",
+  ].join("\n");
+}
+
+const lineOf = ({ t = 0, act, seat, tile, tiles, points }) =>
+  [t, act, seat, tile, tiles?.join(""), points?.join(" ")].filter((word) => word !== undefined).join(" ");
+
+const without = (object, names) => Object.fromEntries(Object.entries(object).filter(([key]) => !names.includes(key)));
+
+/** A copy of any record as a transcript. */
+export const asTranscript = (record) =>
+  structuredClone({
+    ...record,
+    host: { name: record.host.name },
+    players: record.players.map(({ name, account }) => ({ name, account })),
+    log: record.log.filter(({ act }) => act !== "join").map((entry) => without(entry, ["secret", "salt", "sig"])),
+  });
+
+/** A copy of any record, changed by `edit`, and then signed by the vectors' host alone. */
+export function asHostSigned(source, edit = () => {}) {
+  const record = asTranscript(source);
+  edit(record);
+  record.host.key = publicKey;
+  const digest = record.log.reduce((link, entry) => sha256(link, lineOf(entry)), sha256(headerText(record)));
+  record.log.at(-1).sig = sign(null, Buffer.concat([Buffer.from("jinhua/1"), digest]), hostKey).toString("hex");
+  return record;
+}
+
+export const asLines = (records) => records.map((record) => `${JSON.stringify(record)}\n`).join("");
