@@ -69,3 +69,23 @@ export async function assertFitsWidth(page) {
   });
   assert.equal(scrollWidth, clientWidth, `${page.url()} scrolls sideways`);
 }
+
+/** The Tab of driver.mjs. */
+const tabOf = (page) => ({
+  goto: (url) => page.goto(url),
+  back: () => page.goBack(),
+  evaluate: (action, argument) => page.evaluate(action, argument),
+  element: async (action, argument) => (await page.evaluateHandle(action, argument)).asElement(),
+  click: (element) => element.click(),
+  type: (element, text) => element.type(text),
+  press: (chord) => page.keyboard.press(chord),
+  resize: (width, height) => page.setViewportSize({ width, height }),
+});
+
+export async function openChromium() {
+  const browser = await launchChromium();
+  return {
+    withTab: (url, options, use) => withPage(browser, url, options, (page) => use(tabOf(page))),
+    close: () => browser.close(),
+  };
+}
