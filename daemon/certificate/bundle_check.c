@@ -132,11 +132,14 @@ static bool make_certified_table(struct bundle_check *check, struct error *error
     const struct certificate *certificate = &check->certificate;
     if (!proven_verdicts_match(&scan->verdicts, &scan->evidence, error))
         return false;
+    const struct buffer *table_json = &scan->kept[TABLE_JSON];
+    files_read_withheld((struct span){.text = buffer_text(table_json), .length = table_json->length},
+                        &scan->evidence.withheld_against);
     if (!table_make(&scan->evidence, &certificate->options, &certificate->trusted, &check->table, error))
         return false;
     /* Figures that nobody signed are never taken. check_files reports such a file, with the line that is wrong. */
-    if (certificate_covers(certificate, TABLE_JSON, &scan->kept[TABLE_JSON], &(struct error){0}))
-        take_certified_counts(&check->table, certificate->layout, &scan->kept[TABLE_JSON], &check->recounts);
+    if (certificate_covers(certificate, TABLE_JSON, table_json, &(struct error){0}))
+        take_certified_counts(&check->table, certificate->layout, table_json, &check->recounts);
     return true;
 }
 

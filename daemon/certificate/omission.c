@@ -23,7 +23,7 @@ struct scan {
     struct inquiry *inquiries;
     size_t count;
     int depth, field;
-    bool in_rulings;
+    bool in_rulings, in_withheld;
     struct buffer row[FIELD_COUNT];
 };
 
@@ -58,6 +58,10 @@ static void compare_row(const struct scan *scan, struct inquiry *inquiry)
     struct subject subject = subject_of(leaf);
     if (!subject.label || strcmp(buffer_text(&scan->row[FIELD_ID]), subject.label->id) != 0)
         return;
+    if (scan->in_withheld) {
+        inquiry->is_owned_to |= subject.host && field_is(scan, FIELD_HOST, subject.host);
+        return;
+    }
     const struct buffer *name = &scan->row[FIELD_TREATMENT];
     int treatment =
         files_treatment_named(scan->layout->words, (struct span){.text = name->data, .length = name->length});
@@ -99,8 +103,10 @@ static int on_key(void *context, const unsigned char *text, size_t length)
 {
     struct scan *scan = progress(context);
     struct span name = {.text = (const char *)text, .length = length};
-    if (scan->depth == 1)
+    if (scan->depth == 1) {
         scan->in_rulings = span_is(name, "rulings");
+        scan->in_withheld = span_is(name, "withheld");
+    }
     scan->field = scan->depth == ROW_DEPTH ? span_find(name, field_names, FIELD_COUNT) : -1;
     return true;
 }
@@ -145,11 +151,14 @@ static bool bears_on_table(const struct table_options *options, const struct inq
 static enum coverage judge_absence(const struct certificate *certificate, const struct inquiry *inquiry)
 {
     const struct receipt *receipt = &inquiry->receipt;
-    struct instant entered = subject_of(&receipt->leaf).time;
+    struct subject subject = subject_of(&receipt->leaf);
+    struct instant entered = subject.time;
     if (receipt->leaf.kind == LEAF_TABLE && memcmp(receipt->leaf.table.id, certificate->id, HASH_SIZE) == 0)
         return COVERAGE_LISTED;
     if (!bears_on_table(&certificate->options, inquiry))
         return COVERAGE_OUT_OF_SCOPE;
+    if (inquiry->is_owned_to && !options_cover(&certificate->options, subject.label, subject.host))
+        return COVERAGE_WITHHELD;
     if (strcmp(receipt->checkpoint.name, certificate->head.name) == 0) {
         if (receipt->index < certificate->head.size)
             return COVERAGE_OMITTED;
@@ -165,6 +174,7 @@ bool inquire(const struct certificate *certificate, const struct buffer *table_j
         inquiries[i].coverage = COVERAGE_OMITTED;
         inquiries[i].treatment = -1;
         inquiries[i].shares_id = false;
+        inquiries[i].is_owned_to = false;
     }
     struct scan scan = {.layout = certificate->layout, .inquiries = inquiries, .count = count, .field = -1};
     if (count && !scan_table(&scan, table_json, error))

@@ -21,6 +21,32 @@ static bool get_reason(const struct json_value *object, const char **text, struc
     return require_filled("reason", *text, error);
 }
 
+bool points_check(const int64_t points[SEAT_COUNT], bool is_forfeit, struct error *error)
+{
+    return is_forfeit || points[0] == -points[1] || !points[0] || !points[1] ||
+           fail(error, "the points %lld and %lld do not cancel; correct them, or mark the game as a forfeit",
+                (long long)points[0], (long long)points[1]);
+}
+
+bool switch_from_json(const struct json_value *object, const char *name, bool *is_on, struct error *error)
+{
+    const struct json_value *value = json_member(object, name);
+    if (value && !json_expect(value, JSON_BOOL, error))
+        return fail_at(error, "%s", name);
+    *is_on = value && value->truth;
+    return true;
+}
+
+static bool get_points(const struct json_value *object, int64_t points[SEAT_COUNT], bool *is_forfeit,
+                       struct error *error)
+{
+    if (!json_get_pair(object, "points", points, error))
+        return false;
+    if (!switch_from_json(object, "forfeit", is_forfeit, error))
+        return false;
+    return points_check(points, *is_forfeit, error);
+}
+
 static bool get_decision(const struct json_value *object, struct ruling *ruling, struct error *error)
 {
     int given = 0;
@@ -36,12 +62,16 @@ static bool get_decision(const struct json_value *object, struct ruling *ruling,
     }
     if (given != 1)
         return fail(error, "a ruling needs exactly one of accept, points and exclude");
-    return ruling->decision != DECISION_POINTS || json_get_pair(object, "points", ruling->points, error);
+    if (ruling->decision == DECISION_POINTS)
+        return get_points(object, ruling->points, &ruling->is_forfeit, error);
+    if (!switch_from_json(object, "forfeit", &ruling->is_forfeit, error))
+        return false;
+    return !ruling->is_forfeit || fail(error, "a forfeit needs points");
 }
 
 bool ruling_from_json(const struct json_value *object, struct ruling *ruling, struct error *error)
 {
-    static const char *const members[] = {"accept", "points", "exclude", "referee", "reason", NULL};
+    static const char *const members[] = {"accept", "points", "exclude", "forfeit", "referee", "reason", NULL};
     *ruling = (struct ruling){0};
     return json_check_members(object, members, error) && get_decision(object, ruling, error) &&
            get_filled(object, "referee", &ruling->referee, error) && get_reason(object, &ruling->reason, error);
@@ -77,10 +107,12 @@ static bool get_label(const struct json_value *object, struct label *label, stru
 
 bool result_from_json(const struct json_value *object, struct result *result, struct error *error)
 {
-    static const char *const members[] = {"id", "event", "started", "players", "points", "referee", "reason", NULL};
+    static const char *const members[] = {"id",      "event",   "started", "players", "points",
+                                          "forfeit", "referee", "reason",  NULL};
     *result = (struct result){0};
     return json_check_members(object, members, error) && get_label(object, &result->label, error) &&
-           get_players(object, result->players, error) && json_get_pair(object, "points", result->points, error) &&
+           get_players(object, result->players, error) &&
+           get_points(object, result->points, &result->is_forfeit, error) &&
            get_filled(object, "referee", &result->referee, error) && get_reason(object, &result->reason, error);
 }
 
@@ -90,6 +122,8 @@ void json_put_decision_members(struct json_writer *json, const struct ruling *ru
         json_put_pair(json, "points", ruling->points);
     else
         json_put_bool(json, decision_names[ruling->decision], true);
+    if (ruling->is_forfeit)
+        json_put_bool(json, "forfeit", true);
     json_put_text(json, "referee", ruling->referee);
     json_put_text(json, "reason", ruling->reason);
 }
@@ -122,6 +156,8 @@ void json_put_result_members(struct json_writer *json, const struct result *resu
     json_put_text(json, "started", result->label.started);
     json_put_players(json, result->players);
     json_put_pair(json, "points", result->points);
+    if (result->is_forfeit)
+        json_put_bool(json, "forfeit", true);
     json_put_text(json, "referee", result->referee);
     json_put_text(json, "reason", result->reason);
 }

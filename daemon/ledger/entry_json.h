@@ -8,6 +8,12 @@
 /* In one request. */
 enum { RESULTS_MAX = 10000 };
 
+/* What one player wins the other loses, unless one has 0 or the game was forfeited. Anything else is a slip. */
+bool points_check(const int64_t points[SEAT_COUNT], bool is_forfeit, struct error *error);
+
+/* A member that is true or false, and false if it is absent. */
+bool switch_from_json(const struct json_value *object, const char *name, bool *is_on, struct error *error);
+
 /* Reads the decision, the referee and the reason; the game and the time are the caller's to fill in. */
 bool ruling_from_json(const struct json_value *object, struct ruling *ruling, struct error *error);
 

@@ -13,6 +13,14 @@ static const char *const formats[LEAF_KIND_COUNT] = {
     [LEAF_TABLE] = "jinhua-table/1",
 };
 
+static const char *const marked_formats[LEAF_KIND_COUNT] = {
+    [LEAF_RULING] = "jinhua-ruling/2",
+    [LEAF_RESULT] = "jinhua-result/2",
+};
+
+#define FORFEIT_LINE "outcome forfeit\n"
+#define DISTINCT_LINE "accounts distinct\n"
+
 const char *const decision_names[DECISION_COUNT] = {"accept", "points", "exclude"};
 
 void findings_describe(struct buffer *out, uint32_t findings, const char *separator)
@@ -51,9 +59,19 @@ static void write_line(struct buffer *out, const char *name, const char *value)
     buffer_add_text(out, "\n");
 }
 
-static void write_opening(struct buffer *out, enum leaf_kind kind, struct instant time)
+bool result_is_marked(const struct result *result)
 {
-    buffer_printf(out, "%s\ntime %s\n", formats[kind], instant_format(time).text);
+    return result->is_forfeit || result->has_distinct_accounts || result->replaces_below;
+}
+
+static const char *format_of(enum leaf_kind kind, bool is_marked)
+{
+    return is_marked ? marked_formats[kind] : formats[kind];
+}
+
+static void write_opening(struct buffer *out, const char *format, struct instant time)
+{
+    buffer_printf(out, "%s\ntime %s\n", format, instant_format(time).text);
 }
 
 static void write_label(struct buffer *out, const struct label *label)
@@ -77,7 +95,7 @@ static void write_points(struct buffer *out, const int64_t points[SEAT_COUNT])
 
 void leaf_write_verdict(struct buffer *out, const struct summary *summary)
 {
-    write_opening(out, LEAF_VERDICT, summary->time);
+    write_opening(out, formats[LEAF_VERDICT], summary->time);
     write_game(out, summary->digest, summary->host, &summary->label);
     write_line(out, "status", status_names[summary->status]);
     buffer_add_text(out, "findings ");
@@ -89,31 +107,39 @@ void leaf_write_verdict(struct buffer *out, const struct summary *summary)
 
 void leaf_write_ruling(struct buffer *out, const struct ruling *ruling)
 {
-    write_opening(out, LEAF_RULING, ruling->time);
+    write_opening(out, format_of(LEAF_RULING, ruling->is_forfeit), ruling->time);
     write_game(out, ruling->digest, ruling->host, &ruling->label);
     write_line(out, "decision", decision_names[ruling->decision]);
     if (ruling->decision == DECISION_POINTS)
         write_points(out, ruling->points);
+    if (ruling->is_forfeit)
+        buffer_add_text(out, FORFEIT_LINE);
     write_line(out, "referee", ruling->referee);
     write_line(out, "reason", ruling->reason);
 }
 
 void leaf_write_result(struct buffer *out, const struct result *result)
 {
-    write_opening(out, LEAF_RESULT, result->time);
+    write_opening(out, format_of(LEAF_RESULT, result_is_marked(result)), result->time);
     write_label(out, &result->label);
     for (int seat = 0; seat < SEAT_COUNT; seat++) {
         write_line(out, "account", result->players[seat].account);
         write_line(out, "name", result->players[seat].name);
     }
     write_points(out, result->points);
+    if (result->is_forfeit)
+        buffer_add_text(out, FORFEIT_LINE);
+    if (result->has_distinct_accounts)
+        buffer_add_text(out, DISTINCT_LINE);
+    if (result->replaces_below)
+        buffer_printf(out, "replaces %llu\n", (unsigned long long)result->replaces_below);
     write_line(out, "referee", result->referee);
     write_line(out, "reason", result->reason);
 }
 
 void leaf_write_table(struct buffer *out, const struct table_entry *table)
 {
-    write_opening(out, LEAF_TABLE, table->time);
+    write_opening(out, formats[LEAF_TABLE], table->time);
     write_line(out, "id", hex_of(table->id, HASH_SIZE).text);
     write_line(out, "event", table->event);
 }
@@ -122,6 +148,7 @@ void leaf_write_table(struct buffer *out, const struct table_entry *table)
 struct reading_leaf {
     struct span rest;
     struct error *error;
+    bool is_marked; /* by its first line */
 };
 
 static bool read_text(struct reading_leaf *in, const char *name, const char **text)
@@ -186,9 +213,39 @@ static bool read_findings(struct reading_leaf *in, uint32_t *findings)
     return true;
 }
 
+static bool names_marked_format(struct span leaf, enum leaf_kind kind)
+{
+    struct span line;
+    if (!marked_formats[kind] || !take_line(&leaf, &line))
+        return false;
+    return span_is(line, marked_formats[kind]);
+}
+
+/* A leaf has one spelling, so its version says whether it has marks. */
+static bool check_version(const struct reading_leaf *in, bool has_marks)
+{
+    return in->is_marked == has_marks || fail(in->error, "its leaf is of a kind that this release does not know");
+}
+
+static bool read_result_marks(struct reading_leaf *in, struct result *result)
+{
+    result->is_forfeit = take_prefix(&in->rest, FORFEIT_LINE);
+    result->has_distinct_accounts = take_prefix(&in->rest, DISTINCT_LINE);
+    struct span ahead = in->rest;
+    if (take_prefix(&ahead, "replaces ")) {
+        if (!take_count(&in->rest, "replaces", &result->replaces_below, in->error))
+            return false;
+        if (!result->replaces_below)
+            return bad_field("replaces", in->error);
+    }
+    return check_version(in, result_is_marked(result));
+}
+
 static bool read_opening(struct reading_leaf *in, enum leaf_kind kind, struct instant *time)
 {
-    return take_format(&in->rest, formats[kind], in->error) && take_time(&in->rest, "time", time, in->error);
+    in->is_marked = names_marked_format(in->rest, kind);
+    return take_format(&in->rest, format_of(kind, in->is_marked), in->error) &&
+           take_time(&in->rest, "time", time, in->error);
 }
 
 static bool read_label(struct reading_leaf *in, struct label *label)
@@ -234,19 +291,25 @@ bool ruling_parse(char *text, size_t length, struct ruling *ruling, struct error
         !read_choice(&in, "decision", decision_names, DECISION_COUNT, &decision))
         return false;
     ruling->decision = decision;
-    return (decision != DECISION_POINTS || read_points(&in, ruling->points)) &&
-           read_signing_off(&in, &ruling->referee, &ruling->reason);
+    if (decision == DECISION_POINTS) {
+        if (!read_points(&in, ruling->points))
+            return false;
+        ruling->is_forfeit = take_prefix(&in.rest, FORFEIT_LINE);
+    }
+    return check_version(&in, ruling->is_forfeit) && read_signing_off(&in, &ruling->referee, &ruling->reason);
 }
 
 bool result_parse(char *text, size_t length, struct result *result, struct error *error)
 {
     struct reading_leaf in = {.rest = {.text = text, .length = length}, .error = error};
+    *result = (struct result){0};
     if (!read_opening(&in, LEAF_RESULT, &result->time) || !read_label(&in, &result->label))
         return false;
     for (struct player *player = result->players; player < result->players + SEAT_COUNT; player++)
         if (!read_text(&in, "account", &player->account) || !read_text(&in, "name", &player->name))
             return false;
-    return read_points(&in, result->points) && read_signing_off(&in, &result->referee, &result->reason);
+    return read_points(&in, result->points) && read_result_marks(&in, result) &&
+           read_signing_off(&in, &result->referee, &result->reason);
 }
 
 /* What follows the two lines that every leaf opens with: its kind and its time. */
@@ -271,6 +334,9 @@ int leaf_kind_of(const char *text, size_t length)
 {
     struct span rest = {.text = text, .length = length};
     struct span line;
+    for (int kind = 0; kind < LEAF_KIND_COUNT; kind++)
+        if (names_marked_format(rest, kind))
+            return kind;
     return take_line(&rest, &line) ? span_find(line, formats, LEAF_KIND_COUNT) : -1;
 }
 

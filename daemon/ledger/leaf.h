@@ -2,6 +2,8 @@
  * The ledger's leaves: lines of text, the first of which names the kind and version. Leaves are hashed, so the bytes
  * of a version never change. A store keeps a verdict's summary and writes its leaf again from that; it keeps the
  * others as their text.
+ *
+ * Version 2 of a ruling or result is version 1 with optional lines, its marks. A leaf with no mark is version 1.
  */
 #ifndef JINHUA_LEDGER_LEAF_H
 #define JINHUA_LEDGER_LEAF_H
@@ -24,6 +26,7 @@ struct ruling {
     enum decision decision;
     int64_t points[SEAT_COUNT]; /* for DECISION_POINTS */
     const char *referee, *reason;
+    bool is_forfeit; /* so the points need not cancel */
 };
 
 /* A result that a referee attests, with no signed record. */
@@ -33,7 +36,13 @@ struct result {
     struct player players[SEAT_COUNT];
     int64_t points[SEAT_COUNT];
     const char *referee, *reason;
+
+    bool is_forfeit;            /* so the points need not cancel */
+    bool has_distinct_accounts; /* the referee confirmed that they are not the event's accounts that look alike */
+    uint64_t replaces_below;    /* it replaces any game of its event and id among this many leaves of the ledger */
 };
+
+bool result_is_marked(const struct result *result);
 
 struct table_entry {
     struct instant time;

@@ -165,3 +165,11 @@ bool summaries_agree(const struct summary *a, const struct summary *b)
     return a->status == b->status && a->findings == b->findings && a->hands == b->hands &&
            memcmp(a->points, b->points, sizeof a->points) == 0 && memcmp(a->counts, b->counts, sizeof a->counts) == 0;
 }
+
+int accounts_compare(const struct player a[SEAT_COUNT], const struct player b[SEAT_COUNT])
+{
+    int a_first = strcmp(a[0].account, a[1].account) > 0;
+    int b_first = strcmp(b[0].account, b[1].account) > 0;
+    int order = strcmp(a[a_first].account, b[b_first].account);
+    return order ? order : strcmp(a[!a_first].account, b[!b_first].account);
+}

@@ -15,6 +15,9 @@ struct player {
     const char *account, *name;
 };
 
+/* Orders pairs of accounts. It is 0 for the same two, whichever seats they have. */
+int accounts_compare(const struct player a[SEAT_COUNT], const struct player b[SEAT_COUNT]);
+
 struct seat_counts {
     uint32_t hands_won, self_draws, dealt_in, timeouts, best_doubles;
 };

@@ -1,5 +1,6 @@
 #include "standings/candidates.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -56,7 +57,7 @@ static void order_by(struct ordering *ordering, enum sameness sameness)
 
 /* Visits each run of two or more candidates that are the same. */
 static void visit_runs(struct ordering *ordering, enum sameness sameness,
-                       void (*visit)(const struct sort_key *run, size_t count))
+                       void (*visit)(struct sort_key *run, size_t count))
 {
     order_by(ordering, sameness);
     for (size_t first = 0, end = 1; first < ordering->count; first = end++) {
@@ -67,7 +68,7 @@ static void visit_runs(struct ordering *ordering, enum sameness sameness,
     }
 }
 
-static void mark_conflict(const struct sort_key *run, size_t count)
+static void mark_conflict_of_any_accounts(struct sort_key *run, size_t count)
 {
     bool bears = false;
     for (size_t i = 0; i < count; i++)
@@ -78,13 +79,84 @@ static void mark_conflict(const struct sort_key *run, size_t count)
     }
 }
 
+static int by_accounts(const void *a, const void *b)
+{
+    return accounts_compare(((const struct sort_key *)a)->candidate->game->summary.players,
+                            ((const struct sort_key *)b)->candidate->game->summary.players);
+}
+
+/* All of the run are in conflict, but a game in scope brings in only those between its own accounts. */
+static void mark_conflict(struct sort_key *run, size_t count)
+{
+    qsort(run, count, sizeof *run, by_accounts);
+    for (size_t first = 0, end = 1; first < count; first = end++) {
+        while (end < count && by_accounts(&run[first], &run[end]) == 0)
+            end++;
+        mark_conflict_of_any_accounts(&run[first], end - first);
+    }
+}
+
+static void mark_withheld(struct sort_key *run, size_t count)
+{
+    bool has_withheld = false;
+    for (size_t i = 0; i < count; i++)
+        has_withheld |= !run[i].candidate->bears;
+    for (size_t i = 0; i < count; i++)
+        run[i].candidate->has_withheld_conflict |= has_withheld;
+}
+
+static void visit_conflicts(struct ordering *ordering, void (*visit)(struct sort_key *run, size_t count))
+{
+    visit_runs(ordering, SAME_HOST_AND_FINGERPRINT, visit);
+    visit_runs(ordering, SAME_HOST_AND_ID, visit);
+}
+
+/* The keys are in order of digest. */
+static struct candidate *candidate_with(const struct ordering *ordering, const uint8_t *digest)
+{
+    struct candidate sought = {.game = &(struct game_evidence){.summary.digest = digest}};
+    const struct sort_key key = key_of(&sought, SAME_DIGEST);
+    const struct sort_key *found = bsearch(&key, ordering->keys, ordering->count, sizeof key, compare_keys);
+    return found ? found->candidate : NULL;
+}
+
+static void take_withheld(struct ordering *ordering, const struct buffer *digests)
+{
+    order_by(ordering, SAME_DIGEST);
+    for (size_t at = 0; at < digests->length; at += HASH_SIZE) {
+        struct candidate *candidate = candidate_with(ordering, (const uint8_t *)digests->data + at);
+        if (candidate)
+            candidate->in_conflict = candidate->has_withheld_conflict = true;
+    }
+}
+
+static void find_conflicts(struct ordering *ordering, const struct evidence *evidence,
+                           const struct table_options *options)
+{
+    visit_conflicts(ordering, options->counts_as_version_1 ? mark_conflict_of_any_accounts : mark_conflict);
+    if (options->counts_as_version_1)
+        return;
+    bool may_withhold = false;
+    for (size_t i = 0; i < ordering->count; i++)
+        may_withhold |= ordering->candidates[i].in_conflict && !ordering->candidates[i].bears;
+    if (may_withhold)
+        visit_conflicts(ordering, mark_withheld);
+    if (evidence->withheld_against.length)
+        take_withheld(ordering, &evidence->withheld_against);
+}
+
 bool is_ruled_to_count(const struct candidate *candidate)
 {
     return candidate->ruling && candidate->ruling->ruling.decision != DECISION_EXCLUDE;
 }
 
+bool is_excluded(const struct candidate *candidate)
+{
+    return candidate->ruling && candidate->ruling->ruling.decision == DECISION_EXCLUDE;
+}
+
 /* Of an event's games with one host and id, only the one with the latest counting ruling counts. */
-static void mark_outruled(const struct sort_key *run, size_t count)
+static void mark_outruled(struct sort_key *run, size_t count)
 {
     uint64_t latest = 0;
     for (size_t i = 0; i < count; i++)
@@ -99,10 +171,7 @@ static void attach_rulings(struct ordering *ordering, const struct evidence *evi
     order_by(ordering, SAME_DIGEST);
     for (size_t i = 0; i < evidence->ruling_count; i++) {
         const struct ruling_evidence *ruling = &evidence->rulings[i];
-        struct candidate sought = {.game = &(struct game_evidence){.summary.digest = ruling->ruling.digest}};
-        const struct sort_key key = key_of(&sought, SAME_DIGEST);
-        const struct sort_key *found = bsearch(&key, ordering->keys, ordering->count, sizeof key, compare_keys);
-        struct candidate *ruled = found ? found->candidate : NULL;
+        struct candidate *ruled = candidate_with(ordering, ruling->ruling.digest);
         if (!ruled || !ruled->in_event || !ruled->bears)
             continue;
         table->rulings[table->ruling_count++] = ruling;
@@ -127,11 +196,21 @@ struct candidate *candidates_gather(const struct evidence *evidence, struct tabl
         if (in_event)
             trust_add(&table->hosts, game->summary.host);
     }
-    visit_runs(&ordering, SAME_HOST_AND_FINGERPRINT, mark_conflict);
-    visit_runs(&ordering, SAME_HOST_AND_ID, mark_conflict);
+    find_conflicts(&ordering, evidence, table->options);
     table->rulings = allocate(evidence->ruling_count, sizeof(void *));
     if (evidence->ruling_count)
         attach_rulings(&ordering, evidence, table);
     free(ordering.keys);
     return ordering.candidates;
+}
+
+struct candidate *candidates_of_event(const struct evidence *evidence, const char *event)
+{
+    struct table_options options = {0};
+    snprintf(options.event, sizeof options.event, "%s", event);
+    struct table table = {.options = &options};
+    struct candidate *candidates = candidates_gather(evidence, &table);
+    free(table.rulings);
+    trust_free(&table.hosts);
+    return candidates;
 }

@@ -78,5 +78,6 @@ void evidence_free(struct evidence *evidence)
     free(evidence->games);
     free(evidence->rulings);
     free(evidence->results);
+    buffer_free(&evidence->withheld_against);
     *evidence = (struct evidence){0};
 }

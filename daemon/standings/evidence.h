@@ -33,6 +33,9 @@ struct evidence {
     struct result_evidence *results;
     size_t result_count, result_capacity;
     struct evidence_block *blocks;
+
+    /* Only a bundle gives these: the digests of games that conflict with one that it withholds, one after another. */
+    struct buffer withheld_against;
 };
 
 /* Both copy what they are given. evidence_add_leaf takes a ruling's or a result's text. */

@@ -25,6 +25,9 @@ struct table_options {
     bool needs_all_signatures; /* signed_by=all */
     uint8_t supersedes[HASH_SIZE];
 
+    /* Set by a certificate of version 1, whose results replace by id alone and whose bundle withholds no game. */
+    bool counts_as_version_1;
+
     /* These two do not change the table. */
     bool allow_held;
     enum language language; /* of table.html */

@@ -5,7 +5,8 @@
 
 #include "base/hex.h"
 #include "base/memory.h"
-#include "standings/candidates.h"
+#include "standings/accounts.h"
+#include "standings/attestations.h"
 #include "standings/ranking.h"
 
 const char *const treatment_names[TREATMENT_COUNT] = {
@@ -18,14 +19,7 @@ const char *const bar_names[BAR_COUNT] = {
     [BAR_OFF_ROSTER] = "off_roster", [BAR_UNTRUSTED_HOST] = "untrusted_host",
     [BAR_FINDINGS] = "findings",     [BAR_EXCLUDED] = "excluded",
     [BAR_OUTRULED] = "outruled",     [BAR_HOST_SIGNED] = "host_signed",
-};
-
-/* Every result that was attested under one id. */
-struct attestation {
-    const char *id;
-    const struct result_evidence **versions; /* oldest first */
-    size_t count;
-    bool bears, outruled;
+    [BAR_ID_TAKEN] = "id_taken",     [BAR_DOUBTFUL_ACCOUNT] = "doubtful_account",
 };
 
 struct work {
@@ -34,8 +28,8 @@ struct work {
     const struct trust *trust;
     struct table *table;
     struct candidate *candidates; /* as many as the evidence has games */
-    struct attestation *attestations;
-    size_t attestation_count;
+    struct attestations attestations;
+    struct spellings spellings; /* of the results' accounts */
 };
 
 static int compare_numbers(uint64_t a, uint64_t b)
@@ -67,38 +61,20 @@ static int results_by_index(const void *a, const void *b)
     return compare_numbers(result_at(a)->index, result_at(b)->index);
 }
 
-static int results_by_id(const void *a, const void *b)
+/* Lists the accounts of the results in scope, and takes the question off those that a referee has answered. */
+static void gather_spellings(struct work *work)
 {
-    int order = strcmp(result_at(a)->result.label.id, result_at(b)->result.label.id);
-    return order ? order : results_by_index(a, b);
-}
-
-/* Groups the event's results by id. The groups point into table->results, which list_attested_games closes up. */
-static void gather_attestations(struct work *work)
-{
-    const struct evidence *evidence = work->evidence;
-    const struct result_evidence **results = work->table->results = allocate(evidence->result_count, sizeof(void *));
-    size_t count = 0;
-    for (size_t i = 0; i < evidence->result_count; i++)
-        if (strcmp(evidence->results[i].result.label.event, work->options->event) == 0)
-            results[count++] = &evidence->results[i];
-    qsort(results, count, sizeof(void *), results_by_id);
-    work->attestations = allocate(count, sizeof *work->attestations);
-    struct attestation *last = NULL;
-    for (size_t i = 0; i < count; i++) {
-        const struct label *label = &results[i]->result.label;
-        if (!last || strcmp(last->id, label->id) != 0) {
-            last = &work->attestations[work->attestation_count++];
-            *last = (struct attestation){.id = label->id, .versions = &results[i]};
-        }
-        last->count++;
-        last->bears |= options_cover_time(work->options, label->started_at);
+    const struct attestation *end = work->attestations.items + work->attestations.count;
+    for (const struct attestation *one = work->attestations.items; one < end; one++)
+        if (options_cover_time(work->options, attestation_latest(one)->label.started_at))
+            spellings_add(&work->spellings, attestation_latest(one)->players);
+    spellings_sort(&work->spellings);
+    for (const struct attestation *one = work->attestations.items; one < end; one++) {
+        const struct result *result = attestation_latest(one);
+        bool is_answered = result->has_distinct_accounts && options_cover_time(work->options, result->label.started_at);
+        for (int seat = 0; is_answered && seat < SEAT_COUNT; seat++)
+            spellings_settle(&work->spellings, result->players[seat].account);
     }
-}
-
-static int attestation_has_id(const void *id, const void *attestation)
-{
-    return strcmp(id, ((const struct attestation *)attestation)->id);
 }
 
 static int games_in_order(const void *first, const void *second)
@@ -110,6 +86,8 @@ static int games_in_order(const void *first, const void *second)
         order = strcmp(a->label->id, b->label->id);
     if (order)
         return order;
+    if (a->result && b->result)
+        return accounts_compare(a->players, b->players);
     return a->summary && b->summary ? memcmp(a->summary->digest, b->summary->digest, HASH_SIZE)
                                     : (a->summary != NULL) - (b->summary != NULL);
 }
@@ -134,8 +112,7 @@ static char *event_rules(const struct work *work)
     for (size_t i = 0; i < work->evidence->game_count; i++) {
         const struct candidate *candidate = &work->candidates[i];
         struct table_game game = game_of(candidate);
-        bool is_excluded = candidate->ruling && !is_ruled_to_count(candidate);
-        if (candidate->in_scope && !is_excluded && trust_has(work->trust, game.summary->host) &&
+        if (candidate->in_scope && !is_excluded(candidate) && trust_has(work->trust, game.summary->host) &&
             (!first.summary || games_in_order(&game, &first) < 0))
             first = game;
     }
@@ -169,6 +146,11 @@ bool is_host_signed(const struct table_game *game)
     return game->summary && game->summary->signed_by == SIGNED_BY_HOST;
 }
 
+bool is_forfeit(const struct table_game *game)
+{
+    return game->result ? game->result->is_forfeit : game->ruling && game->ruling->ruling.is_forfeit;
+}
+
 static enum treatment treatment_by_verdict(const struct table_game *game)
 {
     if (game->bars)
@@ -178,24 +160,37 @@ static enum treatment treatment_by_verdict(const struct table_game *game)
     return is_host_signed(game) ? TREATMENT_VOUCHED : TREATMENT_VERIFIED;
 }
 
+/* Whether the result with a signed game's id is about that game. */
+static bool speaks_of(const struct work *work, const struct attestation *attestation, const struct summary *game)
+{
+    return work->options->counts_as_version_1 ||
+           accounts_compare(attestation_latest(attestation)->players, game->players) == 0;
+}
+
 static struct table_game treat(struct work *work, const struct candidate *candidate)
 {
     struct table_game game = game_of(candidate);
-    struct attestation *attestation =
-        bsearch(game.label->id, work->attestations, work->attestation_count, sizeof *attestation, attestation_has_id);
-    if (candidate->ruling) {
+    struct attestation *attestation = attestation_of(&work->attestations, game.label->id);
+    bool is_attested = attestation && speaks_of(work, attestation, game.summary);
+    bool is_overridden = attestation && attestation_overrides(attestation, candidate);
+    if (is_excluded(candidate) || (candidate->ruling && !is_overridden)) {
         treat_as_ruled(candidate, &game);
-    } else if (attestation) {
+    } else if (is_attested || is_overridden) {
         game.treatment = TREATMENT_REPLACED;
+        game.ruling = NULL;
     } else {
-        game.bars = reasons_to_hold(work, candidate);
+        game.bars = reasons_to_hold(work, candidate) | (attestation != NULL) << BAR_ID_TAKEN;
         game.points = game.bars ? NULL : game.summary->points;
         game.treatment = treatment_by_verdict(&game);
     }
     if (attestation) {
         attestation->bears = true;
-        attestation->outruled |= game.points != NULL;
+        attestation->outruled |= is_attested && game.points;
     }
+    if (work->spellings.count && !is_overridden && !is_excluded(candidate))
+        spellings_meet(&work->spellings, game.players);
+    game.has_withheld_conflict = candidate->has_withheld_conflict;
+    work->table->withheld_conflict_count += game.has_withheld_conflict;
     return game;
 }
 
@@ -213,22 +208,50 @@ static void list_signed_games(struct work *work)
     }
 }
 
-/* Also closes up table->results, to those that bear on the table. */
+static void list_result(struct table *table, const struct result *result, enum treatment treatment, uint32_t bars)
+{
+    table->games[table->game_count++] = (struct table_game){.label = &result->label,
+                                                            .players = result->players,
+                                                            .result = result,
+                                                            .points = bars ? NULL : result->points,
+                                                            .treatment = treatment,
+                                                            .bars = bars};
+}
+
+static void list_latest_result(struct work *work, const struct attestation *attestation)
+{
+    const struct result *result = attestation_latest(attestation);
+    bool is_doubtful =
+        !work->options->counts_as_version_1 && (spellings_doubt(&work->spellings, result->players[0].account) ||
+                                                spellings_doubt(&work->spellings, result->players[1].account));
+    if (is_doubtful && !attestation->outruled)
+        list_result(work->table, result, TREATMENT_HELD, 1 << BAR_DOUBTFUL_ACCOUNT);
+    else
+        list_result(work->table, result, TREATMENT_ATTESTED, attestation->outruled << BAR_OUTRULED);
+}
+
+/* The first release let a result take another game's id unasked. Whether that was a correction is not known. */
+static void list_versions(struct work *work, struct attestation *attestation)
+{
+    for (size_t version = 0; version < attestation->count; version++) {
+        const struct result *result = &attestation->versions[version]->result;
+        if (!options_cover_time(work->options, result->label.started_at))
+            continue;
+        attestation->bears = true;
+        if (version + 1 == attestation->count)
+            list_latest_result(work, attestation);
+        else if (!work->options->counts_as_version_1 && attestation_keeps(attestation, version))
+            list_result(work->table, result, TREATMENT_HELD, 1 << BAR_ID_TAKEN);
+    }
+}
+
 static void list_attested_games(struct work *work)
 {
     struct table *table = work->table;
-    for (size_t i = 0; i < work->attestation_count; i++) {
-        const struct attestation *attestation = &work->attestations[i];
-        const struct result *result = &attestation->versions[attestation->count - 1]->result;
-        if (options_cover_time(work->options, result->label.started_at))
-            table->games[table->game_count++] = (struct table_game){
-                .label = &result->label,
-                .players = result->players,
-                .result = result,
-                .points = attestation->outruled ? NULL : result->points,
-                .treatment = TREATMENT_ATTESTED,
-                .bars = attestation->outruled << BAR_OUTRULED,
-            };
+    table->results = allocate(work->evidence->result_count, sizeof(void *));
+    for (size_t i = 0; i < work->attestations.count; i++) {
+        struct attestation *attestation = &work->attestations.items[i];
+        list_versions(work, attestation);
         for (size_t version = 0; attestation->bears && version < attestation->count; version++)
             table->results[table->result_count++] = attestation->versions[version];
     }
@@ -255,7 +278,7 @@ static void list_games(struct work *work)
 {
     const struct evidence *evidence = work->evidence;
     struct table *table = work->table;
-    table->games = allocate(evidence->game_count + work->attestation_count, sizeof *table->games);
+    table->games = allocate(evidence->game_count + evidence->result_count, sizeof *table->games);
     table->conflicting = allocate(evidence->game_count, sizeof(void *));
     table->leaves = allocate(evidence->game_count + evidence->ruling_count + evidence->result_count, sizeof(uint64_t));
     list_signed_games(work);
@@ -285,12 +308,14 @@ bool table_make(const struct evidence *evidence, const struct table_options *opt
     bool has_scope = check_hosts(table, error);
     if (has_scope) {
         qsort(table->rulings, table->ruling_count, sizeof(void *), rulings_by_index);
-        gather_attestations(&work);
+        work.attestations = attestations_gather(evidence, options->event);
+        gather_spellings(&work);
         table->rules = event_rules(&work);
         list_games(&work);
     }
     free(work.candidates);
-    free(work.attestations);
+    attestations_free(&work.attestations);
+    spellings_free(&work.spellings);
     return has_scope && standings_make(table, error);
 }
 

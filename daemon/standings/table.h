@@ -27,6 +27,8 @@ enum bar {
     BAR_EXCLUDED,
     BAR_OUTRULED, /* a ruled game with its id counts instead */
     BAR_HOST_SIGNED,
+    BAR_ID_TAKEN, /* by a result of another game */
+    BAR_DOUBTFUL_ACCOUNT,
     BAR_COUNT,
 };
 
@@ -45,7 +47,8 @@ struct table_game {
     const struct ruling_evidence *ruling; /* the one that stands, or NULL */
     const int64_t *points;                /* NULL unless it counts */
     enum treatment treatment;
-    uint32_t bars; /* bit n: bar n */
+    uint32_t bars;              /* bit n: bar n */
+    bool has_withheld_conflict; /* with other accounts' game that is out of scope, and so is not handed over */
 };
 
 enum statistic {
@@ -87,6 +90,7 @@ struct table {
      */
     const struct summary **conflicting;
     size_t conflicting_count;
+    size_t withheld_conflict_count; /* of the games that have one */
     const struct ruling_evidence **rulings;
     size_t ruling_count;
     const struct result_evidence **results;
@@ -98,6 +102,8 @@ struct table {
 
     struct trust hosts; /* that have games in the event, whether in scope or not */
 };
+
+bool is_forfeit(const struct table_game *game);
 
 /* Fails if several hosts need the `host` option, or if a sum overflows. The caller frees the table either way. */
 bool table_make(const struct evidence *evidence, const struct table_options *options, const struct trust *trust,

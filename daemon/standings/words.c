@@ -30,6 +30,8 @@ static const char *const bar_titles[BAR_COUNT] = {
     [BAR_UNTRUSTED_HOST] = PHRASE("its host is not trusted"),
     [BAR_FINDINGS] = PHRASE("it has findings"),
     [BAR_EXCLUDED] = PHRASE("excluded by the referee"),
+    [BAR_ID_TAKEN] = PHRASE("a result of another game has this id"),
+    [BAR_DOUBTFUL_ACCOUNT] = PHRASE("an account differs from another only by leading zeros or full-width digits"),
     [BAR_OUTRULED] = PHRASE("a ruled game with this id counts instead"),
     [BAR_HOST_SIGNED] = PHRASE("the players did not sign it"),
 };

@@ -20,6 +20,7 @@ struct batch {
     struct tree tree;
     struct slot *slots;
     size_t count, capacity;
+    bool has_kind[LEAF_KIND_COUNT];
 };
 
 static bool lacks_a_game(const struct store_write *write)
@@ -30,13 +31,28 @@ static bool lacks_a_game(const struct store_write *write)
     return false;
 }
 
+static void look_up(struct sql *sql, struct store_write *write)
+{
+    for (size_t i = 0; i < write->count; i++)
+        derive_look_up(sql, &write->items[i]);
+    if (write->has_premise)
+        sql_send(sql, "SELECT count(*) FROM leaves WHERE leaf >= ?1 AND kind = ?2",
+                 SQL_VALUES(sql_integer((int64_t)write->premise), sql_integer(item_leaf_kind(write->items))),
+                 sql_take_integer, &write->newer_leaves);
+}
+
 static void admit(struct batch *batch, struct store_write *write)
 {
+    if (write->has_premise)
+        write->newer_leaves += batch->has_kind[item_leaf_kind(write->items)];
+    if (store_write_is_outdated(write))
+        return;
     if (write->status == STORE_OK && lacks_a_game(write))
         write->status = STORE_NOT_FOUND;
     for (size_t i = 0; write->status == STORE_OK && i < write->count; i++) {
         batch->slots = grow(batch->slots, &batch->capacity, batch->count + 1, sizeof *batch->slots);
         batch->slots[batch->count++] = (struct slot){.item = &write->items[i]};
+        batch->has_kind[item_leaf_kind(&write->items[i])] = true;
     }
 }
 
@@ -147,8 +163,7 @@ void store_commit(struct store *store, struct store_write *const *writes, size_t
     struct batch batch = {.sql = store->writer};
     struct checkpoint latest = signing_begin(&store->signing, batch.sql, SQL_WRITE, &batch.tree);
     for (size_t i = 0; i < count; i++)
-        for (size_t j = 0; j < writes[i]->count; j++)
-            derive_look_up(batch.sql, &writes[i]->items[j]);
+        look_up(batch.sql, writes[i]);
     if (tree_require_extends(&batch.tree, &latest))
         store_items(&batch, writes, count);
 

@@ -60,6 +60,11 @@ void derive_look_up(struct sql *sql, struct item *item)
             sql,
             "SELECT game, is_in_conflict, leaf, body FROM games_now JOIN leaves ON leaf = verdict WHERE digest = ?1",
             subject, take_game, item);
+    if (item->kind == ITEM_RULING && !item->is_anew)
+        sql_send(sql,
+                 "SELECT leaf, body FROM leaves WHERE leaf ="
+                 " (SELECT max(leaf) FROM rulings WHERE game = (SELECT game FROM games WHERE digest = ?1))",
+                 subject, take_standing, item);
 }
 
 bool item_lacks_game(const struct item *item)

@@ -66,8 +66,9 @@ bool item_describe(struct item *item, struct error *error)
 
 void item_compare(struct item *item, uint64_t index, const char *text, size_t length)
 {
-    bool is_duplicate = item->kind == ITEM_GAME || item->kind == ITEM_TABLE ||
-                        (item->kind == ITEM_RESULT && leaves_differ_only_in_time(&item->leaf, text, length));
+    bool is_duplicate =
+        item->kind == ITEM_GAME || item->kind == ITEM_TABLE ||
+        (item->kind != ITEM_CORRECTION && !item->is_anew && leaves_differ_only_in_time(&item->leaf, text, length));
     item->outcome = (struct stored_item){.leaf = index, .is_duplicate = is_duplicate};
     buffer_clear(&item->standing);
     buffer_add(&item->standing, text, length);

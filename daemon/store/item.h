@@ -9,6 +9,7 @@ enum item_kind { ITEM_GAME, ITEM_CORRECTION, ITEM_RULING, ITEM_RESULT, ITEM_TABL
 
 struct item {
     enum item_kind kind;
+    bool is_anew; /* a ruling that is never a duplicate */
 
     /* What the ledger and the derived tables are made from. item_describe fills all but the body. */
     struct buffer body;
@@ -41,6 +42,9 @@ struct store_write {
     struct item *items;
     size_t count, capacity;
     size_t size;
+    bool has_premise;
+    uint64_t premise;     /* the ledger's size when it was decided on */
+    int64_t newer_leaves; /* not 0 if the ledger has gained a leaf of its kind since */
     enum store_status status;
     struct error error;
     struct buffer checkpoint;

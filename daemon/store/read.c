@@ -62,9 +62,12 @@ enum store_status store_game(struct store_reader *reader, const uint8_t digest[H
     if (sql_wait(reader->sql) && found.is_in_conflict)
         conflicts_list(reader->sql, found.leaf, &game->conflicts);
     if (found.is_ruled)
-        sql_send(reader->sql,
-                 "SELECT leaf, kind, body FROM rulings JOIN leaves USING (leaf) WHERE game = ?1 ORDER BY 1",
-                 SQL_VALUES(sql_integer(found.leaf)), take_ruling, &found);
+        sql_send(
+            reader->sql,
+            game->wants_last_ruling_only
+                ? "SELECT leaf, kind, body FROM leaves WHERE leaf = (SELECT max(leaf) FROM rulings WHERE game = ?1)"
+                : "SELECT leaf, kind, body FROM rulings JOIN leaves USING (leaf) WHERE game = ?1 ORDER BY 1",
+            SQL_VALUES(sql_integer(found.leaf)), take_ruling, &found);
     enum store_status status = lookup_end(&found.lookup, error);
     list_rulings(game);
     return status;

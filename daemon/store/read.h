@@ -19,6 +19,8 @@ struct digests {
 
 /* Start from zero; one can be used for many look-ups in turn. */
 struct stored_game {
+    bool wants_last_ruling_only; /* the caller's to set */
+
     uint8_t host[KEY_SIZE];
     struct instant received;
     struct stored_verdict latest;

@@ -65,6 +65,13 @@ size_t store_write_ruling(struct store_write *write, const struct ruling *ruling
     return add_item(write, &item);
 }
 
+size_t store_write_ruling_anew(struct store_write *write, const struct ruling *ruling)
+{
+    size_t index = store_write_ruling(write, ruling);
+    write->items[index].is_anew = true;
+    return index;
+}
+
 size_t store_write_result(struct store_write *write, const struct result *result)
 {
     struct item item = {.kind = ITEM_RESULT};
@@ -81,6 +88,17 @@ size_t store_write_table(struct store_write *write, const struct table_entry *ta
         write->size += certified->parts[part].length;
     }
     return add_item(write, &item);
+}
+
+void store_write_rest_on(struct store_write *write, uint64_t size)
+{
+    write->has_premise = true;
+    write->premise = size;
+}
+
+bool store_write_is_outdated(const struct store_write *write)
+{
+    return write->newer_leaves != 0;
 }
 
 size_t store_write_count(const struct store_write *write)
@@ -103,6 +121,11 @@ enum store_status store_write_status(const struct store_write *write, struct err
 const struct stored_item *store_write_item(const struct store_write *write, size_t index)
 {
     return &write->items[index].outcome;
+}
+
+const struct buffer *store_write_leaf(const struct store_write *write, size_t index)
+{
+    return item_text(&write->items[index]);
 }
 
 void store_write_receipt(const struct store_write *write, size_t index, struct buffer *receipt)

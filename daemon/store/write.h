@@ -20,13 +20,23 @@ size_t store_write_game(struct store_write *write, const struct record *record, 
 
 /* A new verdict on a stored game. This and a ruling make the write STORE_NOT_FOUND if there is no such game. */
 size_t store_write_correction(struct store_write *write, const struct record *record, const struct verdict *verdict);
+
+/* A ruling that differs only in its time from the game's latest is a duplicate, unless it is to be entered anew. */
 size_t store_write_ruling(struct store_write *write, const struct ruling *ruling);
+size_t store_write_ruling_anew(struct store_write *write, const struct ruling *ruling);
 
 /* A result that differs only in its time from the one that stands for its event and id is a duplicate. */
 size_t store_write_result(struct store_write *write, const struct result *result);
 
 /* The same id again is a duplicate, and changes nothing. */
 size_t store_write_table(struct store_write *write, const struct table_entry *table, const struct certified *certified);
+
+/*
+ * For a write whose items are of one kind, and were decided from the ledger's first `size` leaves. If a leaf of that
+ * kind has been entered since, by any daemon, nothing is stored: the status is STORE_OK, and the write is outdated.
+ */
+void store_write_rest_on(struct store_write *write, uint64_t size);
+bool store_write_is_outdated(const struct store_write *write);
 
 size_t store_write_count(const struct store_write *write);
 
@@ -47,6 +57,9 @@ struct stored_item {
 };
 
 const struct stored_item *store_write_item(const struct store_write *write, size_t index);
+
+/* The text of the item's leaf; for a duplicate, of the one that was stored. */
+const struct buffer *store_write_leaf(const struct store_write *write, size_t index);
 
 /* Appends the item's receipt. It needs no database, so any thread may ask. */
 void store_write_receipt(const struct store_write *write, size_t index, struct buffer *receipt);

@@ -119,6 +119,7 @@ test("a conflict is held, refuses certifying, and is settled by the latest rulin
     twins[1].verdict.digest,
     "--points",
     "-5,7",
+    "--forfeit",
     "--referee",
     "A",
     "--reason",
@@ -147,7 +148,9 @@ test("a conflict is held, refuses certifying, and is settled by the latest rulin
 });
 
 test("the latest result replaces a game, and a tie shares its rank", async () => {
-  const [record] = await eventGames("hall", 1);
+  const [simulated] = await eventGames("hall", 1);
+  const players = simulated.players.map((player, seat) => ({ ...player, account: "az"[seat] }));
+  const record = resigned(simulated, { players });
   await upload(daemon, [record]);
   await attest(daemon, result("hall", record.id, ["a", "z"], 1));
   const rest = [
@@ -273,7 +276,8 @@ test("a sheet is entered whole or not at all, and its standings line up", async 
   );
   assert.match((await attestWith("sheet", good, "--encoding", "gb18030")).stderr, /no time zone/);
   assert.equal((await attestWith("sheet", good, "--timezone", "Asia/Shangai")).status, 2);
-  assert.equal((await attestWith("sheet", good, "--encoding", "gb18030", "--timezone", "Asia/Shanghai")).status, 0);
+  const options = ["--encoding", "gb18030", "--timezone", "Asia/Shanghai", "--distinct-accounts"];
+  assert.equal((await attestWith("sheet", good, ...options)).status, 0);
   assert.equal((await standings({ event: "sheet" })).games[0].started, "2027-03-01T20:00:00+08:00");
   const { stdout } = await daemon.jinhua(["standings", "--event", "sheet"]);
   assert.match(stdout, /^Rank {2}Account {2}Name {2}Points.*\n {3}1 {2}007 {6}王芳 {6}16.*\n {3}2 {2}7 {8}Ana {6}-16/);

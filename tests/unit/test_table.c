@@ -193,8 +193,8 @@ START_TEST(a_secret_used_twice_is_a_conflict_even_across_events)
 START_TEST(a_result_replaces_a_game_and_a_ruling_brings_it_back)
 {
     size_t game = add_game((struct sketch){"g", "a", "b", 8});
-    add_result((struct sketch){"g", "a", "b", 1});
-    add_result((struct sketch){"g", "a", "b", 2});
+    add_result((struct sketch){"g", "a", "b", 1, .minute = 5});
+    add_result((struct sketch){"g", "a", "b", 2, .minute = 5});
     add_result((struct sketch){"g", "a", "b", 3, .event = "other"});
     ck_assert_str_eq(games(), "g replaced, g attested 2");
     ck_assert_uint_eq(table.result_count, 2);

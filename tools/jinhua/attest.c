@@ -1,8 +1,10 @@
 /* The command's options, and its one request. attest/ reads the referee's files and gathers their results. */
+#include <stdio.h>
 #include <string.h>
 
 #include "attest/reading.h"
 #include "base/memory.h"
+#include "client/replaced.h"
 #include "client/replies.h"
 #include "client/table_options.h"
 #include "commands.h"
@@ -46,40 +48,65 @@ static bool say_entered(struct call *call, const struct client *client, const st
         known += strcmp(text_of(&results->items[i], "stored"), "duplicate") == 0;
     if (results)
         say(out, call->wording, "\nResults entered: %zu; there already: %zu\n", results->count - known, known);
+    for (size_t i = 0; results && i < results->count; i++)
+        say_replaced(out, call->wording, &results->items[i]);
     json_free(answer);
     return results || client_unexpected(client, &call->error);
 }
 
+/* Gives false if the reply is not a refusal of single results. */
+static bool print_refusals(struct call *call, const struct buffer *body)
+{
+    struct json_value *answer = json_parse(buffer_text(body), body->length, &(struct error){0});
+    const struct json_value *refused = json_member(answer, "refused");
+    bool is_refusal = refused != NULL;
+    for (size_t i = 0; is_refusal && i < refused->count; i++)
+        fprintf(stderr, "%s\n", printable(text_of(&refused->items[i], "detail")).text);
+    if (is_refusal)
+        error_set(&call->error, "nothing was entered");
+    json_free(answer);
+    return is_refusal;
+}
+
 /* `out` has the results as a table, and is what will be printed. */
-static bool enter_results(struct call *call, const struct buffer *body, struct buffer *out)
+static int enter_results(struct call *call, const struct buffer *body, struct buffer *out)
 {
     struct client *client = client_open(call);
     if (!client)
-        return false;
+        return EXIT_CANNOT_RUN;
     struct client_reply reply = {0};
     const struct client_request request = {
         .target = "/v1/results", .body = body->data, .body_length = body->length, .is_repeatable = true};
-    bool is_entered = client_send(client, &request, &reply, &call->error);
-    if (is_entered)
-        is_entered = say_entered(call, client, &reply.body, out);
+    int status = EXIT_CANNOT_RUN;
+    if (client_send(client, &request, &reply, &call->error)) {
+        if (say_entered(call, client, &reply.body, out))
+            status = EXIT_PASSED;
+    } else if (print_refusals(call, &reply.body)) {
+        status = EXIT_NOT_PASSED;
+    }
     if (call_has(call, "json")) {
         buffer_clear(out);
         buffer_add_text(out, buffer_text(&reply.body));
     }
     buffer_free(&reply.body);
     client_close(client);
-    return is_entered;
+    return status;
 }
 
 static int conclude(struct call *call, struct collection *collection, struct buffer *out)
 {
-    if (!collection_check(collection, &call->error)) {
-        call_refuse(call);
-        return EXIT_NOT_PASSED;
-    }
     bool is_trial = call_has(call, "dry-run");
-    if (!is_trial && !enter_results(call, &collection->body, out))
-        return call_refuse(call);
+    int status = EXIT_NOT_PASSED;
+    if (collection_check(collection, &call->error)) {
+        if (!is_trial)
+            status = enter_results(call, &collection->body, out);
+        else if (collection_check_alone(collection, &call->error))
+            status = EXIT_PASSED;
+    }
+    if (status != EXIT_PASSED) {
+        call_refuse(call);
+        return status;
+    }
     print_and_free(is_trial && call_has(call, "json") ? &collection->body : out);
     return EXIT_PASSED;
 }
@@ -92,7 +119,7 @@ static int run_attest(struct call *call)
         return call_refuse(call);
     struct collection collection;
     struct buffer out = {0};
-    collection_open(&collection);
+    collection_open(&collection, call_has(call, "replace"), call_has(call, "distinct-accounts"));
     int status = collect_results(call, &style, accept, &collection);
     collection_close(&collection, &out);
     if (status == EXIT_PASSED) {
@@ -114,7 +141,8 @@ const struct command attest_command = {
     .summary = PHRASE("enter results that have no signed record, from CSV or from transcripts"),
     .description =
         PHRASE("A CSV file has the columns id, started, account1, points1, account2 and points2, and may have\n"
-               "name1, name2, event, referee and reason, in any order. Transcripts are replayed first.\n"
+               "name1, name2, forfeit, event, referee and reason, in any order. Transcripts are replayed first.\n"
+               "Points must cancel, unless one side has 0 or the row's forfeit is yes.\n"
                "If anything is wrong, nothing is entered. Needs the admin token; safe to run twice."),
     .example =
         "jinhua attest --event spring-cup --timezone Asia/Shanghai --referee 李明 --reason \"Real table\" round1.csv",
@@ -122,11 +150,13 @@ const struct command attest_command = {
         (const struct option_spec[]){
             {"event", "NAME", PHRASE("the event, for results that name none")},
             {"referee", "NAME", PHRASE("the referee, for results that name none")},
-            {"reason", "TEXT", PHRASE("the reason, for results that give none")},
+            {"reason", "TEXT", PHRASE("the reason, for results that give none; players will read it")},
             {"timezone", "ZONE", PHRASE("of times that have no offset, such as Asia/Shanghai or +08:00")},
             {"date-order", "ORDER", PHRASE("dmy or mdy, for dates that end in their year")},
             ENCODING_OPTION,
             {"accept", "CODE", PHRASE("enter the computed points of a transcript with this finding"), .repeats = true},
+            {"replace", NULL, PHRASE("let a result replace another game that has its id")},
+            {"distinct-accounts", NULL, PHRASE("accounts that look alike, such as 007 and 7, are different players")},
             {"dry-run", NULL, PHRASE("show what would be entered, and enter nothing")},
             {"json", NULL, PHRASE("write the daemon's answer, with receipts")},
             TRUST_OPTIONS,

@@ -18,6 +18,7 @@ struct saving {
     struct client *client;
     const char *folder;
     bool made_folder;
+    bool is_repeat; /* the daemon had certified the same table before */
     uint8_t id[HASH_SIZE];
 };
 
@@ -59,6 +60,7 @@ static int request_table(struct saving *saving)
                                   client_unexpected(saving->client, &call->error))) {
         status = EXIT_CANNOT_RUN;
     }
+    saving->is_repeat = stored_of(answer) == STORED_DUPLICATE;
     json_free(answer);
     buffer_free(&reply.body);
     return status;
@@ -107,6 +109,8 @@ static void print_outcome(struct saving *saving)
     struct client_reply key = {0};
     struct buffer out = {0};
     say(&out, wording, "Certified table %s\n", hex_of(saving->id, HASH_SIZE).text);
+    if (saving->is_repeat)
+        say(&out, wording, "The same table was certified before, so nothing was entered.\n");
     say(&out, wording, "Saved in %s: table.html, table.csv, table.json, certificate, bundle.tar.zst\n",
         printable(saving->folder).text);
     if (client_send(saving->client, &(struct client_request){.target = "/v1/key"}, &key, &saving->call->error)) {

@@ -5,6 +5,7 @@
 #include "base/hex.h"
 #include "base/memory.h"
 #include "client/client.h"
+#include "client/replaced.h"
 #include "client/replies.h"
 #include "commands.h"
 #include "ledger/entry_json.h"
@@ -36,8 +37,16 @@ static bool read_ruling(struct call *call, struct ruling *ruling)
     }
     if (given != 1)
         return fail(error, "give exactly one of --accept, --points and --exclude");
-    return (ruling->decision != DECISION_POINTS || parse_points(call_value(call, "points"), ruling->points, error)) &&
-           (text_check(ruling->referee, strlen(ruling->referee), error) || fail_at(error, "--%s", "referee")) &&
+    ruling->is_forfeit = call_has(call, "forfeit");
+    if (ruling->decision == DECISION_POINTS) {
+        if (!parse_points(call_value(call, "points"), ruling->points, error))
+            return false;
+        if (!points_check(ruling->points, ruling->is_forfeit, error))
+            return fail_at(error, "--%s", "points");
+    } else if (ruling->is_forfeit) {
+        return fail(error, "a forfeit needs points");
+    }
+    return (text_check(ruling->referee, strlen(ruling->referee), error) || fail_at(error, "--%s", "referee")) &&
            (reason_check(ruling->reason, strlen(ruling->reason), error) || fail_at(error, "--%s", "reason"));
 }
 
@@ -52,16 +61,19 @@ static bool send_ruling(struct call *call, struct client *client, const uint8_t 
     json_put_decision_members(&json, ruling);
     json_close_object(&json);
     json_finish(&json);
-    bool was_sent = client_send(
-        client, &(struct client_request){.target = target.data, .body = body.data, .body_length = body.length}, reply,
-        &call->error);
+    bool was_sent =
+        client_send(client,
+                    &(struct client_request){
+                        .target = target.data, .body = body.data, .body_length = body.length, .is_repeatable = true},
+                    reply, &call->error);
     buffer_free(&body);
     buffer_free(&target);
     return was_sent;
 }
 
-static void print_ruling(const struct wording *wording, const struct ruling *ruling, const char *id)
+static void print_ruling(const struct wording *wording, const struct ruling *ruling, const struct json_value *answer)
 {
+    const char *id = text_of(json_member(answer, "ruling"), "id");
     struct buffer out = {0};
     if (ruling->decision == DECISION_ACCEPT)
         say(&out, wording, "Ruled: game %s counts with its computed points.\n", printable(id).text);
@@ -70,6 +82,9 @@ static void print_ruling(const struct wording *wording, const struct ruling *rul
     else
         say(&out, wording, "Ruled: game %s counts with the points %lld and %lld.\n", printable(id).text,
             (long long)ruling->points[0], (long long)ruling->points[1]);
+    if (stored_of(answer) == STORED_DUPLICATE)
+        say(&out, wording, "That ruling stood already, so nothing was entered.\n");
+    say_replaced(&out, wording, answer);
     print_and_free(&out);
 }
 
@@ -82,7 +97,7 @@ static bool show_answer(struct call *call, const struct client *client, const st
     if (receipt && call_has(call, "json"))
         print_json_line(answer);
     else if (receipt)
-        print_ruling(call->wording, ruling, text_of(json_member(answer, "ruling"), "id"));
+        print_ruling(call->wording, ruling, answer);
     bool is_done = receipt ? !path || file_replace(path, receipt, strlen(receipt), 0644, &call->error)
                            : client_unexpected(client, &call->error);
     json_free(answer);
@@ -120,9 +135,11 @@ const struct command rule_command = {
         (const struct option_spec[]){
             {"accept", NULL, PHRASE("the game counts with its computed points")},
             {"points", "A,B", PHRASE("the game counts with these points, for seats 0 and 1")},
+            {"forfeit", NULL, PHRASE("the game was forfeited, so those points need not cancel")},
             {"exclude", NULL, PHRASE("the game does not count")},
             {"referee", "NAME", PHRASE("who rules"), .required = true},
-            {"reason", "TEXT", PHRASE("why; the table shows it"), .required = true},
+            {"reason", "TEXT", PHRASE("why; players will read it, in the table and on the game's page"),
+             .required = true},
             {"receipt", "FILE", PHRASE("save the ruling's receipt")},
             {"json", NULL, PHRASE("write the daemon's answer, with receipts")},
             SERVER_OPTIONS,

@@ -21,6 +21,9 @@ typedef void standing_visitor(void *context, const struct standing *row);
 void files_read_standings(const struct vocabulary *words, struct span table_json, standing_visitor *visit,
                           void *context);
 
+/* Appends the digest of each game that, as a table.json says, conflicts with a withheld one. */
+void files_read_withheld(struct span table_json, struct buffer *digests);
+
 /* The options as a certificate has them. table.json has only those that change the table. */
 void files_put_all_options(struct json_writer *json, const struct vocabulary *words,
                            const struct table_options *options);

@@ -92,5 +92,6 @@ bool files_read_options(const struct vocabulary *words, const struct json_value 
 {
     if (!json_check_members(object, words->options, error))
         return false;
+    options->counts_as_version_1 = words->version == 1;
     return options_from_json(object, options, error);
 }

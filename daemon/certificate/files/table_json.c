@@ -1,6 +1,7 @@
 /* table.json has one row a line, so that grep and diff work on it and a failed check can quote the row. */
 #include <string.h>
 
+#include "base/hex.h"
 #include "base/memory.h"
 #include "certificate/files/files.h"
 
@@ -36,6 +37,12 @@ static void put_reason(struct json_writer *json, const struct vocabulary *words,
     json_put_terms(json, "findings", words->findings, game->summary ? game->summary->findings : 0);
 }
 
+static void put_mark(struct json_writer *json, const char *name, bool is_set)
+{
+    if (is_set)
+        json_put_bool(json, name, true);
+}
+
 static void put_players(struct json_writer *json, const struct player players[SEAT_COUNT])
 {
     json_open_array(json, "players");
@@ -65,6 +72,7 @@ void files_put_game(struct json_writer *json, const struct vocabulary *words, co
         json_put_pair(json, "points", game->points);
     else
         json_put_text(json, "points", NULL);
+    put_mark(json, "forfeit", is_forfeit(game));
     put_players(json, game->players);
     json_put_text(json, "started", game->label->started);
     put_reason(json, words, game);
@@ -98,6 +106,7 @@ static void put_ruling(struct json_writer *json, const struct vocabulary *words,
         json_put_pair(json, decision, ruling->points);
     else
         json_put_bool(json, decision, true);
+    put_mark(json, "forfeit", ruling->is_forfeit);
     json_put_text(json, "referee", ruling->referee);
     json_put_text(json, "reason", ruling->reason);
     json_put_text(json, "time", instant_format(ruling->time).text);
@@ -116,6 +125,9 @@ static void put_result(struct json_writer *json, const struct vocabulary *words,
     json_put_text(json, "started", result->label.started);
     put_players(json, result->players);
     json_put_pair(json, "points", result->points);
+    put_mark(json, "forfeit", result->is_forfeit);
+    put_mark(json, "distinct_accounts", result->has_distinct_accounts);
+    put_mark(json, "replace", result->replaces_below);
     json_put_text(json, "referee", result->referee);
     json_put_text(json, "reason", result->reason);
     json_put_text(json, "time", instant_format(result->time).text);
@@ -133,11 +145,34 @@ static void put_conflicting(struct json_writer *json, const struct vocabulary *w
     json_close_object(json);
 }
 
+/* It names the game in scope, and nothing of the other. */
+static void put_withheld(struct json_writer *json, const struct vocabulary *words, const struct table *table,
+                         size_t index)
+{
+    (void)words;
+    const struct summary *game = table->games[index].summary;
+    json_open_object(json, NULL);
+    json_put_hex(json, "against", game->digest, HASH_SIZE);
+    json_put_text(json, "id", game->label.id);
+    json_put_hex(json, "host", game->host, KEY_SIZE);
+    json_close_object(json);
+}
+
+static bool is_held(const struct table_game *game)
+{
+    return game->treatment == TREATMENT_HELD;
+}
+
+static bool has_withheld_conflict(const struct table_game *game)
+{
+    return game->has_withheld_conflict;
+}
+
 struct section {
     const char *name;
     void (*put)(struct json_writer *json, const struct vocabulary *words, const struct table *table, size_t index);
     size_t count;
-    bool only_held;
+    bool (*takes)(const struct table_game *game); /* for a section of some of the games */
 };
 
 static void write_section(struct outlet *out, const struct vocabulary *words, const struct table *table,
@@ -146,7 +181,7 @@ static void write_section(struct outlet *out, const struct vocabulary *words, co
     const char *comma = "";
     buffer_printf(&out->text, ",\n\"%s\":[", section.name);
     for (size_t i = 0; i < section.count; i++) {
-        if (section.only_held && table->games[i].treatment != TREATMENT_HELD)
+        if (section.takes && !section.takes(&table->games[i]))
             continue;
         buffer_add_text(&out->text, comma);
         outlet_end_line(out);
@@ -180,7 +215,7 @@ void files_write_json(struct outlet *out, const struct vocabulary *words, const 
 {
     const struct section sections[] = {
         {.name = "standings", .put = put_standing, .count = table->standing_count},
-        {.name = "games", .put = put_game, .count = table->game_count, .only_held = only_held},
+        {.name = "games", .put = put_game, .count = table->game_count, .takes = only_held ? is_held : NULL},
         {.name = "rulings", .put = put_ruling, .count = only_held ? 0 : table->ruling_count},
         {.name = "results", .put = put_result, .count = only_held ? 0 : table->result_count},
         {.name = "conflicting", .put = put_conflicting, .count = only_held ? 0 : table->conflicting_count},
@@ -188,6 +223,11 @@ void files_write_json(struct outlet *out, const struct vocabulary *words, const 
     write_opening(&out->text, words, table);
     for (size_t i = 0; i < COUNT_OF(sections); i++)
         write_section(out, words, table, sections[i]);
+    if (table->withheld_conflict_count && !only_held)
+        write_section(
+            out, words, table,
+            (struct section){
+                .name = "withheld", .put = put_withheld, .count = table->game_count, .takes = has_withheld_conflict});
     buffer_add_text(&out->text, "}\n");
 }
 
@@ -222,4 +262,16 @@ void files_read_standings(const struct vocabulary *words, struct span table_json
     for (int number = 1; take_line(&table_json, &line); number++)
         if (number >= FIRST_STANDING_LINE && !read_standing(words, line, visit, context))
             return;
+}
+
+/* No other row starts as put_withheld's do, and text within a row has no line break. */
+void files_read_withheld(struct span table_json, struct buffer *digests)
+{
+    uint8_t digest[HASH_SIZE];
+    for (struct span line; take_line(&table_json, &line);) {
+        if (!take_prefix(&line, "{\"against\":\"") || line.length < 2 * sizeof digest)
+            continue;
+        if (hex_parse(line.text, 2 * sizeof digest, digest, sizeof digest))
+            buffer_add(digests, digest, sizeof digest);
+    }
 }

@@ -82,7 +82,9 @@ void files_say_bars(struct buffer *out, const struct vocabulary *words, const st
 void files_say_reason(struct buffer *out, const struct vocabulary *words, const struct wording *wording,
                       const struct table_game *game)
 {
-    if (game->ruling || game->result) {
+    if (game->treatment == TREATMENT_HELD && game->result) {
+        files_say_bars(out, words, wording, game->bars, 0);
+    } else if (game->ruling || game->result) {
         buffer_add_text(out, game->ruling ? game->ruling->ruling.reason : game->result->reason);
     } else if (game->treatment == TREATMENT_REPLACED) {
         buffer_add_text(out, translate(wording, words->why_replaced));
@@ -149,9 +151,21 @@ static bool knows_rules(const struct vocabulary *words, const char *described)
     return is_all;
 }
 
+static bool has_marked_leaf(const struct table *table)
+{
+    bool has_one = false;
+    for (size_t i = 0; i < table->ruling_count; i++)
+        has_one |= table->rulings[i]->ruling.is_forfeit;
+    for (size_t i = 0; i < table->result_count; i++)
+        has_one |= result_is_marked(&table->results[i]->result);
+    return has_one;
+}
+
 /* A later release may bring new rules, findings, treatments and kinds of leaf. None may count here unseen. */
 bool files_can_show(const struct vocabulary *words, const struct table *table)
 {
+    if (words->version == 1 && (has_marked_leaf(table) || table->withheld_conflict_count))
+        return false;
     size_t leaves_shown = table->conflicting_count + table->ruling_count + table->result_count;
     uint32_t treatments = 0;
     uint32_t bars = 0;

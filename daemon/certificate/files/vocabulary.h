@@ -13,6 +13,7 @@ struct term {
 
 /* Each list ends with NULL, or with a term that has no name. */
 struct vocabulary {
+    int version;
     const char *table_format;
     const char *const *options; /* those that a certificate may have */
     const struct term *statistics, *treatments, *bars, *findings, *decisions;

@@ -113,6 +113,7 @@ static const char *const rule_names[] = {
 };
 
 const struct vocabulary v1_words = {
+    .version = 1,
     .table_format = "jinhua-table/1",
     .options = options,
     .statistics = statistics,

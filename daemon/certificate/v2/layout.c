@@ -139,10 +139,18 @@ static void put_game_reason(struct page *page, const struct table_game *game)
         say(&page->scratch, page->wording, "Referee: %s",
             game->ruling ? game->ruling->ruling.referee : game->result->referee);
         page_put_scratch(page, "<br><small>", "</small>");
-        files_say_bars(&page->scratch, page->words, page->wording, game->bars, 0);
-        if (game->bars)
+        if (game->treatment != TREATMENT_HELD)
+            files_say_bars(&page->scratch, page->words, page->wording, game->bars, 0);
+        if (page->scratch.length)
             page_put_scratch(page, "<br><small>", "</small>");
     }
+    if (is_forfeit(game))
+        page_put_phrase(page, "<br><small>", "forfeit", "</small>");
+    if (game->has_withheld_conflict)
+        page_put_phrase(
+            page, "<br><small>",
+            "the certifier says that it conflicts with other players' game, which is out of scope and is not shown",
+            "</small>");
     if (game->ruling && is_host_signed(game))
         page_put_phrase(page, "<br><small>", page->words->host_word, "</small>");
     buffer_add_text(page->out, "</td>");

@@ -41,6 +41,10 @@ static const struct term bars[] = {
     {.value = BAR_UNTRUSTED_HOST, .name = "untrusted_host", .title = PHRASE("its host is not trusted")},
     {.value = BAR_FINDINGS, .name = "findings", .title = PHRASE("it has findings")},
     {.value = BAR_HOST_SIGNED, .name = "host_signed", .title = PHRASE("the players did not sign it")},
+    {.value = BAR_ID_TAKEN, .name = "id_taken", .title = PHRASE("a result of another game has this id")},
+    {.value = BAR_DOUBTFUL_ACCOUNT,
+     .name = "doubtful_account",
+     .title = PHRASE("an account differs from another only by leading zeros or full-width digits")},
     {.value = BAR_EXCLUDED, .name = "excluded", .title = PHRASE("excluded by the referee")},
     {.value = BAR_OUTRULED, .name = "outruled", .title = PHRASE("a ruled game with this id counts instead")},
     {0},
@@ -115,6 +119,7 @@ static const char *const rule_names[] = {
 };
 
 const struct vocabulary v2_words = {
+    .version = 2,
     .table_format = "jinhua-table/2",
     .options = options,
     .statistics = statistics,

@@ -4,7 +4,7 @@
 
 #include "store/tables.h"
 
-enum { TRIM_AFTER_GAMES = 10000 };
+enum { TRIM_AFTER_GAMES = 10000, ATTEMPTS_MAX = 100 };
 
 struct json_writer *object_reply_begin(struct object_reply *object)
 {
@@ -31,6 +31,28 @@ void json_put_receipt(struct json_writer *json, const struct store_write *write,
     store_write_receipt(write, index, &receipt);
     json_put_bytes(json, "receipt", receipt.data, receipt.length);
     buffer_free(&receipt);
+}
+
+void json_put_stored(struct json_writer *json, const struct store_write *write, size_t index)
+{
+    json_put_text(json, "stored", store_write_item(write, index)->is_duplicate ? "duplicate" : "new");
+}
+
+enum entry_outcome request_enter(struct request *request, struct store_write *write, uint64_t size)
+{
+    store_write_rest_on(write, size);
+    if (!request_write(request, write))
+        return ENTRY_REFUSED;
+    return store_write_is_outdated(write) ? ENTRY_OUTDATED : ENTRY_STORED;
+}
+
+void request_until_current(struct request *request,
+                           enum entry_outcome (*attempt)(struct request *request, void *context), void *context)
+{
+    for (int tried = 0; tried < ATTEMPTS_MAX; tried++)
+        if (attempt(request, context) != ENTRY_OUTDATED)
+            return;
+    reply_problem(request, HTTP_503_UNAVAILABLE, "too many entries are being made at once; try again");
 }
 
 bool request_options(struct request *request, struct table_options *options)

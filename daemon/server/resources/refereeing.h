@@ -20,6 +20,19 @@ void object_reply_end(struct request *request, struct object_reply *object, enum
 /* The member `receipt`, for an item of a write that succeeded. */
 void json_put_receipt(struct json_writer *json, const struct store_write *write, size_t index);
 
+/* The member `stored`, for the same. */
+void json_put_stored(struct json_writer *json, const struct store_write *write, size_t index);
+
+/* Only an outdated entry has had no reply. */
+enum entry_outcome { ENTRY_STORED, ENTRY_REFUSED, ENTRY_OUTDATED };
+
+/* Stores a write that was decided from the ledger's first `size` leaves. If it is stored, the caller replies. */
+enum entry_outcome request_enter(struct request *request, struct store_write *write, uint64_t size);
+
+/* Repeats an attempt, which reads the ledger and decides anew each time, while others' entries make it outdated. */
+void request_until_current(struct request *request,
+                           enum entry_outcome (*attempt)(struct request *request, void *context), void *context);
+
 /* An event's table as of one moment. Zero is an empty one. */
 struct current_table {
     struct checkpoint head;

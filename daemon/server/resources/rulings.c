@@ -1,94 +1,134 @@
-/* What referees enter: rulings on stored games, and results with no signed record. */
+/* POST /v1/games/{digest}/rulings: a referee's word on a stored game. */
+#include <stdlib.h>
+#include <string.h>
+
 #include "ledger/entry_json.h"
 #include "server/resources.h"
 #include "server/resources/refereeing.h"
+#include "standings/admission.h"
+#include "standings/attestations.h"
+#include "store/tables.h"
 
-enum { RULING_BYTES_MAX = 64 << 10, RESULTS_BYTES_MAX = 8 << 20 };
+enum { RULING_BYTES_MAX = 64 << 10 };
 
-static void enter_ruling(struct request *request, struct ruling *ruling, const struct summary *game)
+/* One try at a request. */
+struct attempt {
+    struct ruling ruling;
+    struct stored_game game;
+    struct current_table current; /* only its head and evidence, and those only where they are needed */
+    struct candidate *candidates;
+    bool is_displaced; /* the game's latest ruling says that it counts, but a later entry has taken its place */
+};
+
+/* Whether the ruling can take another game's place, or get back one that its game had. */
+static bool may_contend(const struct attempt *attempt)
 {
-    ruling->time = instant_now();
-    ruling->label = game->label;
-    ruling->digest = game->digest;
-    ruling->host = game->host;
-    struct store_write *write = store_write_new();
-    size_t index = store_write_ruling(write, ruling);
-    if (request_write(request, write)) {
-        struct object_reply object;
-        struct json_writer *json = object_reply_begin(&object);
-        json_open_object(json, "ruling");
-        json_put_ruling_members(json, ruling);
-        json_close_object(json);
-        json_put_receipt(json, write, index);
-        object_reply_end(request, &object, HTTP_201_CREATED, STORE_OK);
+    const struct stored_game *game = &attempt->game;
+    bool is_like_last = game->ruling_count && game->rulings[0].decision == attempt->ruling.decision &&
+                        strcmp(game->rulings[0].reason, attempt->ruling.reason) == 0;
+    return attempt->ruling.decision != DECISION_EXCLUDE && (game->conflicts.count || is_like_last);
+}
+
+static bool read_event(struct request *request, struct attempt *attempt)
+{
+    const struct label *label = &attempt->ruling.label;
+    struct evidence *evidence = &attempt->current.evidence;
+    struct checkpoint *head = &attempt->current.head;
+    if (!request_check_store(request, store_checkpoint(request->reader, head, NULL, &request->error)))
+        return false;
+    if (!request_check_store(request,
+                             store_evidence(request->reader, label->event, head->size, evidence, &request->error)))
+        return false;
+    attempt->candidates = candidates_of_event(evidence, label->event);
+    struct attestations attestations = attestations_gather(evidence, label->event);
+    const struct attestation *attestation = attestation_of(&attestations, label->id);
+    for (const struct candidate *one = attempt->candidates; one < attempt->candidates + evidence->game_count; one++)
+        if (memcmp(one->game->summary.digest, attempt->ruling.digest, HASH_SIZE) == 0)
+            attempt->is_displaced = one->outruled || (attestation && attestation_overrides(attestation, one));
+    attestations_free(&attestations);
+    return true;
+}
+
+/* Of the games with one host and id, only the one with the latest counting ruling counts. */
+static void put_replaced(struct json_writer *json, const struct attempt *attempt)
+{
+    const struct ruling *ruling = &attempt->ruling;
+    json_open_array(json, "replaced");
+    for (size_t i = 0; i < attempt->current.evidence.game_count; i++) {
+        const struct candidate *other = &attempt->candidates[i];
+        const struct summary *game = &other->game->summary;
+        bool is_namesake = strcmp(game->label.id, ruling->label.id) == 0 &&
+                           memcmp(game->host, ruling->host, KEY_SIZE) == 0 &&
+                           memcmp(game->digest, ruling->digest, HASH_SIZE) != 0;
+        if (is_namesake && is_ruled_to_count(other) && !other->outruled)
+            json_put_namesake(json, (struct namesake){.game = game});
     }
+    json_close_array(json);
+}
+
+static void reply_ruling(struct request *request, const struct attempt *attempt, const struct store_write *write)
+{
+    struct ruling ruling = attempt->ruling;
+    struct leaf entered;
+    const struct buffer *text = store_write_leaf(write, 0);
+    if (leaf_parse(text->data, text->length, &entered, &request->error))
+        ruling.time = entered.ruling.time;
+    struct object_reply object;
+    struct json_writer *json = object_reply_begin(&object);
+    json_open_object(json, "ruling");
+    json_put_ruling_members(json, &ruling);
+    json_close_object(json);
+    json_put_stored(json, write, 0);
+    put_replaced(json, attempt);
+    json_put_receipt(json, write, 0);
+    object_reply_end(request, &object, HTTP_201_CREATED, STORE_OK);
+}
+
+static enum entry_outcome enter_ruling(struct request *request, struct attempt *attempt)
+{
+    struct ruling *ruling = &attempt->ruling;
+    ruling->time = instant_now();
+    ruling->label = attempt->game.summary->label;
+    ruling->digest = attempt->game.summary->digest;
+    ruling->host = attempt->game.summary->host;
+    bool contends = may_contend(attempt);
+    if (contends && !read_event(request, attempt))
+        return ENTRY_REFUSED;
+    struct store_write *write = store_write_new();
+    (attempt->is_displaced ? store_write_ruling_anew : store_write_ruling)(write, ruling);
+    enum entry_outcome outcome = ENTRY_REFUSED;
+    if (contends)
+        outcome = request_enter(request, write, attempt->current.head.size);
+    else if (request_write(request, write))
+        outcome = ENTRY_STORED;
+    if (outcome == ENTRY_STORED)
+        reply_ruling(request, attempt, write);
     store_write_free(write);
+    return outcome;
+}
+
+static enum entry_outcome try_ruling(struct request *request, void *document)
+{
+    uint8_t digest[HASH_SIZE];
+    struct attempt attempt = {.game.wants_last_ruling_only = true};
+    enum entry_outcome outcome = ENTRY_REFUSED;
+    if (request_digest(request, digest) &&
+        request_check_store(request, store_game(request->reader, digest, &attempt.game, &request->error))) {
+        if (ruling_from_json(document, &attempt.ruling, &request->error))
+            outcome = enter_ruling(request, &attempt);
+        else
+            reply_error(request, HTTP_422_UNPROCESSABLE);
+    }
+    free(attempt.candidates);
+    current_table_free(&attempt.current);
+    stored_game_free(&attempt.game);
+    return outcome;
 }
 
 void post_ruling(struct request *request)
 {
-    uint8_t digest[HASH_SIZE];
-    struct stored_game game = {0};
     struct json_value *document = NULL;
-    struct ruling ruling;
-    if (request_digest(request, digest) &&
-        request_check_store(request, store_game(request->reader, digest, &game, &request->error)) &&
-        request_json(request, RULING_BYTES_MAX, &document)) {
-        if (ruling_from_json(document, &ruling, &request->error))
-            enter_ruling(request, &ruling, game.summary);
-        else
-            reply_error(request, HTTP_422_UNPROCESSABLE);
-    }
-    json_free(document);
-    stored_game_free(&game);
-}
-
-static bool add_results(const struct json_value *document, struct store_write *write, struct error *error)
-{
-    static const char *const members[] = {"results", NULL};
-    const struct json_value *list = json_member(document, "results");
-    if (!json_check_members(document, members, error))
-        return false;
-    if (!list || list->type != JSON_ARRAY || !list->count || list->count > RESULTS_MAX)
-        return fail(error, "results must be a list of 1 to %d", RESULTS_MAX);
-    struct instant now = instant_now();
-    for (size_t i = 0; i < list->count; i++) {
-        struct result result;
-        if (!result_from_json(&list->items[i], &result, error))
-            return fail_at(error, "%s[%d]", "results", (int)i);
-        result.time = now;
-        store_write_result(write, &result);
-    }
-    return true;
-}
-
-static void reply_results(struct request *request, const struct json_value *list, const struct store_write *write)
-{
-    struct object_reply object;
-    struct json_writer *json = object_reply_begin(&object);
-    json_open_array(json, "results");
-    for (size_t i = 0; i < list->count; i++) {
-        json_open_object(json, NULL);
-        json_put_text(json, "id", json_member_text(&list->items[i], "id"));
-        json_put_text(json, "event", json_member_text(&list->items[i], "event"));
-        json_put_text(json, "stored", store_write_item(write, i)->is_duplicate ? "duplicate" : "new");
-        json_put_receipt(json, write, i);
-        json_close_object(json);
-    }
-    json_close_array(json);
-    object_reply_end(request, &object, HTTP_201_CREATED, STORE_OK);
-}
-
-void post_results(struct request *request)
-{
-    struct json_value *document = NULL;
-    if (!request_json(request, RESULTS_BYTES_MAX, &document))
-        return;
-    struct store_write *write = store_write_new();
-    if (!add_results(document, write, &request->error))
-        reply_error(request, HTTP_422_UNPROCESSABLE);
-    else if (request_write(request, write))
-        reply_results(request, json_member(document, "results"), write);
-    store_write_free(write);
+    if (request_json(request, RULING_BYTES_MAX, &document))
+        request_until_current(request, try_ruling, document);
     json_free(document);
 }

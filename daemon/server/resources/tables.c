@@ -97,42 +97,117 @@ static bool make_certified(struct request *request, struct certificate *certific
     return made;
 }
 
-static void enter_table(struct request *request, const struct certificate *certificate,
-                        const struct certified *certified)
-{
-    const struct table_entry entry = {
-        .time = certificate->time, .id = certificate->id, .event = certificate->options.event};
-    struct store_write *write = store_write_new();
-    size_t index = store_write_table(write, &entry, certified);
-    if (request_write(request, write)) {
-        struct buffer location = {0};
-        struct object_reply object;
-        buffer_printf(&location, "/v1/tables/%s", hex_of(certificate->id, HASH_SIZE).text);
-        reply_header(request, "Location", location.data);
-        put_certificate_members(object_reply_begin(&object), certificate);
-        json_put_receipt(&object.json, write, index);
-        object_reply_end(request, &object, HTTP_201_CREATED, STORE_OK);
-        buffer_free(&location);
-    }
-    store_write_free(write);
-}
-
-void post_table(struct request *request)
-{
-    struct certificate certificate = {0};
-    struct certified certified = {0};
-    if (request_allow(request, (const char *const[]){NULL}) && request_options(request, &certificate.options) &&
-        check_superseded(request, &certificate.options) && make_certified(request, &certificate, &certified))
-        enter_table(request, &certificate, &certified);
-    certified_free(&certified);
-    certificate_free(&certificate);
-}
-
 static void collect_id(void *context, const struct table_entry *table)
 {
     struct digests *ids = context;
     ids->items = grow(ids->items, &ids->capacity, ids->count + 1, HASH_SIZE);
     memcpy(ids->items[ids->count++], table->id, HASH_SIZE);
+}
+
+static bool have_same_options(const struct table_options *a, const struct table_options *b)
+{
+    struct buffer texts[2] = {0};
+    for (int i = 0; i < 2; i++) {
+        struct json_writer json = json_begin(&texts[i]);
+        json_put_options(&json, NULL, i ? b : a, true);
+        json_finish(&json);
+    }
+    bool are_same = strcmp(texts[0].data, texts[1].data) == 0;
+    buffer_free(&texts[0]);
+    buffer_free(&texts[1]);
+    return are_same;
+}
+
+/* table.json has the version and all that the table rests on, and does not have the time. */
+static bool certify_the_same(const struct certificate *a, const struct certificate *b)
+{
+    bool is_alike = memcmp(a->hashes[TABLE_JSON], b->hashes[TABLE_JSON], HASH_SIZE) == 0 && a->engine == b->engine &&
+                    strcmp(a->head.name, b->head.name) == 0 && a->trusted.count == b->trusted.count;
+    for (size_t i = 0; is_alike && i < a->trusted.count; i++)
+        is_alike = trust_has(&b->trusted, a->trusted.keys[i]);
+    return is_alike && have_same_options(&a->options, &b->options);
+}
+
+static bool has_digest(const struct buffer *digests, const uint8_t digest[HASH_SIZE])
+{
+    for (size_t at = 0; at < digests->length; at += HASH_SIZE)
+        if (memcmp(digests->data + at, digest, HASH_SIZE) == 0)
+            return true;
+    return false;
+}
+
+/* Looks for a table that certifies the same and has not been corrected. `earlier` has a layout only if there is one. */
+static bool find_repeated(struct request *request, const struct certificate *fresh, struct certificate *earlier)
+{
+    struct digests ids = {0};
+    struct buffer note = {0};
+    struct buffer corrected = {0};
+    enum store_status status = store_tables(request->reader, fresh->options.event, collect_id, &ids, &request->error);
+    for (size_t i = 0; status == STORE_OK && i < ids.count; i++) {
+        status = load_certificate(request, ids.items[i], &note, earlier);
+        if (status == STORE_OK && certify_the_same(earlier, fresh) && !has_digest(&corrected, earlier->id))
+            break;
+        if (earlier->options.has_supersedes)
+            buffer_add(&corrected, earlier->options.supersedes, HASH_SIZE);
+        certificate_free(earlier);
+        *earlier = (struct certificate){0};
+    }
+    buffer_free(&corrected);
+    buffer_free(&note);
+    free(ids.items);
+    return request_check_store(request, status);
+}
+
+static void reply_table(struct request *request, const struct certificate *certificate, const struct store_write *write)
+{
+    struct buffer location = {0};
+    struct object_reply object;
+    buffer_printf(&location, "/v1/tables/%s", hex_of(certificate->id, HASH_SIZE).text);
+    reply_header(request, "Location", location.data);
+    put_certificate_members(object_reply_begin(&object), certificate);
+    json_put_stored(&object.json, write, 0);
+    json_put_receipt(&object.json, write, 0);
+    object_reply_end(request, &object, HTTP_201_CREATED, STORE_OK);
+    buffer_free(&location);
+}
+
+/* A table that was just signed, and is not yet in the ledger. */
+struct signed_table {
+    struct certificate certificate;
+    struct certified certified;
+};
+
+/* The store takes an earlier table's id as a duplicate, and gives its receipt. */
+static enum entry_outcome try_table(struct request *request, void *context)
+{
+    const struct signed_table *fresh = context;
+    struct checkpoint head;
+    struct certificate earlier = {0};
+    enum entry_outcome outcome = ENTRY_REFUSED;
+    if (request_check_store(request, store_checkpoint(request->reader, &head, NULL, &request->error)) &&
+        find_repeated(request, &fresh->certificate, &earlier)) {
+        const struct certificate *chosen = earlier.layout ? &earlier : &fresh->certificate;
+        const struct table_entry entry = {.time = chosen->time, .id = chosen->id, .event = chosen->options.event};
+        struct store_write *write = store_write_new();
+        store_write_table(write, &entry, &fresh->certified);
+        outcome = request_enter(request, write, head.size);
+        if (outcome == ENTRY_STORED)
+            reply_table(request, chosen, write);
+        store_write_free(write);
+    }
+    certificate_free(&earlier);
+    return outcome;
+}
+
+void post_table(struct request *request)
+{
+    struct signed_table fresh = {0};
+    struct table_options *options = &fresh.certificate.options;
+    if (request_allow(request, (const char *const[]){NULL}) && request_options(request, options) &&
+        check_superseded(request, options) && make_certified(request, &fresh.certificate, &fresh.certified))
+        request_until_current(request, try_table, &fresh);
+    certified_free(&fresh.certified);
+    certificate_free(&fresh.certificate);
 }
 
 static void put_summary(struct json_writer *json, const struct certificate *certificate)

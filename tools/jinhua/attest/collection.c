@@ -4,12 +4,17 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "standings/admission.h"
 
-void collection_open(struct collection *collection)
+void collection_open(struct collection *collection, bool may_replace, bool are_accounts_distinct)
 {
     *collection = (struct collection){.table.alignment = "lllllrllr"};
     collection->json = json_begin(&collection->body);
     json_open_object(&collection->json, NULL);
+    if (may_replace)
+        json_put_bool(&collection->json, "replace", true);
+    if (are_accounts_distinct)
+        json_put_bool(&collection->json, "distinct_accounts", true);
     json_open_array(&collection->json, "results");
 }
 
@@ -65,6 +70,20 @@ bool collection_check(struct collection *collection, struct error *error)
             return fail(error, "two results have the id \"%s\"; nothing was entered",
                         printable(strchr(names[i], '\n') + 1).text);
     return true;
+}
+
+bool collection_check_alone(const struct collection *collection, struct error *error)
+{
+    struct admission admission = {0};
+    struct json_value *document = json_parse(collection->body.data, collection->body.length, error);
+    bool is_sound = document && admission_read(document, &admission, error);
+    for (size_t next = 0; is_sound && next < admission.count;)
+        next = admission_judge(&admission, next, &(struct evidence){0}, 0);
+    for (size_t i = 0; is_sound && i < admission.count; i++)
+        is_sound = proposal_check(&admission.proposals[i], error);
+    admission_free(&admission);
+    json_free(document);
+    return is_sound;
 }
 
 void collection_free(struct collection *collection)

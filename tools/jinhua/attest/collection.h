@@ -13,7 +13,8 @@ struct collection {
     size_t count, capacity;
 };
 
-void collection_open(struct collection *collection);
+/* The two answers are the request's members `replace` and `distinct_accounts`. */
+void collection_open(struct collection *collection, bool may_replace, bool are_accounts_distinct);
 
 /* Copies the result. False if the request is full. */
 bool collection_add(struct collection *collection, const struct result *result, struct error *error);
@@ -23,6 +24,9 @@ void collection_close(struct collection *collection, struct buffer *table);
 
 /* False if there is no result, or if two have one id in one event: the later would silently replace the earlier. */
 bool collection_check(struct collection *collection, struct error *error);
+
+/* For a dry run: what a daemon would ask about these results if their events had nothing else. */
+bool collection_check_alone(const struct collection *collection, struct error *error);
 
 void collection_free(struct collection *collection);
 

@@ -82,6 +82,7 @@ static void say_coverage(struct buffer *out, const struct wording *wording, cons
     static const char *const sentences[] = {
         [COVERAGE_LISTED] = PHRASE("the table takes it into account.\n"),
         [COVERAGE_OUT_OF_SCOPE] = PHRASE("it is outside the table's scope.\n"),
+        [COVERAGE_WITHHELD] = PHRASE("it is outside the table's scope, and the table notes a conflict on its id.\n"),
         [COVERAGE_LATER] = PHRASE("it entered the ledger after the table was certified.\n"),
         [COVERAGE_OMITTED] = PHRASE("LEFT OUT. It bears on the table, and was already in the ledger.\n"),
         [COVERAGE_STALE] = PHRASE("LEFT OUT. It was entered earlier, but the table rests on a ledger without it.\n"),

@@ -52,6 +52,15 @@ void say_table(struct checking *checking, const struct table *table)
     say_host_signed(&checking->out, wording, table->host_signed);
 }
 
+static void say_withheld(struct checking *checking, const struct table *table)
+{
+    for (const struct table_game *game = table->games; game < table->games + table->game_count; game++)
+        if (game->has_withheld_conflict)
+            say(&checking->out, checking->call->wording,
+                "On the certifier's word: game %s (%s) conflicts with other players' game, which is out of scope and is withheld.\n",
+                printable(game->label->id).text, hex_of(game->summary->digest, HASH_SIZE).text);
+}
+
 /* What is left once the bundle is known to be intact: that it is the table which this reader expects. */
 static bool report_bundle(struct checking *checking, const struct bundle_check *check, const uint8_t *id)
 {
@@ -61,6 +70,7 @@ static bool report_bundle(struct checking *checking, const struct bundle_check *
         return fail(&checking->call->error, "the bundle is of another table than the certificate beside it");
     say_certificate(checking, &check->certificate);
     say_table(checking, &check->table);
+    say_withheld(checking, &check->table);
     return check_omissions(checking, &check->certificate, &check->scan.kept[TABLE_JSON]);
 }
 

@@ -49,9 +49,11 @@ bool send_table_options(struct call *call, struct client *client, const char *ta
         struct json_writer json = json_begin(&body);
         json_put_options(&json, NULL, &options, true);
         json_finish(&json);
-        was_sent = client_send(
-            client, &(struct client_request){.target = target, .body = body.data, .body_length = body.length}, reply,
-            &call->error);
+        was_sent =
+            client_send(client,
+                        &(struct client_request){
+                            .target = target, .body = body.data, .body_length = body.length, .is_repeatable = true},
+                        reply, &call->error);
     }
     buffer_free(&body);
     options_free(&options);
@@ -79,6 +81,7 @@ void say_held_games(struct buffer *out, const struct wording *wording, const str
     say(out, wording, "Held, and not counted until a referee rules on them with `jinhua rule DIGEST`:\n");
     struct columns table = {.alignment = "lllll"};
     struct buffer why = {0};
+    bool has_result = false;
     for (const struct json_value *game = games->items; game < games->items + games->count; game++) {
         columns_add(&table, text_of(game, "id"));
         for (int seat = 0; seat < SEAT_COUNT; seat++) {
@@ -86,10 +89,14 @@ void say_held_games(struct buffer *out, const struct wording *wording, const str
             columns_add(&table, text_of(player, *text_of(player, "name") ? "name" : "account"));
         }
         columns_add(&table, text_of(game, "digest"));
+        has_result |= !*text_of(game, "digest");
         buffer_clear(&why);
         say_why_held(&why, wording, game);
         columns_add(&table, buffer_text(&why));
     }
     columns_finish(&table, out);
+    if (has_result)
+        say(out, wording,
+            "Those with no digest are attested results. Settle them with `jinhua attest` and --replace or --distinct-accounts.\n");
     buffer_free(&why);
 }

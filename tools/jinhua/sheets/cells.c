@@ -12,6 +12,25 @@
 
 #define DIGITS "0123456789"
 
+static bool is_among(const char *word, const char *const *words)
+{
+    while (*words && strcasecmp(word, *words) != 0)
+        words++;
+    return *words != NULL;
+}
+
+bool cell_mark(const char *cell, bool *is_set, struct error *error)
+{
+    static const char *const ticks[] = {"yes",  "y",    "true", "1", "x", "forfeit", "是",
+                                        "弃权", "棄權", "√",    "✓", "✔", NULL};
+    static const char *const blanks[] = {"", "no", "n", "false", "0", "-", "否", NULL};
+    char *word = fold_width(cell);
+    *is_set = is_among(word, ticks);
+    bool is_clear = *is_set || is_among(word, blanks);
+    free(word);
+    return is_clear || fail(error, "expected yes, no or nothing, found \"%s\"", printable(cell).text);
+}
+
 bool cell_text(const char *cell, struct error *error)
 {
     static const char *const faults[] = {"#N/A", "#REF!", "#NAME?", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!"};

@@ -15,6 +15,9 @@ bool cell_text(const char *cell, struct error *error);
 /* The sheet's delimiter tells whether a comma can separate thousands. */
 bool cell_points(const char *cell, char delimiter, int64_t *points, struct error *error);
 
+/* A column that is ticked or not. An empty cell is not. */
+bool cell_mark(const char *cell, bool *is_set, struct error *error);
+
 enum date_order { DATE_YEAR_FIRST, DATE_DAY_FIRST, DATE_MONTH_FIRST };
 
 struct clock_style {

@@ -9,7 +9,7 @@
 
 enum { PROBLEMS_SHOWN = 20 };
 
-enum { ID, EVENT, STARTED, REFEREE, REASON, ACCOUNT, NAME = ACCOUNT + SEAT_COUNT, POINTS = NAME + SEAT_COUNT };
+enum { ID, EVENT, STARTED, REFEREE, REASON, FORFEIT, ACCOUNT, NAME = ACCOUNT + SEAT_COUNT, POINTS = NAME + SEAT_COUNT };
 
 /* "account1", "player1account", and so on: each word with the player's number or letter. */
 #define OF_PLAYER(word, n, letter) " " word n " " word letter " player" n word " player" letter word " p" n word
@@ -24,6 +24,7 @@ static const struct csv_column result_columns[] = {
     [STARTED] = {"started", " started start starttime time date 时间 時間 开始时间 開始時間 日期 ", true},
     [REFEREE] = {"referee", " referee 裁判 "},
     [REASON] = {"reason", " reason 理由 原因 "},
+    [FORFEIT] = {"forfeit", " forfeit forfeited walkover 弃权 棄權 "},
     [ACCOUNT] = {"account1", ACCOUNT_OF("1", "a"), true},
     [ACCOUNT + 1] = {"account2", ACCOUNT_OF("2", "b"), true},
     [NAME] = {"name1", NAME_OF("1", "a")},
@@ -107,6 +108,10 @@ static bool read_result(struct row_reading *in, struct result *result, struct in
         error_set(&in->error, "both players have the account \"%s\"", printable(result->players[0].account).text);
         return at_cell(in, ACCOUNT + 1);
     }
+    if (!cell_mark(in->row->cells[FORFEIT], &result->is_forfeit, &in->error))
+        return at_cell(in, FORFEIT);
+    if (!points_check(result->points, result->is_forfeit, &in->error))
+        return at_cell(in, POINTS + 1);
     return read_or_default(in, REFEREE, style->referee, &result->referee) &&
            read_or_default(in, REASON, style->reason, &result->reason);
 }
