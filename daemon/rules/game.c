@@ -106,7 +106,8 @@ static void lay_alike(struct game *game, const struct move *move, enum meld_kind
     if (game->phase == PHASE_DISCARD)
         take_discard(game);
     tiles_remove(&seat->held, move->tile, tiles_from_hand(kind));
-    int place = kind == MELD_ADDED_KONG ? find_pong(seat, move->tile) : seat->meld_count++;
+    int pong = kind == MELD_ADDED_KONG ? find_pong(seat, move->tile) : -1;
+    int place = pong >= 0 ? pong : seat->meld_count++;
     seat->melds[place] = (struct meld){.kind = kind, .tiles = {move->tile, move->tile, move->tile}};
     game->offered = kind == MELD_ADDED_KONG ? move->tile : TILE_NONE;
     enter(game, kind == MELD_PONG ? PHASE_CLAIM : PHASE_KONG, move->seat);

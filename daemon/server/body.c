@@ -6,6 +6,9 @@
 
 enum { READ_STEP = 128 << 10 };
 
+/* A document is held as a tree, and what it says is then copied into the store's write and into the reply. */
+enum { BYTES_FOR_VALUE = 128, COPIES_OF_TEXT = 4 };
+
 /* Reads the body where it lies, and leaves it there for the parser. */
 struct body_cursor {
     struct evbuffer *body;
@@ -65,16 +68,41 @@ static bool check_size(struct request *request, const struct unpacked *body, uin
     return true;
 }
 
+/* No fewer than the text's values: each but the first comes after a comma or an opening bracket. */
+static size_t count_values(const struct buffer *text)
+{
+    size_t count = 1;
+    bool is_in_string = false;
+    for (size_t i = 0; i < text->length; i++) {
+        char byte = text->data[i];
+        if (byte == '"')
+            is_in_string = !is_in_string;
+        else if (is_in_string)
+            i += byte == '\\';
+        else
+            count += byte == ',' || byte == '[' || byte == '{';
+    }
+    return count;
+}
+
+static struct json_value *parse_document(struct request *request, const struct unpacked *body)
+{
+    struct json_value *document = NULL;
+    if (body->ending == SOURCE_END) {
+        evbuffer_drain(exchange_of(request)->body, SIZE_MAX);
+        if (!request_hold(request, BYTES_FOR_VALUE * count_values(&body->text) + COPIES_OF_TEXT * body->text.length))
+            return NULL;
+        document = json_parse(buffer_text(&body->text), body->text.length, &request->error);
+    }
+    if (!document)
+        reply_error(request, HTTP_400_BAD_REQUEST);
+    return document;
+}
+
 bool request_json(struct request *request, size_t most, struct json_value **document)
 {
     struct unpacked body = unpack(exchange_of(request), most, most);
-    *document = NULL;
-    if (check_size(request, &body, most)) {
-        if (body.ending == SOURCE_END)
-            *document = json_parse(buffer_text(&body.text), body.text.length, &request->error);
-        if (!*document)
-            reply_error(request, HTTP_400_BAD_REQUEST);
-    }
+    *document = check_size(request, &body, most) ? parse_document(request, &body) : NULL;
     buffer_free(&body.text);
     return *document != NULL;
 }

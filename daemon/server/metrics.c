@@ -6,6 +6,7 @@
 #include "server/http/connections.h"
 #include "server/settings.h"
 #include "server/work/lanes.h"
+#include "server/work/shares.h"
 
 enum { STATUS_LEAST = 200, STATUS_SPAN = 400 };
 
@@ -126,7 +127,7 @@ void metrics_write(struct buffer *out, struct server *server)
                       lanes_waiting(server->lanes, lane));
     write_gauge(out, "jinhua_connections", "Open connections.", connections_count(server->connections));
     write_gauge(out, "jinhua_queued_bytes", "Memory held by requests and replies under way.",
-                connections_bytes(server->connections) + server->work_bytes);
+                connections_bytes(server->connections) + shares_total(server->shares));
     write_gauge(out, "jinhua_trusted_hosts", "Hosts whose games are stored.", server->settings->config.trust.count);
     write_gauge(out, "process_start_time_seconds", "When the daemon started.", (unsigned long long)metrics->started);
 }

@@ -20,7 +20,8 @@ enum lane {
     LANE_MEDIUM,
     LANE_LARGE,
     LANE_TABLE,
-    LANE_STREAM,
+    LANE_STREAM,   /* tables that are computed as they are sent */
+    LANE_DOWNLOAD, /* stored tables' files and bundles */
     LANE_COUNT,
 };
 

@@ -20,6 +20,7 @@
 #include "server/settings.h"
 #include "server/work/lanes.h"
 #include "server/work/mailbox.h"
+#include "server/work/shares.h"
 #include "server/work/writer.h"
 
 static const struct timeval tick_interval = {.tv_usec = 100000};
@@ -106,6 +107,7 @@ static void announce(const struct server *server)
 static void serve(struct server *server, int signals)
 {
     server->metrics = metrics_new();
+    server->shares = shares_new();
     server->connections = connections_new(server);
     server->mailbox = mailbox_new(server->base, send_reply);
     server->writer = writer_start(server->store);
@@ -125,6 +127,7 @@ static void serve(struct server *server, int signals)
     lanes_stop(server->lanes);
     mailbox_free(server->mailbox);
     connections_free(server->connections);
+    shares_free(server->shares);
     metrics_free(server->metrics);
 }
 

@@ -1,6 +1,6 @@
 /*
  * The running daemon. One thread, the loop, owns every socket and all of this struct but `lanes`, `writer`, `mailbox`
- * and `work_bytes`. A request goes from the loop to a lane's worker, perhaps to the writer, and back by the mailbox.
+ * and `shares`. A request goes from the loop to a lane's worker, perhaps to the writer, and back by the mailbox.
  */
 #ifndef JINHUA_SERVER_SERVER_H
 #define JINHUA_SERVER_SERVER_H
@@ -23,10 +23,11 @@ struct server {
     struct lanes *lanes;
     struct writer *writer;
     struct mailbox *mailbox;
+    struct shares *shares; /* of the requests that wait for a worker or have one */
 
     size_t exchange_count;
-    atomic_size_t work_bytes; /* held by the requests that wait for a worker or have one */
-    double stopping_since;    /* 0 until SIGTERM */
+    uint64_t spooled_bytes;
+    double stopping_since; /* 0 until SIGTERM */
     double watchdog_due;
 };
 

@@ -163,7 +163,7 @@ void connection_sending(struct connection *connection, size_t bytes, double seco
     bufferevent_disable(connection->socket, EV_READ);
     enter(connection, CONNECTION_SENDING, seconds + (double)bytes / BYTES_PER_SECOND);
     /* One reply never counts for so much that it would be dropped though nothing else is under way. */
-    connections_hold(connection, MIN(bytes, (size_t)config_of(connection)->max_queued / 2));
+    connections_hold(connection, MIN(bytes, (size_t)config_of(connection)->max_queued / 8 * 7));
 }
 
 double connection_caught_up(struct connection *connection)

@@ -11,6 +11,8 @@
 #include "base/memory.h"
 #include "server/http/listener.h"
 #include "server/settings.h"
+#include "server/work/exchange.h"
+#include "server/work/shares.h"
 
 enum { TALLY_BITS = 12, REFUSED_PENALTY_SECONDS = 60 };
 
@@ -43,7 +45,7 @@ static bool has_too_many(const struct connections *all)
 
 static bool holds_too_much(const struct connections *all)
 {
-    return all->bytes + all->server->work_bytes > (size_t)config_of(all)->max_queued;
+    return all->bytes + shares_total(all->server->shares) > (size_t)config_of(all)->max_queued;
 }
 
 void connections_hold(struct connection *connection, size_t bytes)
@@ -127,6 +129,14 @@ static void adopt_newcomers(struct connections *all)
     }
 }
 
+/* Of two that hold as much, the one whose client also has work queued goes first. */
+static size_t burden_of(const struct connection *connection)
+{
+    if (!connection->held)
+        return 0;
+    return connection->held + shares_of_client(connection->server->shares, address_client(&connection->peer));
+}
+
 /* NULL if all are waiting for us. */
 static struct connection *worst_connection(const struct connections *all, bool by_bytes)
 {
@@ -137,7 +147,7 @@ static struct connection *worst_connection(const struct connections *all, bool b
          connection = TAILQ_NEXT(connection, link)) {
         double waited =
             now - connection->since + (connection->state == CONNECTION_REFUSED ? REFUSED_PENALTY_SECONDS : 0);
-        double score = waited * *tally_of(connection) * (by_bytes ? (double)connection->held : 1);
+        double score = waited * *tally_of(connection) * (by_bytes ? (double)burden_of(connection) : 1);
         if (connection->state != CONNECTION_WORKING && score > worst_score) {
             worst = connection;
             worst_score = score;
@@ -162,7 +172,8 @@ static void apply_caps(struct connections *all)
     while (has_too_many(all) && (worst = worst_connection(all, false)))
         connection_close(worst);
     while (holds_too_much(all) && (worst = worst_connection(all, true)))
-        dismiss(worst, HTTP_503_UNAVAILABLE, "the daemon is busy; try again shortly");
+        if (!exchanges_make_room(all->server, address_client(&worst->peer), worst->held))
+            dismiss(worst, HTTP_503_UNAVAILABLE, "the daemon is busy; try again shortly");
     if (!has_too_many(all))
         listeners_resume(all->server->listeners);
 }

@@ -45,10 +45,9 @@ static void free_bytes(const void *bytes, size_t length, void *allocated)
     free(allocated);
 }
 
-/* Moves the reply so far into an evbuffer, with no copy. evhttp would send a body even for HEAD. */
-static struct evbuffer *take_reply(struct exchange *exchange)
+/* Moves the reply, or a piece of it, into an evbuffer, with no copy. evhttp would send a body even for HEAD. */
+static struct evbuffer *take_reply(struct exchange *exchange, struct buffer *reply)
 {
-    struct buffer *reply = &exchange->reply;
     struct evbuffer *out = must_exist(evbuffer_new());
     if (reply->length && !is_head(exchange)) {
         exchange->reply_length += reply->length;
@@ -68,20 +67,13 @@ static void send_whole(struct exchange *exchange)
         add_unless_set(exchange, "Content-Length", length);
     }
     hand_over_headers(exchange);
-    struct evbuffer *body = take_reply(exchange);
+    struct evbuffer *body = take_reply(exchange, &exchange->reply);
     evhttp_send_reply(connection->request, exchange->status, http_status_title(exchange->status), body);
     evbuffer_free(body);
     connection_sending(connection, exchange->reply_length, (double)exchange->request.config->request_timeout);
 }
 
-static void ask_for_next_piece(struct exchange *exchange)
-{
-    exchange->is_piece_on_its_way = false;
-    double stopping_since = exchange->server->stopping_since;
-    bool is_too_late = stopping_since && monotonic_seconds() > stopping_since + STREAM_STOP_SECONDS;
-    exchange->is_abandoned = !exchange->connection || is_head(exchange) || is_too_late;
-    sem_post(&exchange->woken);
-}
+static void advance_stream(struct exchange *exchange);
 
 static void on_piece_sent(struct evhttp_connection *http, void *context)
 {
@@ -90,8 +82,9 @@ static void on_piece_sent(struct evhttp_connection *http, void *context)
     struct exchange *exchange = connection->exchange;
     if (!exchange || !exchange->is_piece_on_its_way)
         return;
+    exchange->is_piece_on_its_way = false;
     exchange->spare_seconds = MIN(connection_caught_up(connection), (double)exchange->request.config->request_timeout);
-    ask_for_next_piece(exchange);
+    advance_stream(exchange);
 }
 
 static void begin_stream(struct exchange *exchange)
@@ -105,36 +98,26 @@ static void begin_stream(struct exchange *exchange)
     exchange->spare_seconds = (double)exchange->request.config->request_timeout;
 }
 
-static void send_piece(struct exchange *exchange)
+static void send_piece(struct exchange *exchange, struct buffer *bytes)
 {
     struct connection *connection = exchange->connection;
-    struct evbuffer *piece = take_reply(exchange);
+    struct evbuffer *piece = take_reply(exchange, bytes);
     size_t length = evbuffer_get_length(piece);
+    exchange->is_piece_on_its_way = true;
     evhttp_send_reply_chunk_with_cb(connection->request, piece, on_piece_sent, connection);
     evbuffer_free(piece);
     connection_sending(connection, length, exchange->spare_seconds);
 }
 
-static void continue_stream(struct exchange *exchange)
-{
-    if (exchange->connection && !exchange->has_streamed)
-        begin_stream(exchange);
-    exchange->has_streamed = true;
-    exchange->is_piece_on_its_way = true;
-    if (exchange->connection)
-        send_piece(exchange);
-    if (!exchange->connection || is_head(exchange))
-        ask_for_next_piece(exchange);
-}
-
 static void end_stream(struct exchange *exchange)
 {
     struct connection *connection = exchange->connection;
-    if (exchange->stream != STREAM_COMPLETE && !is_head(exchange)) {
+    bool is_whole = exchange->stream == STREAM_COMPLETE && !exchange->is_cut;
+    if (!is_whole && !is_head(exchange)) {
         connection_close(connection);
         return;
     }
-    send_piece(exchange);
+    send_piece(exchange, &exchange->reply);
     /* With nothing left to send, ending the reply frees the connection at once. */
     size_t unsent = evbuffer_get_length(bufferevent_get_output(connection->socket));
     evhttp_send_reply_end(connection->request);
@@ -155,8 +138,8 @@ static void account(struct server *server, const struct exchange *exchange)
 
 static void exchange_free(struct exchange *exchange)
 {
-    bool was_large = exchange->sent_length + exchange->held >= TRIM_AFTER_BYTES;
-    exchange->server->work_bytes -= exchange->held;
+    bool was_large = exchange->sent_length + exchange->most_held >= TRIM_AFTER_BYTES;
+    spool_close(&exchange->spool, exchange->server);
     exchange->server->exchange_count--;
     evbuffer_free(exchange->body);
     evhttp_clear_headers(&exchange->headers);
@@ -172,12 +155,8 @@ static void exchange_free(struct exchange *exchange)
         malloc_trim(0);
 }
 
-void send_reply(struct exchange *exchange)
+static void conclude(struct exchange *exchange)
 {
-    if (exchange->stream == STREAM_OPEN) {
-        continue_stream(exchange);
-        return;
-    }
     if (exchange->connection) {
         exchange->connection->exchange = NULL;
         (exchange->has_streamed ? end_stream : send_whole)(exchange);
@@ -186,11 +165,79 @@ void send_reply(struct exchange *exchange)
     exchange_free(exchange);
 }
 
+static void wake_worker(struct exchange *exchange)
+{
+    buffer_clear(&exchange->reply);
+    exchange->is_abandoned = exchange->is_cut;
+    exchange->worker = WORKER_BUSY;
+    sem_post(&exchange->woken);
+}
+
+static bool is_wanted(const struct exchange *exchange)
+{
+    double stopping_since = exchange->server->stopping_since;
+    bool is_too_late = stopping_since && monotonic_seconds() > stopping_since + STREAM_STOP_SECONDS;
+    return exchange->connection && !is_head(exchange) && !is_too_late;
+}
+
+static void send_from_spool(struct exchange *exchange)
+{
+    struct buffer piece = {0};
+    if (spool_take(&exchange->spool, exchange->server, &piece))
+        send_piece(exchange, &piece);
+    else
+        exchange->is_cut = true;
+    buffer_free(&piece);
+}
+
+/* The worker's piece goes to the client if it is ready, or else to the spool. Failing both, the worker waits. */
+static void take_piece(struct exchange *exchange)
+{
+    if (exchange->is_cut) {
+        wake_worker(exchange);
+    } else if (!exchange->is_piece_on_its_way) {
+        send_piece(exchange, &exchange->reply);
+        wake_worker(exchange);
+    } else if (spool_add(&exchange->spool, exchange->server, &exchange->reply)) {
+        wake_worker(exchange);
+    }
+}
+
+/* Runs whenever the worker or the client of a stream has got further. */
+static void advance_stream(struct exchange *exchange)
+{
+    exchange->is_cut |= !is_wanted(exchange);
+    if (!exchange->is_cut && !exchange->is_piece_on_its_way && exchange->spool.written)
+        send_from_spool(exchange);
+    if (exchange->worker == WORKER_HAS_PIECE)
+        take_piece(exchange);
+    else if (exchange->worker == WORKER_DONE && (exchange->is_cut || !exchange->is_piece_on_its_way))
+        conclude(exchange);
+}
+
+void send_reply(struct exchange *exchange)
+{
+    if (exchange->stream == STREAM_OPEN) {
+        if (exchange->connection && !exchange->has_streamed)
+            begin_stream(exchange);
+        exchange->has_streamed = true;
+        exchange->worker = WORKER_HAS_PIECE;
+        advance_stream(exchange);
+        return;
+    }
+    exchange_release(exchange);
+    exchange->worker = WORKER_DONE;
+    if (exchange->has_streamed)
+        advance_stream(exchange);
+    else
+        conclude(exchange);
+}
+
 void sending_client_gone(struct exchange *exchange)
 {
     exchange->connection = NULL;
     if (exchange->is_piece_on_its_way)
-        ask_for_next_piece(exchange);
+        advance_stream(exchange);
 }
 
 void send_refusal(struct connection *connection, enum http_status status, const char *detail)

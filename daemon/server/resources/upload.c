@@ -1,10 +1,11 @@
 /*
  * POST /v1/games and /v1/verify, in steps: read_upload, judge_upload, finish. All that one step leaves to the next is
- * in struct upload, so the next may run in another lane. A large upload is stored in slices, between which others
- * write.
+ * in struct upload, so the next may run in another lane. A large upload is judged and stored in slices,
+ * between which other clients have their turn.
  */
 #include <malloc.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "base/memory.h"
 #include "render/verdict.h"
@@ -15,7 +16,7 @@
 #include "server/resources/upload_scan.h"
 #include "server/work/exchange.h"
 
-enum { SLICE_BYTES = 2 << 20 };
+enum { SLICE_BYTES = 2 << 20, SLICE_SIGNATURES = 2048 };
 
 /* A record's result, before the store has had its say. */
 struct pending {
@@ -33,6 +34,7 @@ struct upload {
     /* The slice. */
     struct pending *items;
     size_t count, capacity;
+    size_t signatures;
     struct buffer texts;
     struct store_write *write;
 
@@ -89,6 +91,7 @@ static void answer_slice(struct upload *upload)
             metrics_count_record(metrics, stored && stored->is_duplicate ? UPLOAD_DUPLICATE : item->outcome);
     }
     upload->count = 0;
+    upload->signatures = 0;
     buffer_clear(&upload->texts);
     store_write_free(upload->write);
     upload->write = store_write_new();
@@ -119,6 +122,8 @@ static enum upload_outcome describe_untrusted(struct upload *upload, const struc
 static enum upload_outcome judge(struct upload *upload, const struct record *record, struct verdict *verdict)
 {
     const struct wording *wording = upload->request->wording;
+    for (size_t i = 0; i < record->entry_count; i++)
+        upload->signatures += record->entries[i].is_signed;
     verify_proof(record, &upload->request->config->trust, verdict);
     bool is_whole = status_is_sound(verdict->status) || verdict->status == STATUS_FLAGGED;
     bool is_storable = upload->stores && verdict->trusted && is_whole;
@@ -146,17 +151,32 @@ static void add_to_slice(struct upload *upload, struct upload_item *taken)
     upload->items[upload->count++] = (struct pending){.outcome = outcome, .text_length = upload->texts.length - start};
 }
 
+static size_t slice_bytes(const struct upload *upload)
+{
+    return upload->texts.length + store_write_size(upload->write);
+}
+
 /* Only a large upload has more than one slice. */
 static bool is_slice_full(const struct upload *upload)
 {
     return exchange_of(upload->request)->lane == LANE_LARGE &&
-           upload->texts.length + store_write_size(upload->write) >= SLICE_BYTES;
+           (slice_bytes(upload) >= SLICE_BYTES || upload->signatures >= SLICE_SIGNATURES);
+}
+
+/* The scan's peak is an estimate, which very many hands or conflicts outgrow. */
+static bool hold_memory(struct upload *upload)
+{
+    const struct upload_scan *scan = &upload->scan;
+    size_t used = upload_queue_size(&scan->queue) + upload->results.length + upload->texts.length;
+    return request_hold(upload->request, MAX(used, scan->peak_bytes) + scan->longest_log_bytes);
 }
 
 /* Checks the signatures of as many items as fill a slice. */
 static bool judge_slice(struct upload *upload)
 {
     for (; upload->judged < upload->scan.weight.records && !is_slice_full(upload); upload->judged++) {
+        if (!hold_memory(upload))
+            return false;
         struct upload_item *item = upload_queue_take(&upload->scan.queue, &upload->request->error);
         if (!item)
             return reply_error(upload->request, HTTP_500_INTERNAL);
@@ -179,7 +199,9 @@ static void finish(struct request *request)
     }
 }
 
-/* Stores and answers every slice but the last. */
+static request_handler judge_upload;
+
+/* Stores and answers every slice but the last. False if the upload has failed, or has paused. */
 static bool judge_slices(struct upload *upload)
 {
     while (judge_slice(upload)) {
@@ -190,6 +212,8 @@ static bool judge_slices(struct upload *upload)
         answer_slice(upload);
         /* The body and the queue are in small pieces, whose pages the growing reply cannot take over by itself. */
         malloc_trim(0);
+        if (exchange_pause(exchange_of(upload->request), judge_upload))
+            break;
     }
     return false;
 }
@@ -197,7 +221,7 @@ static bool judge_slices(struct upload *upload)
 static void judge_upload(struct request *request)
 {
     struct upload *upload = request->state;
-    if (!request_hold(request, upload->scan.peak_bytes + upload->scan.longest_log_bytes) || !judge_slices(upload))
+    if (!judge_slices(upload))
         return;
     upload_scan_free(&upload->scan);
     if (store_write_count(upload->write))

@@ -1,13 +1,15 @@
 #include "server/work/exchange.h"
 
 #include <event2/buffer.h>
+#include <sys/param.h>
 
 #include "server/work/lanes.h"
 #include "server/work/mailbox.h"
+#include "server/work/shares.h"
 #include "server/work/thread.h"
 #include "server/work/writer.h"
 
-/* A request that holds no more than this may use the part of the budget that the others must leave. */
+/* A request that holds no more than this will not grow much once its turn comes. */
 enum { LIGHT_BYTES = 512 << 10 };
 
 static bool reply_busy(struct request *request)
@@ -15,18 +17,61 @@ static bool reply_busy(struct request *request)
     return reply_problem(request, HTTP_503_UNAVAILABLE, "the daemon is busy; try again shortly");
 }
 
-static size_t work_limit(const struct exchange *exchange, size_t bytes)
+static size_t budget_of(const struct exchange *exchange)
 {
-    size_t budget = (size_t)exchange->request.config->max_queued;
-    return exchange->lane <= LANE_SMALL && bytes <= LIGHT_BYTES ? budget : budget / 8 * 7;
+    return (size_t)exchange->request.config->max_queued;
 }
 
-/* Sets what the exchange holds, and says whether all together are then within the limit. */
+/* The last eighth is kept for the clients that hold little. */
+static size_t work_limit(const struct exchange *exchange)
+{
+    return budget_of(exchange) / 8 * 7;
+}
+
+static void end_work(struct exchange *exchange)
+{
+    if (exchange->request.free_state)
+        exchange->request.free_state(exchange->request.state);
+    mailbox_post(exchange->server->mailbox, exchange);
+}
+
+void exchange_release(struct exchange *exchange)
+{
+    evbuffer_drain(exchange->body, SIZE_MAX);
+    shares_give_back(exchange->server->shares, address_client(&exchange->client), exchange->held);
+    exchange->held = 0;
+}
+
+bool exchanges_make_room(struct server *server, uint64_t client, size_t bytes)
+{
+    uint64_t largest = 0;
+    if (!shares_restrain_largest(server->shares, client, bytes, &largest))
+        return false;
+    struct exchange *exchange = lanes_withdraw(server->lanes, largest);
+    if (!exchange)
+        return false;
+    reply_busy(&exchange->request);
+    exchange_release(exchange);
+    end_work(exchange);
+    return true;
+}
+
+/* Sets what the exchange holds, unless it grows and there is no room. */
 static bool hold(struct exchange *exchange, size_t bytes, size_t limit)
 {
-    size_t change = bytes - exchange->held;
+    struct server *server = exchange->server;
+    uint64_t client = address_client(&exchange->client);
+    if (bytes <= exchange->held) {
+        shares_give_back(server->shares, client, exchange->held - bytes);
+    } else {
+        size_t more = bytes - exchange->held;
+        while (!shares_take(server->shares, client, more, limit, budget_of(exchange)))
+            if (!exchanges_make_room(server, client, more))
+                return false;
+    }
     exchange->held = bytes;
-    return atomic_fetch_add(&exchange->server->work_bytes, change) + change <= limit;
+    exchange->most_held = MAX(exchange->most_held, bytes);
+    return true;
 }
 
 void request_keep(struct request *request, size_t bytes)
@@ -39,25 +84,33 @@ bool request_hold(struct request *request, size_t bytes)
     struct exchange *exchange = exchange_of(request);
     request_keep(request, bytes);
     bytes += evbuffer_get_length(exchange->body);
-    size_t limit = work_limit(exchange, bytes);
-    if (hold(exchange, bytes, limit))
-        return true;
-    if (bytes <= limit)
-        return reply_busy(request);
-    return reply_problem(request, HTTP_413_TOO_LARGE,
-                         "the upload needs more than %zu bytes of memory; send it in parts", limit);
+    size_t limit = work_limit(exchange);
+    if (bytes > limit)
+        return reply_problem(request, HTTP_413_TOO_LARGE,
+                             "the upload needs more than %zu bytes of memory; send it in parts", limit);
+    return hold(exchange, bytes, limit) ? true : reply_busy(request);
 }
 
 bool exchange_enqueue(struct exchange *exchange)
 {
-    const struct config *config = exchange->request.config;
     size_t bytes = evbuffer_get_length(exchange->body) + exchange->state_bytes;
     /* Large bodies that wait leave room for the work on the first of them. */
-    size_t limit = bytes > LIGHT_BYTES ? (size_t)config->max_queued / 3 * 2 : work_limit(exchange, bytes);
-    bool fits = hold(exchange, bytes, limit) || !bytes;
-    if (fits && lanes_add(exchange->server->lanes, exchange, (size_t)config->max_client_requests))
-        return true;
-    return reply_busy(&exchange->request);
+    size_t limit = bytes > LIGHT_BYTES ? budget_of(exchange) / 3 * 2 : work_limit(exchange);
+    if (!hold(exchange, bytes, limit))
+        return reply_busy(&exchange->request);
+    if (!lanes_add(exchange->server->lanes, exchange, (size_t)exchange->request.config->max_client_requests))
+        return reply_busy(&exchange->request);
+    return true;
+}
+
+bool exchange_pause(struct exchange *exchange, request_handler *step)
+{
+    /* Whoever came next would find no room, and be refused where it could have waited. */
+    if (exchange->held > budget_of(exchange) / 4)
+        return false;
+    exchange->is_paused = true;
+    exchange->step = step;
+    return true;
 }
 
 void exchange_continue(struct exchange *exchange, enum lane lane, request_handler *step)
@@ -102,6 +155,7 @@ void exchange_run(struct exchange *exchange, struct store_reader *reader, struct
     request_handler *step = exchange->step;
     exchange->step = NULL;
     exchange->write = NULL;
+    exchange->is_paused = false;
     exchange->source = source;
     request->reader = reader;
     step(request);
@@ -113,9 +167,8 @@ void exchange_run(struct exchange *exchange, struct store_reader *reader, struct
         return;
     }
     /* Once it is queued, another thread may have the exchange. */
-    if (exchange->step && exchange_enqueue(exchange))
-        return;
-    if (request->free_state)
-        request->free_state(request->state);
-    mailbox_post(server->mailbox, exchange);
+    if (exchange->is_paused)
+        lanes_put_back(server->lanes, exchange);
+    else if (!exchange->step || !exchange_enqueue(exchange))
+        end_work(exchange);
 }

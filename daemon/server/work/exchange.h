@@ -7,6 +7,7 @@
 #include <sys/queue.h>
 
 #include "server/http/address.h"
+#include "server/http/spool.h"
 #include "server/routes.h"
 #include "server/server.h"
 #include "server/work/weight.h"
@@ -25,11 +26,13 @@ struct exchange {
     bool is_measured;   /* the body has been unpacked to its end, and is within the limit */
     struct weight weight;
     size_t state_bytes; /* what the handler last said that it holds */
-    size_t held;        /* its part of server->work_bytes: the body and the state */
+    size_t held;        /* its part of its client's share: the body and the state */
+    size_t most_held;
 
     STAILQ_ENTRY(exchange) link; /* in a lane or the mailbox */
     enum lane lane;
     request_handler *step; /* what runs next, if anything does */
+    bool is_paused;        /* it has begun, and waits for its next turn in the same lane */
     struct store_write *write;
     struct source *source; /* the worker's */
     sem_t woken;           /* for a worker that waits for the writer or the client */
@@ -42,8 +45,11 @@ struct exchange {
     bool is_abandoned; /* the client wants no more pieces */
 
     /* Only the loop uses these, and it may at any time. */
-    struct connection *connection; /* NULL once the client has gone */
+    struct connection *connection;                              /* NULL once the client has gone */
+    enum { WORKER_BUSY, WORKER_HAS_PIECE, WORKER_DONE } worker; /* of a stream */
+    struct spool spool;
     bool is_piece_on_its_way;
+    bool is_cut; /* no more of the stream will be sent */
     double spare_seconds;
     size_t reply_length;
 };
@@ -63,6 +69,18 @@ bool exchange_enqueue(struct exchange *exchange);
 
 /* Once the handler has returned, the exchange waits its turn in the lane, and `step` goes on with its state. */
 void exchange_continue(struct exchange *exchange, enum lane lane, request_handler *step);
+
+/*
+ * Lets other clients have their turn once the handler has returned; `step` then goes on, and is never refused. False
+ * if the exchange holds too much for that, and the handler must carry on.
+ */
+bool exchange_pause(struct exchange *exchange, request_handler *step);
+
+/* Frees the body, and gives back all that the exchange holds of its client's share. */
+void exchange_release(struct exchange *exchange);
+
+/* For a client that wants `bytes` more: refuses one waiting request of a client that holds more still, if it can. */
+bool exchanges_make_room(struct server *server, uint64_t client, size_t bytes);
 
 /* Has the handler start afresh in another lane, once it has returned. */
 void exchange_move(struct exchange *exchange, enum lane lane);
