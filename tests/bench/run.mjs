@@ -13,7 +13,8 @@ async function live() {
 }
 
 const inFile = (name) => async () => (await import(`./${name}.mjs`)).measure();
-const parts = Object.fromEntries(["verify", "daemon", "growth", "event", "scale"].map((name) => [name, inFile(name)]));
+const files = ["verify", "daemon", "growth", "event", "scale", "memory"];
+const parts = Object.fromEntries(files.map((name) => [name, inFile(name)]));
 parts.live = live;
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(parts);

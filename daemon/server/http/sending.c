@@ -15,6 +15,7 @@
 
 /* After a body of this size the heap has holes that are worth giving back to the system. */
 enum { TRIM_AFTER_BYTES = 8 << 20 };
+enum { SPOOLED_REPLY_LEAST = 8 << 20 };
 enum { STREAM_STOP_SECONDS = 30 };
 
 static bool is_head(const struct exchange *exchange)
@@ -58,14 +59,19 @@ static struct evbuffer *take_reply(struct exchange *exchange, struct buffer *rep
     return out;
 }
 
-static void send_whole(struct exchange *exchange)
+static void state_length(struct exchange *exchange)
 {
-    struct connection *connection = exchange->connection;
     if (exchange->reply.length) {
         char length[DECIMAL_MAX + 1];
         *decimal_write(length, (int64_t)exchange->reply.length) = '\0';
         add_unless_set(exchange, "Content-Length", length);
     }
+}
+
+static void send_whole(struct exchange *exchange)
+{
+    struct connection *connection = exchange->connection;
+    state_length(exchange);
     hand_over_headers(exchange);
     struct evbuffer *body = take_reply(exchange, &exchange->reply);
     evhttp_send_reply(connection->request, exchange->status, http_status_title(exchange->status), body);
@@ -215,6 +221,20 @@ static void advance_stream(struct exchange *exchange)
         conclude(exchange);
 }
 
+/* In memory, a very long reply would be the first to be dropped once others needed the room. */
+static void spool_if_long(struct exchange *exchange)
+{
+    if (exchange->has_streamed || exchange->reply.length < SPOOLED_REPLY_LEAST || !is_wanted(exchange))
+        return;
+    if (!spool_add(&exchange->spool, exchange->server, &exchange->reply))
+        return;
+    state_length(exchange);
+    buffer_free(&exchange->reply);
+    begin_stream(exchange);
+    exchange->has_streamed = true;
+    exchange->stream = STREAM_COMPLETE;
+}
+
 void send_reply(struct exchange *exchange)
 {
     if (exchange->stream == STREAM_OPEN) {
@@ -225,6 +245,7 @@ void send_reply(struct exchange *exchange)
         advance_stream(exchange);
         return;
     }
+    spool_if_long(exchange);
     exchange_release(exchange);
     exchange->worker = WORKER_DONE;
     if (exchange->has_streamed)
