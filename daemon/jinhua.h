@@ -50,7 +50,8 @@ char *jinhua_verify(const void *bytes, size_t length, const char *trusted, const
 
 /*
  * Answers {"wild": "9s", "hand": "123456m55789p23s", "win": "4s", "by": "self_draw"}, which may also have "melds",
- * "flags" and "rules", with {"wins": true, "doubles", "points", "patterns", "reading"} or {"wins": false, "waits"}.
+ * "flags", "dealer" and "rules", with {"wins": true, "doubles", "points", "patterns", "reading"} or {"wins": false,
+ * "waits"}.
  */
 char *jinhua_score(const char *asked, const char *lang, jinhua_error *error);
 
@@ -91,7 +92,8 @@ typedef struct jinhua_host_settings {
 
 /*
  * Opens a table with a new secret. The terms are {"table": the game's id, "hands", "players": the two seats' offers},
- * and may have "event", "note", "rules", "join_ms", "turn_ms" and "claim_ms". An id is never used twice under one key.
+ * and may have "event", "note", "rules", "join_ms", "turn_ms", "claim_ms" and "pause_ms". An id is never used twice
+ * under one key.
  */
 jinhua_host *jinhua_host_open(const jinhua_host_settings *settings, const char *terms, int64_t now,
                               jinhua_error *error);
@@ -109,10 +111,10 @@ jinhua_host *jinhua_host_resume(const jinhua_host_settings *settings, const char
  */
 bool jinhua_host_receive(jinhua_host *host, int seat, const char *message, int64_t now, jinhua_error *error);
 
-/* When the awaited seat's time is up, or INT64_MAX if the game is over. */
+/* When the awaited seat's time or a pause is up, or INT64_MAX if the game is over. */
 int64_t jinhua_host_deadline(const jinhua_host *host);
 
-/* Passes or discards for the awaited seat. Before both seats have joined, abandons the table. */
+/* Ends a pause, or passes or discards for the awaited seat. Before both seats have joined, abandons the table. */
 void jinhua_host_time_out(jinhua_host *host, int64_t now);
 
 /* Ends the game early, which its verdict flags. Before both seats have joined, abandons the table. */
@@ -163,6 +165,12 @@ int jinhua_seat_number(const jinhua_seat *seat);
 /* The table as the host last showed it; NULL before the first message. */
 const char *jinhua_seat_view(const jinhua_seat *seat);
 
+/*
+ * The last settled hand, if it was won: {"hand", "winner", "tile", "reading", "sum", "opened"}. Its tiles and its total
+ * have been checked against the seals and the payment in the seat's own log. Else NULL.
+ */
+const char *jinhua_seat_reveal(const jinhua_seat *seat);
+
 /* The host's {"code", "reason"}, if its last message refused a move; else NULL. */
 const char *jinhua_seat_refusal(const jinhua_seat *seat);
 
@@ -171,6 +179,13 @@ const char *jinhua_seat_legal_move(const jinhua_seat *seat, size_t index);
 
 /* Signs one of those moves, and returns the message to send. Valid until the next message in or out. */
 const char *jinhua_seat_play(jinhua_seat *seat, const char *move, int64_t now, jinhua_error *error);
+
+/*
+ * Each signs for ending the game early, in or out of turn, and returns the message to send; valid as above. To dissolve
+ * is to offer, or to agree if the log's last entry is the opponent's offer. Any other entry makes an offer lapse.
+ */
+const char *jinhua_seat_dissolve(jinhua_seat *seat, int64_t now, jinhua_error *error);
+const char *jinhua_seat_resign(jinhua_seat *seat, int64_t now, jinhua_error *error);
 
 /* A message that asks for all that the seat lacks: send it on each new connection. Valid as above. */
 const char *jinhua_seat_sync(jinhua_seat *seat);

@@ -6,6 +6,7 @@
 #include "library/public.h"
 #include "live/common.h"
 #include "live/convert.h"
+#include "live/reveal.h"
 #include "live/seat.h"
 #include "record/reader.h"
 #include "record/writer.h"
@@ -33,6 +34,7 @@ struct jinhua_seat {
     struct seat_side side;
     struct outlook outlook;
     struct buffer offer, message, record;
+    char *reveal;
 };
 
 static void outlook_free(struct outlook *outlook)
@@ -118,6 +120,9 @@ static bool read_outlook(const struct json_value *message, struct outlook *outlo
     for (size_t i = 0; i < legal->count; i++) {
         if (!read_choice(&legal->items[i], &outlook->choices[i], error))
             return fail_at(error, "%s[%zu]", "legal", i);
+        /* A client that picks among the listed moves must never be led to give up the game. */
+        if (act_is_ending(outlook->choices[i].move.act))
+            return fail(error, "the host lists an ending among the seat's moves");
         outlook->choice_texts[outlook->choice_count++] = json_text_of(&legal->items[i]);
     }
     outlook->view = member_text(message, "view");
@@ -164,11 +169,28 @@ static bool take_record(jinhua_seat *seat, const struct json_value *value, struc
     return is_whole;
 }
 
+/* A reveal is kept until another comes, or a later hand is settled without one. */
+static bool take_reveal(jinhua_seat *seat, const struct json_value *value, bool has_new_settle, struct error *error)
+{
+    if (!value && !has_new_settle)
+        return true;
+    bool is_sound = !value || reveal_check(value, &seat->side.record, error);
+    free(seat->reveal);
+    seat->reveal = value && is_sound ? json_text_of(value) : NULL;
+    return is_sound;
+}
+
+static int hands_settled(const struct seat_side *side)
+{
+    return side->frame.hands - side->frame.in_hand;
+}
+
 static enum seat_news take_message(jinhua_seat *seat, const struct json_value *message, struct error *error)
 {
     struct record part = {0};
     struct stretch stretch;
     struct outlook outlook = {0};
+    int settled = hands_settled(&seat->side);
     bool is_read = json_expect(message, JSON_OBJECT, error) && read_stretch(message, &part, &stretch, error) &&
                    read_outlook(message, &outlook, error);
     enum seat_news news = is_read ? seat_take(&seat->side, &stretch, error) : SEAT_REFUSES;
@@ -179,6 +201,8 @@ static enum seat_news take_message(jinhua_seat *seat, const struct json_value *m
     }
     outlook_free(&seat->outlook);
     seat->outlook = outlook;
+    if (!take_reveal(seat, json_member(message, "reveal"), hands_settled(&seat->side) > settled, error))
+        return SEAT_REFUSES;
     return take_record(seat, json_member(message, "record"), error) ? news : SEAT_REFUSES;
 }
 
@@ -227,7 +251,7 @@ static const struct choice *find_choice(const struct outlook *outlook, const str
 
 static const char *play(jinhua_seat *seat, const struct choice *wanted, int64_t now, struct error *error)
 {
-    const struct choice *choice = find_choice(&seat->outlook, wanted);
+    const struct choice *choice = act_is_ending(wanted->move.act) ? wanted : find_choice(&seat->outlook, wanted);
     if (!choice) {
         error_set(error, "the move is not one that the host lists for this seat now");
         return NULL;
@@ -250,6 +274,26 @@ const char *jinhua_seat_play(jinhua_seat *seat, const char *move, int64_t now, j
     return message;
 }
 
+static const char *play_ending(jinhua_seat *seat, enum act act, int64_t now, jinhua_error *error)
+{
+    struct error cause = {.wording = seat->wording};
+    struct choice ending = {.move = {.act = act, .seat = (uint8_t)seat->side.number}};
+    const char *message = play(seat, &ending, now, &cause);
+    if (!message)
+        pass_error(&cause, error);
+    return message;
+}
+
+const char *jinhua_seat_dissolve(jinhua_seat *seat, int64_t now, jinhua_error *error)
+{
+    return play_ending(seat, ACT_DISSOLVE, now, error);
+}
+
+const char *jinhua_seat_resign(jinhua_seat *seat, int64_t now, jinhua_error *error)
+{
+    return play_ending(seat, ACT_RESIGN, now, error);
+}
+
 const char *jinhua_seat_offer(const jinhua_seat *seat)
 {
     return seat->offer.data;
@@ -263,6 +307,11 @@ int jinhua_seat_number(const jinhua_seat *seat)
 const char *jinhua_seat_view(const jinhua_seat *seat)
 {
     return seat->outlook.view;
+}
+
+const char *jinhua_seat_reveal(const jinhua_seat *seat)
+{
+    return seat->reveal;
 }
 
 const char *jinhua_seat_refusal(const jinhua_seat *seat)
@@ -298,5 +347,6 @@ void jinhua_seat_free(jinhua_seat *seat)
     buffer_free(&seat->offer);
     buffer_free(&seat->message);
     buffer_free(&seat->record);
+    free(seat->reveal);
     free(seat);
 }

@@ -5,6 +5,9 @@
 
 #include "record/chain.h"
 
+/* Each offer to dissolve makes the opponent sign its move again, and takes up one of the log's entries. */
+enum { OFFERS_PER_HAND = 3 };
+
 void host_open(struct host *host, const struct header *header, const uint8_t secret[SECRET_SIZE],
                const struct signer *signer)
 {
@@ -12,6 +15,7 @@ void host_open(struct host *host, const struct header *header, const uint8_t sec
     host->record.entry_count = 0;
     host->frame = (struct frame){0};
     host->last_hand.number = 0;
+    memset(host->offers, 0, sizeof host->offers);
     host->signer = signer;
     memcpy(host->secret, secret, SECRET_SIZE);
     chain_begin(header, host->head);
@@ -39,6 +43,24 @@ int host_awaited(const struct host *host)
     if (host_may_pass(host))
         return !game->turn;
     return game->phase == PHASE_TURN || game->phase == PHASE_CLAIM ? game->turn : SEAT_NONE;
+}
+
+bool host_is_paused(const struct host *host)
+{
+    const struct game *game = &host->game;
+    bool has_next_hand = !game->ending && game->hand.number < game->hands_agreed;
+    return host->pauses && game->phase == PHASE_BETWEEN_HANDS && game->hand.number > 0 && has_next_hand;
+}
+
+static bool has_offers_left(const struct host *host, int seat)
+{
+    return host->offers[seat] < OFFERS_PER_HAND || host->game.dissolver == !seat;
+}
+
+bool host_allows_ending(const struct host *host, int seat, enum act act)
+{
+    bool is_under_way = host->frame.joins == SEAT_COUNT && !host->frame.ended;
+    return is_under_way && (act == ACT_RESIGN || (host->game.dissolver != seat && has_offers_left(host, seat)));
 }
 
 bool host_is_concealed_kong(const struct host *host, const struct move *move)
@@ -73,8 +95,14 @@ void host_append(struct host *host, const struct entry *entry, const struct sign
 
     struct finding findings[MOVE_FINDINGS_MAX];
     game_apply(&host->game, move, findings);
-    if (move->act == ACT_SETTLE)
+    if (move->act == ACT_SETTLE) {
         host->last_hand = host->game.hand;
+        host->last_settle = host->record.entry_count - 1;
+    }
+    if (move->act == ACT_START)
+        memset(host->offers, 0, sizeof host->offers);
+    if (move->act == ACT_DISSOLVE)
+        host->offers[move->seat]++;
     bool both_joined = move->act == ACT_JOIN && host->frame.joins == SEAT_COUNT;
     if (both_joined)
         seed_game(host);
@@ -121,8 +149,9 @@ static bool make_next_move(struct host *host, int64_t time)
 
 void host_advance(struct host *host, int64_t time)
 {
-    while (host_awaited(host) == SEAT_NONE && make_next_move(host, time))
-        continue;
+    while (host_awaited(host) == SEAT_NONE && !host_is_paused(host))
+        if (!make_next_move(host, time))
+            return;
 }
 
 void host_skip(struct host *host, int64_t time)
@@ -193,6 +222,11 @@ static const char *screen(const struct host *host, int seat, size_t at, const st
         return finding_table[FINDING_BAD_SIGNATURE].name;
     if (!fits_frame(host, &entry->move, error))
         return finding_table[FINDING_OUT_OF_TURN].name;
+    if (act_is_ending(entry->move.act) && !host_allows_ending(host, seat, entry->move.act)) {
+        error_set(error, "a seat may offer to dissolve %d times in a hand, and not while its offer stands",
+                  OFFERS_PER_HAND);
+        return "too_many_offers";
+    }
     return keeps_commit(host, entry, error) ? NULL : finding_table[FINDING_BAD_COMMIT].name;
 }
 

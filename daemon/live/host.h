@@ -11,6 +11,9 @@ struct host {
     struct game game;
     struct frame frame;
     struct hand_result last_hand; /* the last one settled; its number is 0 before the first */
+    size_t last_settle;           /* the index of its `settle` */
+    int offers[SEAT_COUNT];       /* how often each seat has voted to dissolve since the last `start` */
+    bool pauses;                  /* after each hand but the last, until host_skip */
     uint8_t head[HASH_SIZE];      /* the last link */
     uint8_t secret[SECRET_SIZE];
     struct seed seed;            /* once both seats have joined */
@@ -27,6 +30,12 @@ int host_awaited(const struct host *host);
 
 /* Whether that seat may let the tile on offer go by. */
 bool host_may_pass(const struct host *host);
+
+/* Whether the host waits between two hands. */
+bool host_is_paused(const struct host *host);
+
+/* Whether the seat may `dissolve` or `resign` now. It depends on no hidden tile. */
+bool host_allows_ending(const struct host *host, int seat, enum act act);
 
 /* Whether a legal move is a concealed kong, which its seat salts. */
 bool host_is_concealed_kong(const struct host *host, const struct move *move);
@@ -45,10 +54,10 @@ struct refusal {
 bool host_accept(struct host *host, int seat, size_t at, const struct entry *entry, struct refusal *refusal,
                  struct error *error);
 
-/* Makes the host's own moves, up to the next choice of a seat or to the end. */
+/* Makes the host's own moves, up to the next choice of a seat, a pause or the end. */
 void host_advance(struct host *host, int64_t time);
 
-/* Goes on without the awaited seat, which has joined: passes for it if it may pass, and else discards for it. */
+/* Ends a pause, or goes on without the awaited seat, which has joined: passes for it if it may, and else discards. */
 void host_skip(struct host *host, int64_t time);
 
 /* Ends a game that both seats have joined, however far it has come. */

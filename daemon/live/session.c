@@ -14,14 +14,20 @@ void session_free(struct session *session)
         buffer_free(&session->outboxes[seat].refusal_reason);
 }
 
+static enum session_clock running_clock(const struct host *host)
+{
+    if (host->frame.joins < SEAT_COUNT)
+        return CLOCK_JOIN;
+    if (host_is_paused(host))
+        return CLOCK_PAUSE;
+    return host_may_pass(host) ? CLOCK_CLAIM : CLOCK_TURN;
+}
+
 void session_go_on(struct session *session, int64_t now)
 {
     struct host *host = &session->host;
     host_advance(host, entry_time(&session->host.record.header, now));
-    enum session_clock clock = host->frame.joins < SEAT_COUNT ? CLOCK_JOIN
-                               : host_may_pass(host)          ? CLOCK_CLAIM
-                                                              : CLOCK_TURN;
-    session->deadline = session_is_over(session) ? NO_DEADLINE : now + session->clocks[clock];
+    session->deadline = session_is_over(session) ? NO_DEADLINE : now + session->clocks[running_clock(host)];
     for (int seat = 0; seat < SEAT_COUNT; seat++)
         session->outboxes[seat].is_due = true;
 }
@@ -49,6 +55,18 @@ void session_refuse(struct session *session, int seat, const char *code, const c
     buffer_add_text(&outbox->refusal_reason, reason);
 }
 
+/*
+ * An offer to dissolve gains its maker no time. But it makes a move that the opponent has just signed stale, so an
+ * awaited opponent gets a full clock: otherwise an offer at the last moment could cost it a win.
+ */
+static void go_on_after_move(struct session *session, int seat, int64_t now)
+{
+    int64_t deadline = session->deadline;
+    session_go_on(session, now);
+    if (session->host.game.dissolver == seat && host_awaited(&session->host) != !seat)
+        session->deadline = deadline;
+}
+
 static void receive_move(struct session *session, int seat, size_t at, const struct entry *entry, int64_t now)
 {
     struct host *host = &session->host;
@@ -59,7 +77,7 @@ static void receive_move(struct session *session, int seat, size_t at, const str
     struct error error = {.wording = session->venue->wording};
     struct refusal refusal;
     if (host_accept(host, seat, at, entry, &refusal, &error)) {
-        session_go_on(session, now);
+        go_on_after_move(session, seat, now);
         return;
     }
     session_refuse(session, seat, refusal.code, error.text);

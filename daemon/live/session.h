@@ -20,7 +20,7 @@ struct venue {
     const struct wording *wording;
 };
 
-enum session_clock { CLOCK_JOIN, CLOCK_TURN, CLOCK_CLAIM, CLOCK_COUNT };
+enum session_clock { CLOCK_JOIN, CLOCK_TURN, CLOCK_CLAIM, CLOCK_PAUSE, CLOCK_COUNT };
 
 /* What a seat is still to be told. */
 struct outbox {
@@ -66,8 +66,8 @@ void session_receive(struct session *session, int seat, const struct json_value 
 void session_refuse(struct session *session, int seat, const char *code, const char *reason);
 
 /*
- * A timeout passes or discards for the awaited seat, and an abort ends the game early. Before both seats have joined,
- * either abandons the session; once it is over, neither does anything.
+ * A timeout ends a pause, or passes or discards for the awaited seat; an abort ends the game early. Before both seats
+ * have joined, either abandons the session; once it is over, neither does anything.
  */
 void session_time_out(struct session *session, int64_t now);
 void session_abort(struct session *session, int64_t now);

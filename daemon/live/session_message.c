@@ -1,7 +1,9 @@
-/* All that a seat is ever sent is written here, so this is the file that keeps the opponent's tiles hidden. */
+/* All that a seat is ever sent is written here and in reveal.c, so these two keep the opponent's tiles hidden. */
+#include "live/reveal.h"
 #include "live/session.h"
 #include "record/chain.h"
 #include "record/writer.h"
+#include "render/ending.h"
 #include "render/verdict.h"
 
 static void put_entries(struct json_writer *json, const struct record *record, size_t from, int seat)
@@ -99,7 +101,23 @@ static const char *state_name(const struct session *session)
 {
     if (session_is_over(session))
         return session->is_abandoned ? "abandoned" : "ended";
+    if (host_is_paused(&session->host))
+        return "paused";
     return session->host.frame.in_hand ? "playing" : "joining";
+}
+
+/* These are kept out of `legal`, where a client may take any entry to mean that it is its turn. */
+static void put_endings(struct json_writer *json, const struct host *host, int seat)
+{
+    json_open_array(json, "endings");
+    if (host_allows_ending(host, seat, ACT_DISSOLVE))
+        json_put_text(json, NULL, act_table[ACT_DISSOLVE].name);
+    if (host_allows_ending(host, seat, ACT_RESIGN))
+        json_put_text(json, NULL, act_table[ACT_RESIGN].name);
+    json_close_array(json);
+    if (host->game.dissolver != SEAT_NONE)
+        json_put_integer(json, "dissolve_offered_by", host->game.dissolver);
+    json_put_ending(json, host->game.ending);
 }
 
 static void put_view(struct json_writer *json, const struct session *session, int seat, int64_t now)
@@ -109,11 +127,13 @@ static void put_view(struct json_writer *json, const struct session *session, in
     json_put_text(json, "state", state_name(session));
     json_put_pair(json, "points", host->game.points);
     if (!session_is_over(session)) {
-        json_put_integer(json, "waiting_for", host_awaited(host));
+        if (!host_is_paused(host))
+            json_put_integer(json, "waiting_for", host_awaited(host));
         json_put_integer(json, "ms_left", session->deadline > now ? session->deadline - now : 0);
     }
     if (host->frame.in_hand)
         put_hand_in_play(json, host, seat);
+    put_endings(json, host, seat);
     if (host->last_hand.number)
         json_put_hand_result(json, "last_hand", &host->last_hand, &host->game.rules);
     json_close_object(json);
@@ -135,6 +155,13 @@ static void put_finished_record(struct json_writer *json, const struct session *
     record_free(&record);
 }
 
+/* A winning hand goes with its `settle`, and with every message of the pause that follows. */
+static bool is_reveal_due(const struct host *host, size_t from)
+{
+    bool was_won = host->last_hand.number && host->last_hand.outcome == OUTCOME_WIN;
+    return was_won && (from <= host->last_settle || host_is_paused(host));
+}
+
 void session_put_message(struct session *session, int seat, int64_t now, struct json_writer *json, const char *name)
 {
     const struct record *record = &session->host.record;
@@ -146,6 +173,8 @@ void session_put_message(struct session *session, int seat, int64_t now, struct 
     put_entries(json, record, outbox->from, seat);
     put_legal(json, session, seat);
     put_view(json, session, seat, now);
+    if (is_reveal_due(&session->host, outbox->from))
+        json_put_reveal(json, "reveal", &session->host);
     if (outbox->refusal_code)
         put_refusal(json, outbox);
     if (session->host.frame.ended)

@@ -19,11 +19,12 @@ enum { CLOCK_MAX = 7 * 24 * 3600 * 1000 };
 
 static const struct {
     const char *name;
-    int64_t standard;
+    int64_t standard, least;
 } clocks[CLOCK_COUNT] = {
-    [CLOCK_JOIN] = {.name = "join_ms", .standard = 60000},
-    [CLOCK_TURN] = {.name = "turn_ms", .standard = 30000},
-    [CLOCK_CLAIM] = {.name = "claim_ms", .standard = 10000},
+    [CLOCK_JOIN] = {.name = "join_ms", .standard = 60000, .least = 1},
+    [CLOCK_TURN] = {.name = "turn_ms", .standard = 30000, .least = 1},
+    [CLOCK_CLAIM] = {.name = "claim_ms", .standard = 10000, .least = 1},
+    [CLOCK_PAUSE] = {.name = "pause_ms", .standard = 0, .least = 0},
 };
 
 static bool read_clocks(struct session *session, const struct json_value *object, struct error *error)
@@ -31,7 +32,8 @@ static bool read_clocks(struct session *session, const struct json_value *object
     for (int clock = 0; clock < CLOCK_COUNT; clock++) {
         session->clocks[clock] = clocks[clock].standard;
         if (json_member(object, clocks[clock].name) &&
-            !json_get_integer(object, clocks[clock].name, 1, CLOCK_MAX, &session->clocks[clock], error))
+            !json_get_integer(object, clocks[clock].name, clocks[clock].least, CLOCK_MAX, &session->clocks[clock],
+                              error))
             return false;
     }
     return true;
@@ -40,7 +42,7 @@ static bool read_clocks(struct session *session, const struct json_value *object
 static bool read_header(const struct venue *venue, const struct json_value *terms, const uint8_t commit[HASH_SIZE],
                         int64_t now, struct header *header, struct error *error)
 {
-    static const char *const own[] = {"type", "table", "join_ms", "turn_ms", "claim_ms", NULL};
+    static const char *const own[] = {"type", "table", "join_ms", "turn_ms", "claim_ms", "pause_ms", NULL};
     const char *id = NULL;
     if (!json_get_text(terms, "table", &id, error))
         return false;
@@ -64,14 +66,15 @@ static bool read_header(const struct venue *venue, const struct json_value *term
 static void begin(struct session *session, const struct header *header, const uint8_t secret[SECRET_SIZE])
 {
     host_open(&session->host, header, secret, session->venue->signer);
+    session->host.pauses = session->clocks[CLOCK_PAUSE] > 0;
     session->is_open = true;
     session->deadline = NO_DEADLINE;
 }
 
 bool session_open(struct session *session, const struct json_value *terms, int64_t now, struct error *error)
 {
-    static const char *const members[] = {"type",    "table",   "event",   "note",     "hands", "rules",
-                                          "players", "join_ms", "turn_ms", "claim_ms", NULL};
+    static const char *const members[] = {"type",    "table",   "event",   "note",     "hands",    "rules",
+                                          "players", "join_ms", "turn_ms", "claim_ms", "pause_ms", NULL};
     uint8_t secret[SECRET_SIZE], commit[HASH_SIZE];
     random_bytes(secret, SECRET_SIZE);
     sha256(secret, SECRET_SIZE, commit);

@@ -129,6 +129,7 @@ static void code_outline(struct codec *codec, struct header *header, struct verd
     verdict->has_claimed = code_flag(codec, verdict->has_claimed);
     code_pair(codec, verdict->claimed);
     code_pair(codec, verdict->timeouts);
+    verdict->ending = code_choice(codec, verdict->ending, ENDING_COUNT);
     code_header(codec, header);
     verdict->hand_count = code_count(codec, verdict->hand_count);
     verdict->finding_count = code_count(codec, verdict->finding_count);

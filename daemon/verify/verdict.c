@@ -88,6 +88,7 @@ static bool play_through(const struct record *record, struct verdict *verdict)
     if ((size_t)replay.game.hand.number > verdict->hand_count)
         add_hand(verdict, &replay.game.hand);
     verdict->wall_checked = replay.wall_checked;
+    verdict->ending = replay.game.ending;
     verdict->has_claimed = replay.game.phase == PHASE_ENDED;
     for (int seat = 0; seat < SEAT_COUNT; seat++) {
         verdict->points[seat] = replay.game.points[seat];

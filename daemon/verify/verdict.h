@@ -36,6 +36,7 @@ struct verdict {
     bool has_claimed;
     int64_t claimed[SEAT_COUNT];
     int64_t timeouts[SEAT_COUNT];
+    enum ending ending;
     struct hand_result *hands;
     size_t hand_count, hand_capacity;
     struct finding *findings;

@@ -1,4 +1,7 @@
-/* Before `end`, nothing sent to a seat tells it the opponent's hidden tiles, their salts, or the host's secret. */
+/*
+ * Before `end`, nothing sent to a seat tells it the opponent's hidden tiles, their salts, or the host's secret. The one
+ * exception is a winning hand, once it is settled.
+ */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -34,7 +37,6 @@ static void scramble(struct session *table, int seat, struct chance *chance)
     for (int i = 0; i < WALL_SIZE; i++)
         game->wall.tiles[i] = chance_below(chance, KIND_COUNT);
     memset(&game->seen, 0, sizeof game->seen);
-    memset(&table->host.last_hand.win.held, 0, sizeof(struct tiles));
     memset(table->host.secret, 0, SECRET_SIZE);
     memset(&table->host.seed, 0, sizeof table->host.seed);
 }
@@ -80,6 +82,24 @@ static char *answer(struct session *table, int seat, const struct json_value *me
     return buffer_take(&text);
 }
 
+static bool is_of_last_winning_hand(const struct host *host, const struct entry *entry)
+{
+    const struct entry *settle = host->record.entries + host->last_settle;
+    if (!host->last_hand.number || host->last_hand.winner != entry->move.seat || entry > settle)
+        return false;
+    while (entry->move.act != ACT_SETTLE)
+        entry++;
+    return entry == settle;
+}
+
+static void check_salts(const struct host *host, int seat, const char *text)
+{
+    for (const struct entry *entry = host->record.entries; entry < host->record.entries + host->record.entry_count;
+         entry++)
+        if (entry->move.cover == COVER_SALTED && entry->move.seat != seat && !is_of_last_winning_hand(host, entry))
+            ck_assert_ptr_null(strstr(text, hex_of(entry->salt, SALT_SIZE).text));
+}
+
 static void check_entries(struct watch *watch, const struct host *host, int seat, const char *text)
 {
     static const char *const sealed_members[] = {"act", "seat", "seal", "t", "sig", NULL};
@@ -91,9 +111,11 @@ static void check_entries(struct watch *watch, const struct host *host, int seat
         if (move->seat == seat || (move->act != ACT_DEAL && move->act != ACT_DRAW && move->cover == COVER_OPEN))
             continue;
         ck_assert(json_check_members(&entries->items[i], sealed_members, &(struct error){0}));
-        ck_assert_ptr_null(strstr(text, hex_of(logged[i].salt, SALT_SIZE).text));
+        ck_assert(is_of_last_winning_hand(host, &logged[i]) || !strstr(text, hex_of(logged[i].salt, SALT_SIZE).text));
         watch->hidden_kongs += move->act == ACT_KONG;
     }
+    if (json_member(message, "reveal"))
+        check_salts(host, seat, text);
     ck_assert(!strstr(text, hex_of(host->secret, SECRET_SIZE).text) &&
               !strstr(text, hex_of(host->seed.bytes, HASH_SIZE).text));
     json_free(message);
