@@ -47,7 +47,7 @@ export interface GameRecord extends Header {
 
 /** Something that a seat may do. */
 export interface Move {
-  act: "join" | "discard" | "chow" | "pong" | "kong" | "win" | "pass";
+  act: "join" | "discard" | "chow" | "pong" | "kong" | "win" | "pass" | "dissolve" | "resign";
   seat?: number;
   tile?: Tile;
   tiles?: Tile[];
@@ -62,7 +62,7 @@ export interface Meld {
 
 /** The table as the host shows it to one seat. The members from `hand` to `seats` are there while it is "playing". */
 export interface View {
-  state: "joining" | "playing" | "ended" | "abandoned";
+  state: "joining" | "playing" | "paused" | "ended" | "abandoned";
   points: Points;
   waiting_for?: number;
   ms_left?: number;
@@ -73,17 +73,40 @@ export interface View {
   drawn?: Tile;
   offered?: Tile;
   seats?: { held_count: number; held?: Tile[]; melds: Meld[]; discards: Tile[] }[];
+  /** The ways in which this seat may end the game now. */
+  endings?: ("dissolve" | "resign")[];
+  /** The seat whose offer to dissolve stands. */
+  dissolve_offered_by?: number;
+  ending?: "dissolved" | "resigned";
+  resigned_by?: number;
   last_hand?: {
     hand: number;
     dealer: number;
     wild: Tile;
-    outcome: "win" | "draw" | "abort";
+    outcome: "win" | "draw" | "abort" | "dissolve" | "resign";
     points: Points;
     winner?: number;
     by?: "self_draw" | "discard" | "robbed_kong";
     patterns?: Record<string, number>;
     doubles?: number;
   };
+}
+
+/** A winning hand, for a settlement screen. */
+export interface Reveal {
+  hand: number;
+  winner: number;
+  /** The winning tile; absent from a heavenly win. */
+  tile?: Tile;
+  reading: {
+    shape: "standard" | "pairs" | "unrelated" | "loose";
+    /** `tiles` are the physical tiles, and `faces` what they stand for. */
+    groups: { kind: "run" | "pung" | "kong" | "pair" | "singles"; melded: boolean; tiles: Tile[]; faces: Tile[] }[];
+  };
+  /** The payment step by step, each with the running total. */
+  sum: { item: string; doubles: number; points: number }[];
+  /** The winner's deal and draws in that hand, with their salts. */
+  opened: Entry[];
 }
 
 export interface Refusal {
@@ -98,6 +121,7 @@ export interface HostMessage {
   legal: Move[];
   view: View;
   refused?: Refusal;
+  reveal?: Reveal;
   record?: GameRecord;
 }
 
@@ -183,6 +207,8 @@ export class Seat {
   readonly legal: readonly Move[];
   readonly view: View | undefined;
   readonly refused: Refusal | undefined;
+  /** The last settled hand, if it was won. Its tiles and its total have been checked against the log. */
+  readonly reveal: Reveal | undefined;
   /** The whole record, once the game has ended and it has been checked against the seat's own chain. */
   readonly record: GameRecord | undefined;
 
@@ -193,6 +219,13 @@ export class Seat {
   receive(message: HostMessage): Promise<SeatMessage | undefined>;
   /** Signs one of the `legal` moves, and gives the message to send. Rejects as "stale" if the game moves on first. */
   play(move: Move): Promise<SeatMessage>;
+  /**
+   * Offers to dissolve the game, or agrees if the log's last entry is the opponent's offer. Any other entry makes an
+   * offer lapse. Like `resign`, it may be called out of turn, and gives the message to send.
+   */
+  dissolve(): Promise<SeatMessage>;
+  /** Gives up the game. */
+  resign(): Promise<SeatMessage>;
   /** A message that asks for all that the seat lacks. Send it on each new connection. */
   sync(): SeatMessage;
 }

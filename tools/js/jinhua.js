@@ -226,6 +226,8 @@ const ACTS = new Map(Object.entries(
     pong: { members: { seat, tile } },
     kong: { members: { seat, tile }, hides: "tile" },
     win: { members: { seat } },
+    dissolve: { members: { seat } },
+    resign: { members: { seat } },
     abort: { members: {}, byHost: true },
     settle: { members: { points }, byHost: true },
     end: { members: { points, secret: hex(32) }, byHost: true },
@@ -314,11 +316,89 @@ export const checkSignatures = async (record, replacements) => {
   return toHex(await chain(header, await firstLink(header, primitives), log, primitives));
 };
 
+/** A seat makes these in or out of turn, and in or between hands. @param {{act: string}} move */
+const isEnding = (move) => move?.act === "dissolve" || move?.act === "resign";
+
+/** @param {readonly Api.Entry[]} log @param {(entry: Api.Entry) => boolean} test @param {number} [before] */
+function lastIndex(log, test, before = log.length) {
+  let index = before - 1;
+  while (index >= 0 && !test(log[index])) index--;
+  return index;
+}
+
+/** The last entry that has a place in the order of play. @param {readonly Api.Entry[]} log */
+const lastInFrame = (log) => log[lastIndex(log, (entry) => !isEnding(entry))];
+
 /** Both joins, then hands from `start` to `settle`, then `end`. @param {Api.Entry} entry @param {Api.Entry} [last] */
 function mayFollow(entry, last) {
   if (!last || (last.act === "join" && last.seat === 0)) return entry.act === "join" && entry.seat === (last ? 1 : 0);
+  if (isEnding(entry)) return last.act !== "end";
   const isBetweenHands = last.act === "join" || last.act === "settle";
   return last.act !== "end" && entry.act !== "join" && isBetweenHands === ["start", "end"].includes(entry.act);
+}
+
+// ---- The winning hand ----
+//
+// The host opens the seals of the winner's deal and draws. Those tiles and the winner's claims, less its discards, are
+// the winning hand, so a seat can check what it is shown without knowing the rules.
+
+/**
+ * The tiles that came to the winner, those that it threw, and the last that it drew or claimed.
+ * @param {Api.Entry[]} hand the entries between `start` and `settle`, with the winner's opened @param {number} winner
+ */
+function tally(hand, winner) {
+  /** @type {{taken: unknown[], thrown: unknown[], last?: string}} */
+  const tiles = { taken: [], thrown: [] };
+  /** The loser's tile that may be claimed now. @type {string | undefined} */
+  let offered;
+  for (const { act, seat, tile, tiles: dealt, salt } of hand.filter((entry) => entry.act !== "dissolve")) {
+    const isDiscard = act === "discard" || act === "timeout";
+    const gained = act === "draw" ? tile : offered;
+    offered = undefined;
+    if (seat !== winner && act !== "resign") offered = isDiscard || (act === "kong" && !salt) ? tile : undefined;
+    else if (act === "deal") tiles.taken.push(...(dealt ?? []));
+    else if (isDiscard) tiles.thrown.push(tile);
+    else if (gained) {
+      tiles.taken.push(gained);
+      tiles.last = gained;
+    }
+  }
+  return tiles;
+}
+
+const isReveal = (/** @type {any} */ value) =>
+  list((group) => list(tile, 1, 14)(group?.tiles) && list(tile, 1, 14)(group.faces), 1, 7)(value.reading?.groups) &&
+  list((line) => integer(1)(line?.points), 1, 64)(value.sum) && Array.isArray(value.opened);
+
+/**
+ * Requires that a reveal shows the tiles and the payment that the log holds for the last settled hand.
+ * @param {Api.Reveal} reveal @param {readonly Api.Entry[]} log @param {Api.Primitives} primitives
+ */
+async function checkReveal(reveal, log, primitives) {
+  /** @param {unknown} condition */
+  const requires = (condition) =>
+    demand(condition, "wrong_reveal", "the winning hand that the host shows is not the one that it sealed and paid");
+  const settle = lastIndex(log, ({ act }) => act === "settle");
+  const start = lastIndex(log, ({ act }) => act === "start", settle);
+  requires(settle >= 0 && isReveal(reveal) && seat(reveal.winner));
+  requires(reveal.hand === log.filter(({ act }) => act === "settle").length);
+  requires(reveal.sum[reveal.sum.length - 1].points === log[settle].points?.[reveal.winner]);
+
+  const [hand, opened] = [log.slice(start + 1, settle), [...reveal.opened]];
+  for (const [index, logged] of hand.entries()) {
+    if (logged.seat !== reveal.winner || !["deal", "draw"].includes(logged.act)) continue;
+    const entry = (hand[index] = /** @type {Api.Entry} */ (opened.shift()));
+    requires(entry && !entry.seal);
+    requires((await entryLine(entry, primitives).catch(() => "")) === (await entryLine(logged, primitives)));
+  }
+  const { taken, thrown, last } = tally(hand, reveal.winner);
+  const [{ groups }, wild] = [reveal.reading, log[start].tile];
+  requires(!opened.length && reveal.tile === last);
+  requires(`${taken.sort()}` === `${thrown.concat(...groups.map((group) => group.tiles)).sort()}`);
+  for (const { tiles, faces } of groups) {
+    requires(tiles.length === faces.length);
+    requires(tiles.every((it, i) => it === faces[i] || it === wild || (it === "5z" && faces[i] === wild)));
+  }
 }
 
 // ---- The seat ----
@@ -334,6 +414,7 @@ export class Seat {
   /** @type {Api.Move[]} */ legal = [];
   /** @type {Api.View | undefined} */ view;
   /** @type {Api.Refusal | undefined} */ refused;
+  /** @type {Api.Reveal | undefined} */ reveal;
   /** @type {Api.GameRecord | undefined} */ record;
   /** @type {Uint8Array} */ #head = new Uint8Array();
   /** @type {Promise<unknown>} */ #queue = Promise.resolve();
@@ -369,6 +450,14 @@ export class Seat {
     return this.#inTurn(() => this.#sign(move, at));
   }
 
+  dissolve() {
+    return this.play({ act: "dissolve" });
+  }
+
+  resign() {
+    return this.play({ act: "resign" });
+  }
+
   /** @returns {Api.SeatMessage} */
   sync() {
     return { type: "sync", at: this.log.length };
@@ -389,6 +478,8 @@ export class Seat {
   async #take(message) {
     const { from, entries, legal } = message ?? {};
     demand(integer(0)(from) && Array.isArray(entries) && Array.isArray(legal), "malformed", "not a host's message");
+    // A client that picks among the listed moves must never be led to give up the game.
+    demand(!legal.some(isEnding), "malformed", "the host lists an ending among the seat's moves");
     const header = this.header ?? message.header;
     if (!header || from > this.log.length) return this.sync();
     const start = this.header ? this.#head : await firstLink(header, this.#primitives);
@@ -406,6 +497,7 @@ export class Seat {
     for (const entry of fresh) this.log.push(entry);
     if (from + entries.length < this.log.length) return undefined;
     Object.assign(this, { legal, view: message.view, refused: message.refused });
+    if (message.reveal || fresh.some(({ act }) => act === "settle")) await this.#takeReveal(message.reveal);
     if (message.record && !this.record) await this.#takeRecord(message.record);
     return undefined;
   }
@@ -431,14 +523,23 @@ export class Seat {
 
   /** @param {Api.Header} header @param {number} number @param {Api.Entry[]} fresh */
   #checkFresh(header, number, fresh) {
+    let last = lastInFrame(this.log);
     fresh.forEach((entry, i) => {
       const index = this.log.length + i;
-      demand(mayFollow(entry, fresh[i - 1] ?? this.log[index - 1]), "malformed", `entry ${index} is out of its place`);
+      demand(mayFollow(entry, last), "malformed", `entry ${index} is out of its place`);
+      if (!isEnding(entry)) last = entry;
       demand(!entry.seal || entry.seat !== number, "sealed", `entry ${index} seals the seat's own tiles`);
     });
     const hasJoined = this.log.length + fresh.length > number;
     const hasSecret = header.players[number].commit.toLowerCase() === this.offer.commit;
     demand(hasJoined || hasSecret, "wrong_header", "the header commits to a secret that this seat does not have");
+  }
+
+  /** @param {Api.Reveal} [reveal] */
+  async #takeReveal(reveal) {
+    this.reveal = undefined;
+    if (reveal) await checkReveal(reveal, this.log, this.#primitives);
+    this.reveal = reveal;
   }
 
   /** @param {Api.GameRecord} record */
@@ -452,7 +553,8 @@ export class Seat {
   /** @param {Api.Move} wanted @param {number} at @returns {Promise<Api.SeatMessage>} */
   async #sign(wanted, at) {
     demand(at === this.log.length, "stale", "the game has moved on");
-    const move = this.legal.find((listed) => moveName(listed) === moveName(wanted));
+    /** @type {Api.Move | undefined} */
+    const move = isEnding(wanted) ? { act: wanted.act } : this.legal.find((it) => moveName(it) === moveName(wanted));
     demand(move && this.header, "not_legal", "the move is not one that the host lists for this seat now");
     if (move.act === "pass") return { type: "pass", at };
     /** @type {Api.Entry} */
@@ -465,8 +567,8 @@ export class Seat {
       ...(move.concealed && { salt: toHex(await this.#primitives.random(16)) }),
       t: Math.max(0, Date.now() - Date.parse(this.header.started)) || 0,
     };
-    const isOwn = !checkedAct(entry).byHost && mayFollow(entry, this.log[at - 1]);
-    demand(isOwn, "not_legal", "the host lists a move that no seat could make here");
+    const isOwn = !checkedAct(entry).byHost && mayFollow(entry, lastInFrame(this.log));
+    demand(isOwn, "not_legal", "no seat could make this move here");
     const link = await nextLink(this.#head, entry, this.#primitives);
     return { type: "move", at, entry: { ...entry, sig: toHex(await this.#settings.signer.sign(signedBytes(link))) } };
   }
