@@ -1,4 +1,5 @@
 #include "record/writer.h"
+#include "render/ending.h"
 #include "render/finding.h"
 #include "render/verdict.h"
 #include "render/win.h"
@@ -64,6 +65,7 @@ static void put_play(struct json_writer *json, const struct verdict *verdict, co
     if (verdict->has_claimed)
         json_put_pair(json, "claimed", verdict->claimed);
     json_put_pair(json, "timeouts", verdict->timeouts);
+    json_put_ending(json, verdict->ending);
     json_open_array(json, "hands");
     for (size_t i = 0; i < verdict->hand_count; i++)
         json_put_hand_result(json, NULL, &verdict->hands[i], rules);

@@ -1,4 +1,5 @@
 #include "base/hex.h"
+#include "render/ending.h"
 #include "render/finding.h"
 #include "render/verdict.h"
 #include "words/vocabulary.h"
@@ -46,6 +47,7 @@ void say_verdict(struct buffer *out, const struct wording *wording, const struct
     for (int seat = 0; seat < SEAT_COUNT; seat++)
         summary.names[seat] = *header->parties[seat].name ? header->parties[seat].name : header->parties[seat].account;
     say_verdict_line(out, wording, &summary);
+    say_ending(out, wording, header, verdict->ending);
     for (size_t i = 0; i < verdict->finding_count; i++)
         say_finding_line(out, wording, record, verdict, &verdict->findings[i]);
     if (verdict->status == STATUS_INCOMPLETE && verdict->has_claimed)
