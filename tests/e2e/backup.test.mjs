@@ -51,10 +51,10 @@ for (const calls of ["link,linkat", "link,linkat,renameat2"])
     assert.equal((await onDrive("jinhuad", "backup", "--data", data, join(drive, "copy"))).status, 0);
     await assertSound(["--data", join(drive, "copy")]);
     const path = join(drive, "host.key");
-    assert.equal((await onDrive("jinhua", "keygen", path)).status, 0);
+    assert.equal((await onDrive("jinhua", "keygen", "--out", path)).status, 0);
     const key = readFileSync(path, "utf8");
     assert.match(key, /PRIVATE KEY/);
-    assert.equal((await onDrive("jinhua", "keygen", path)).status, 2);
+    assert.equal((await onDrive("jinhua", "keygen", "--out", path)).status, 2);
     assert.deepEqual([readFileSync(path, "utf8"), readdirSync(drive).sort()], [key, ["copy", "host.key"]]);
   });
 

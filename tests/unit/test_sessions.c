@@ -97,7 +97,7 @@ static const struct {
     {"nonsense", "malformed", "JSON"},
     {"[]", "malformed", "object"},
     {"{\"type\":\"\xff\"}", "malformed", "UTF-8"},
-    {"{\"type\":\"deal\"}", "malformed", "expected open, message, timeout, abort or status"},
+    {"{\"type\":\"deal\"}", "malformed", "expected open, message, timeout, abort, ack or status"},
     {"{\"type\":\"abort\"}", "malformed", "table"},
     {"{\"type\":\"abort\",\"table\":\"t\",\"why\":1}", "malformed", "why"},
     {"{\"type\":\"abort\",\"table\":\"other\"}", "no_table", "no table"},
@@ -170,7 +170,7 @@ static int restored_length(const struct fixture *fixture, size_t length)
     return entries;
 }
 
-START_TEST(a_torn_commit_is_dropped_and_earlier_damage_is_refused)
+START_TEST(a_torn_commit_is_dropped_and_damage_is_refused)
 {
     struct fixture fixture;
     set_up(&fixture);
@@ -181,14 +181,49 @@ START_TEST(a_torn_commit_is_dropped_and_earlier_damage_is_refused)
     ck_assert_int_eq(restored_length(&fixture, whole), 6);
     for (size_t cut = spoken; cut < whole; cut += 3)
         ck_assert_int_eq(restored_length(&fixture, cut), 5);
-    /* Without the two bytes that begin its commit line, the last commit but one is part of the torn one. */
-    size_t marker = spoken - 2 * HASH_SIZE - 3;
-    for (size_t at = 0; at < whole; at += 7) {
+    /* So far it is as version 1 wrote it, with no empty commits. */
+    fixture.journal.data[strlen("jinhua-journal/")] = '1';
+    ck_assert_int_eq(restored_length(&fixture, whole), 6);
+    for (size_t at = 0; at < whole; at += at + 80 < whole ? 7 : 1) {
         fixture.journal.data[at] ^= 0x40;
-        if (at != marker && at != marker + 1)
-            ck_assert_int_eq(restored_length(&fixture, whole), at < spoken ? -1 : 5);
+        ck_assert_int_eq(restored_length(&fixture, whole), -1);
         fixture.journal.data[at] ^= 0x40;
     }
+    /* Zeros are a block that was never written, unless an empty commit shows that it was. */
+    memset(fixture.journal.data + spoken, 0, 20);
+    ck_assert_int_eq(restored_length(&fixture, whole), 5);
+    memset(fixture.journal.data + whole - 80, 0, 80);
+    journal_commit(&fixture.sessions);
+    buffer_add(&fixture.journal, fixture.sessions.journal.data, fixture.sessions.journal.length);
+    ck_assert_int_eq(restored_length(&fixture, fixture.journal.length), -1);
+    tear_down(&fixture);
+}
+
+static bool is_repeated(struct fixture *fixture)
+{
+    commit(fixture);
+    struct sessions sessions = new_sessions(&fixture->rig);
+    ck_assert(journal_restore(&sessions, fixture->journal.data, fixture->journal.length, start, &(struct error){0}));
+    bool is_said = strstr(buffer_text(&sessions.replies), "finished\n") != NULL;
+    sessions_free(&sessions);
+    return is_said;
+}
+
+START_TEST(a_server_that_never_acknowledges_knows_once_it_has_gone_on_for_a_minute)
+{
+    struct fixture fixture;
+    set_up(&fixture);
+    bool acknowledges = _i;
+    if (acknowledges)
+        ask(&fixture, "{\"type\":\"ack\",\"table\":\"earlier\"}");
+    open_and_join(&fixture);
+    sessions_finish(&fixture.sessions, "t", "finished\n");
+    int64_t read_at = start + 10 * NOTICE_PATIENCE_MS;
+    notices_heard_from_server(&fixture.sessions, read_at);
+    notices_heard_from_server(&fixture.sessions, read_at + NOTICE_PATIENCE_MS - 1);
+    ck_assert(is_repeated(&fixture));
+    notices_heard_from_server(&fixture.sessions, read_at + NOTICE_PATIENCE_MS);
+    ck_assert(is_repeated(&fixture) == acknowledges);
     tear_down(&fixture);
 }
 
@@ -216,6 +251,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_bad_line_gets_an_error_and_changes_nothing, 0, COUNT_OF(bad_lines));
     tcase_add_test(tests, opening_twice_is_safe);
     tcase_add_test(tests, the_clocks_run_a_game_to_its_end);
-    tcase_add_test(tests, a_torn_commit_is_dropped_and_earlier_damage_is_refused);
+    tcase_add_test(tests, a_torn_commit_is_dropped_and_damage_is_refused);
+    tcase_add_loop_test(tests, a_server_that_never_acknowledges_knows_once_it_has_gone_on_for_a_minute, 0, 2);
     tcase_add_test(tests, the_journal_stays_bounded);
 }

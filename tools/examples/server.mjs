@@ -41,6 +41,8 @@ createInterface({ input: host.stdout }).on("line", (line) => {
     tables.get(table)?.forEach((player) => player.stream.end());
     tables.delete(table);
   }
+  // A real server pays the game out first, once for each table. Until this, every start of the host repeats the line.
+  if (type === "finished" && host.stdin.writable) tellHost({ type: "ack", table });
 });
 
 /** @param {import("node:http").IncomingMessage} request */

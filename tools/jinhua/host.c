@@ -4,6 +4,8 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -53,7 +55,7 @@ static bool speak(struct service *service)
     return is_said || fail(service->error, "cannot write the output: %s", strerror(errno));
 }
 
-/* A game is closed only after its `finished` has been said, so a crash may repeat that line but never lose it. */
+/* A game is closed only after its `finished` has been said, and that line is then kept: see host/notices.h. */
 static bool finish_round(struct service *service)
 {
     struct sessions *sessions = &service->sessions;
@@ -61,8 +63,12 @@ static bool finish_round(struct service *service)
     queue_take(&service->archive.stored, &stored);
     queue_take(&service->archive.replies, &sessions->replies);
     bool is_done = host_folder_commit(&service->folder, sessions, service->error) && speak(service);
-    for (size_t at = 0; is_done && at < stored.length; at += strlen(stored.data + at) + 1)
-        sessions_close(sessions, stored.data + at);
+    for (size_t at = 0; is_done && at < stored.length;) {
+        const char *id = stored.data + at;
+        const char *line = id + strlen(id) + 1;
+        sessions_finish(sessions, id, line);
+        at += strlen(id) + strlen(line) + 2;
+    }
     buffer_free(&stored);
     if (is_done && sessions->finished_count) {
         queue_add(&service->archive.records, sessions->finished, sessions->finished_count * sizeof *sessions->finished);
@@ -97,6 +103,16 @@ static bool handle_input(struct service *service)
     return true;
 }
 
+/* A pipe or a socket says how much is still in it. A file or a terminal has taken all that was written. */
+static bool has_unread_output(void)
+{
+    struct stat output;
+    int unread = 0;
+    if (fstat(STDOUT_FILENO, &output) == 0 && (S_ISFIFO(output.st_mode) || S_ISSOCK(output.st_mode)))
+        ioctl(STDOUT_FILENO, S_ISFIFO(output.st_mode) ? FIONREAD : TIOCOUTQ, &unread);
+    return unread > 0;
+}
+
 static bool read_input(struct service *service)
 {
     ssize_t got = read(STDIN_FILENO, buffer_room(&service->input, ROUND_BYTES), ROUND_BYTES);
@@ -104,6 +120,8 @@ static bool read_input(struct service *service)
         return errno == EINTR || errno == EAGAIN || file_failed("-", service->error);
     buffer_resize(&service->input, service->input.length + (size_t)got);
     service->has_input = got > 0;
+    if (service->has_input && service->sessions.notices.count && !has_unread_output())
+        notices_heard_from_server(&service->sessions, now_of(service));
     return handle_input(service);
 }
 

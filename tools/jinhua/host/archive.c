@@ -35,30 +35,40 @@ static bool write_record(const char *folder, const char *id, const struct buffer
     return is_written;
 }
 
-static void report_finished(struct record_archive *archive, const struct record *record)
+static void write_finished(const struct record_archive *archive, const struct record *record, struct buffer *text)
 {
     uint8_t digest[HASH_SIZE];
     chain_digest(record, digest);
     char *path = record_path(archive->folder->records_path, record->header.id);
-    struct buffer text = {0};
-    struct json_writer line = reply_begin(&text, "finished", record->header.id);
+    struct json_writer line = reply_begin(text, "finished", record->header.id);
     json_put_hex(&line, "digest", digest, HASH_SIZE);
     json_put_pair(&line, "points", record->entries[record->entry_count - 1].move.points);
     json_put_text(&line, "file", utf8_is_valid(path, strlen(path)) ? path : printable(path).text);
-    record_archive_reply(archive, &line, &text);
+    reply_finish(&line, text);
     free(path);
 }
 
 /* The game server hears of a game as soon as its record is safe, even if the outbox's copy then fails. */
 static bool write_copies(struct record_archive *archive, const struct record *record, const struct buffer *text,
-                         struct error *error)
+                         const struct buffer *finished, struct error *error)
 {
     if (!write_record(archive->folder->records_path, record->header.id, text, error))
         return false;
-    report_finished(archive, record);
+    queue_add(&archive->replies, finished->data, finished->length);
     if (!archive->client)
         return true;
     return write_record(archive->folder->outbox_path, record->header.id, text, error);
+}
+
+static void report_stored(struct record_archive *archive, const char *id, const struct buffer *finished)
+{
+    struct buffer both = {0};
+    buffer_add(&both, id, strlen(id) + 1);
+    buffer_add(&both, finished->data, finished->length + 1);
+    queue_add(&archive->stored, both.data, both.length);
+    buffer_free(&both);
+    /* The uploader finds the game in the folder, and needs only to be woken. */
+    queue_add(&archive->outbox, NULL, 0);
 }
 
 static bool store(struct record_archive *archive, const struct record *record)
@@ -66,17 +76,17 @@ static bool store(struct record_archive *archive, const struct record *record)
     const char *id = record->header.id;
     struct error error = {.wording = archive->wording};
     struct buffer text = {0};
+    struct buffer finished = {0};
     record_write_line(&text, record);
-    bool is_stored = write_copies(archive, record, &text, &error);
-    buffer_free(&text);
-    if (!is_stored) {
+    write_finished(archive, record, &finished);
+    bool is_stored = write_copies(archive, record, &text, &finished, &error);
+    if (is_stored)
+        report_stored(archive, id, &finished);
+    else
         record_archive_report_failure(archive, "store_failed", id, error.text);
-        return false;
-    }
-    queue_add(&archive->stored, id, strlen(id) + 1);
-    /* The uploader finds the game in the folder, and needs only to be woken. */
-    queue_add(&archive->outbox, NULL, 0);
-    return true;
+    buffer_free(&finished);
+    buffer_free(&text);
+    return is_stored;
 }
 
 /* Takes records from the front until one cannot be stored; with `gives_up` it then drops the rest, which the journal

@@ -13,7 +13,7 @@ struct record_archive {
     struct client *client; /* NULL if nothing is uploaded */
 
     struct queue records; /* in: each a struct record, whose entries the archive frees */
-    struct queue stored;  /* out: the ids of records that are on disk, each ending in NUL */
+    struct queue stored;  /* out: each stored record's id and its `finished` line, both ending in NUL */
     struct queue replies; /* out: lines for the game server */
     struct queue outbox;  /* holds nothing, but wakes the uploader */
     pthread_t writer, uploader;

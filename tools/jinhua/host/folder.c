@@ -1,10 +1,8 @@
 #include "host/folder.h"
 
 #include <ctype.h>
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
@@ -23,19 +21,6 @@ static bool make_folder(const char *path, mode_t mode, struct error *error)
 {
     bool is_there = mkdir(path, mode) == 0 ? file_sync_parent(path) : errno == EEXIST;
     return (is_there && access(path, W_OK | X_OK) == 0) || file_failed(path, error);
-}
-
-/* A crash in the middle of file_replace leaves its draft behind. */
-static bool remove_drafts(const char *path, const char *pattern, struct error *error)
-{
-    DIR *folder = opendir(path);
-    if (!folder)
-        return file_failed(path, error);
-    for (const struct dirent *file; (file = readdir(folder));)
-        if (fnmatch(pattern, file->d_name, 0) == 0)
-            unlinkat(dirfd(folder), file->d_name, 0);
-    closedir(folder);
-    return true;
 }
 
 static bool lock_folder(struct host_folder *folder, const char *data, struct error *error)
@@ -61,7 +46,6 @@ static bool load_key(struct host_folder *folder, const char *data, const char *g
 
 bool host_folder_open(struct host_folder *folder, struct call *call)
 {
-    static const char record_drafts[] = "*.json.????????????????.tmp";
     const char *data = call_value(call, "data"), *records = call_value(call, "records");
     struct error *error = &call->error;
     *folder = (struct host_folder){
@@ -73,9 +57,8 @@ bool host_folder_open(struct host_folder *folder, struct call *call)
     };
     return make_folder(data, 0700, error) && lock_folder(folder, data, error) &&
            make_folder(folder->outbox_path, 0700, error) && make_folder(folder->records_path, 0777, error) &&
-           remove_drafts(data, "journal.????????????????.tmp", error) &&
-           remove_drafts(folder->outbox_path, record_drafts, error) &&
-           remove_drafts(folder->records_path, record_drafts, error) &&
+           file_remove_drafts(data, "journal", error) && file_remove_drafts(folder->outbox_path, "*.json", error) &&
+           file_remove_drafts(folder->records_path, "*.json", error) &&
            load_key(folder, data, call_value(call, "host-key"), error);
 }
 
@@ -119,17 +102,29 @@ static bool replace_journal(struct host_folder *folder, struct sessions *session
     return folder->journal >= 0 || file_failed(folder->journal_path, error);
 }
 
+static bool append_commit(const struct host_folder *folder, struct sessions *sessions)
+{
+    journal_commit(sessions);
+    bool is_written = file_write_all(folder->journal, sessions->journal.data, sessions->journal.length);
+    buffer_clear(&sessions->journal);
+    return is_written;
+}
+
 bool host_folder_commit(struct host_folder *folder, struct sessions *sessions, struct error *error)
 {
     if (folder->journal < 0 || journal_is_wasteful(sessions))
         return replace_journal(folder, sessions, error);
     if (sessions->journal.length == 0)
         return true;
-    journal_commit(sessions);
-    bool is_durable = file_write_all(folder->journal, sessions->journal.data, sessions->journal.length) &&
-                      fdatasync(folder->journal) == 0;
-    buffer_clear(&sessions->journal);
-    return is_durable || file_failed(folder->journal_path, error);
+    if (!append_commit(folder, sessions) || fdatasync(folder->journal) != 0)
+        return file_failed(folder->journal_path, error);
+    /* The empty commit shows that the one before it was synced. Nothing may follow half of one, so then the journal is
+     * made anew. */
+    if (!append_commit(folder, sessions)) {
+        close(folder->journal);
+        folder->journal = -1;
+    }
+    return true;
 }
 
 /* An id is any text, so the name has its harmless characters for people, and its hash to tell ids apart. */

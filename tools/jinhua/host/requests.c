@@ -116,6 +116,14 @@ static bool abort_session(struct request *request)
     return true;
 }
 
+/* It has no answer, and may be repeated. */
+static bool acknowledge(struct request *request)
+{
+    notices_acknowledge(request->sessions, request->id);
+    request->hosted = NULL;
+    return true;
+}
+
 static bool report_status(struct request *request)
 {
     sessions_report_status(request->sessions);
@@ -135,6 +143,7 @@ static const struct request_type {
     {.name = "open", .answer = open_session, .names_session = true},
     {.name = "timeout", .answer = time_out, .names_session = true, .members = {"type", "table", "at"}},
     {.name = "abort", .answer = abort_session, .names_session = true, .members = {"type", "table"}},
+    {.name = "ack", .answer = acknowledge, .names_session = true, .members = {"type", "table"}},
     {.name = "status", .answer = report_status, .members = {"type"}},
 };
 
@@ -165,7 +174,7 @@ static bool answer(struct request *request)
     for (size_t i = 0; i < COUNT_OF(request_types); i++)
         if (strcmp(name, request_types[i].name) == 0)
             return answer_as(&request_types[i], request);
-    return fail(&request->error, "type: expected open, message, timeout, abort or status, found \"%s\"",
+    return fail(&request->error, "type: expected open, message, timeout, abort, ack or status, found \"%s\"",
                 printable(name).text);
 }
 

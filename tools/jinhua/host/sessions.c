@@ -29,6 +29,7 @@ void sessions_free(struct sessions *sessions)
         hosted_session_free(sessions->open[i]);
     for (size_t i = 0; i < sessions->finished_count; i++)
         record_free(&sessions->finished[i]);
+    notices_free(&sessions->notices);
     free(sessions->open);
     free(sessions->finished);
     buffer_free(&sessions->journal);
@@ -77,6 +78,14 @@ void sessions_close(struct sessions *sessions, const char *id)
     memmove(sessions->open + place, sessions->open + place + 1, (sessions->open_count - place) * size);
     journal_note_closed(sessions, hosted);
     hosted_session_free(hosted);
+}
+
+void sessions_finish(struct sessions *sessions, const char *id, const char *line)
+{
+    const struct hosted_session *hosted = sessions_find(sessions, id);
+    if (hosted && !hosted->is_acknowledged)
+        notices_keep(sessions, id, line, strcspn(line, "\n"));
+    sessions_close(sessions, id);
 }
 
 struct json_writer reply_begin(struct buffer *out, const char *type, const char *id)

@@ -5,6 +5,7 @@
 #ifndef JINHUA_TOOL_HOST_SESSIONS_H
 #define JINHUA_TOOL_HOST_SESSIONS_H
 
+#include "host/notices.h"
 #include "live/session.h"
 
 enum { REQUEST_LINE_MAX = SEAT_MESSAGE_MAX };
@@ -14,6 +15,7 @@ struct hosted_session {
     struct session session;
     size_t journal_bytes;
     bool is_handed_over; /* its record has been put in `finished` */
+    bool is_acknowledged;
 };
 
 static inline const char *hosted_id(const struct hosted_session *hosted)
@@ -36,6 +38,8 @@ struct sessions {
     struct record *finished;
     size_t finished_count, finished_capacity;
 
+    struct notices notices;
+
     struct hosted_session **open; /* in the order of their ids */
     size_t open_count, open_capacity;
     int64_t line_number;
@@ -57,6 +61,9 @@ void sessions_report_status(struct sessions *sessions);
 
 /* Forgets a game, whose record is safe elsewhere. */
 void sessions_close(struct sessions *sessions, const char *id);
+
+/* The same for a game whose `finished` line has been said. That line is kept until the server knows. */
+void sessions_finish(struct sessions *sessions, const char *id, const char *line);
 
 /* Opens a reply line of this type, about the game unless `id` is NULL, and closes it. */
 struct json_writer reply_begin(struct buffer *out, const char *type, const char *id);
