@@ -1,5 +1,7 @@
 #include "record/writer.h"
 
+#include <string.h>
+
 void json_put_tiles(struct json_writer *json, const char *name, const tile_t *tiles, int count)
 {
     json_open_array(json, name);
@@ -40,8 +42,24 @@ void json_put_move(struct json_writer *json, const char *name, const struct move
     json_close_object(json);
 }
 
+/* Nearly every entry of an imported game is a bare draw or discard. yajl would take five times as long over each. */
+static void put_bare_move(struct json_writer *json, const char *name, const struct move *move)
+{
+    const struct act_info *act = &act_table[move->act];
+    char text[64];
+    char *end = mempcpy(stpcpy(text, "{\"act\":\""), act->name, act->name_length);
+    end = stpcpy(end, move->seat ? "\",\"seat\":1,\"tile\":\"" : "\",\"seat\":0,\"tile\":\"");
+    end = stpcpy(mempcpy(end, tile_names[move->tile], 2), "\"}");
+    json_put_raw(json, name, text, (size_t)(end - text));
+}
+
 void json_put_entry(struct json_writer *json, const char *name, const struct entry *entry, enum record_form form)
 {
+    bool is_bare = entry->move.cover == COVER_OPEN && !entry->time && !entry->is_signed;
+    if (is_bare && act_table[entry->move.act].members == (HAS_SEAT | HAS_TILE)) {
+        put_bare_move(json, name, &entry->move);
+        return;
+    }
     json_open_object(json, name);
     put_move_members(json, &entry->move);
     if (form == FORM_FULL && (act_table[entry->move.act].members & HAS_SECRET))

@@ -100,6 +100,13 @@ void house_rules_init(struct house_rules *rules)
         rules->value[rule] = rule_table[rule].standard;
 }
 
+void house_rules_init_lenient(struct house_rules *rules)
+{
+    house_rules_init(rules);
+    rules->value[RULE_WIN_ON_WILD] = 1;
+    rules->value[RULE_FREE_TIMEOUTS] = 1;
+}
+
 int rule_find(const char *name, size_t length)
 {
     for (int rule = 0; rule < RULE_COUNT; rule++)

@@ -81,6 +81,9 @@ struct house_rules {
 
 void house_rules_init(struct house_rules *rules);
 
+/* The standard rules, but allowing every move within a hand that any house rules allow. */
+void house_rules_init_lenient(struct house_rules *rules);
+
 /* The rule with this name, or RULE_NONE. */
 int rule_find(const char *name, size_t length);
 
