@@ -30,7 +30,9 @@ function sitDown(player) {
   const [table, pair] = [randomUUID(), waiting.splice(0)];
   pair.forEach((each, seat) => Object.assign(each, { table, seat }));
   tables.set(table, pair);
-  tellHost({ type: "open", table, event: "example", hands: 2, players: pair.map((each) => each.offer) });
+  // People need some seconds to read a settlement screen. The example's bots do not.
+  const terms = { event: "example", hands: 2, pause_ms: 100 };
+  tellHost({ type: "open", table, ...terms, players: pair.map((each) => each.offer) });
 }
 
 createInterface({ input: host.stdout }).on("line", (line) => {
