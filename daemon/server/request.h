@@ -85,9 +85,9 @@ bool reply_problem(struct request *request, enum http_status status, const char 
 bool reply_error_with(struct request *request, enum http_status status, const char *name, const struct buffer *value);
 
 /*
- * A 200 reply of any length in bounded memory, for routes in LANE_STREAM. reply_stream_write waits while the client is
- * behind, and gives false once it has gone. Unless `complete`, the end breaks the connection, so that the client
- * cannot take a part for the whole.
+ * A 200 reply of any length in bounded memory, for routes in LANE_STREAM and LANE_DOWNLOAD. reply_stream_write waits
+ * for a slow client only if the disk has no room for what is unsent, and gives false once the client has gone. Unless
+ * `complete`, the end breaks the connection, so that the client cannot take a part for the whole.
  */
 void reply_stream_begin(struct request *request, const char *type);
 bool reply_stream_write(struct request *request, const void *bytes, size_t length);

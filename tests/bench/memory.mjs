@@ -1,5 +1,5 @@
 // The daemon's peak memory under the costliest requests of each kind, against the bound that the manual states.
-import { MiB, conflicting, emptyHands, manyResults, postFrom, transcript, zeros } from "../e2e/costly.mjs";
+import { MiB, conflicting, manyResults, mostFindings, postFrom, wordyFindings, zeros } from "../e2e/costly.mjs";
 import { zstd } from "../e2e/games.mjs";
 import { withDaemon } from "../e2e/harness.mjs";
 import { heading, peakMib, report, shell } from "./kit.mjs";
@@ -12,17 +12,17 @@ export async function measure() {
   heading(`peak memory, with ${CLIENTS.length} clients at once`);
   const [sameId, copies] = await conflicting(10000);
   const longGame = await zstd(await shell("jinhua simulate --games 1 --hands 256"));
-  const starts = await zstd(await transcript(Array(14000).fill({ act: "start", seat: 0, tile: "1m" })));
+  const wordy = await wordyFindings(1, 10000);
   const requests = [
     ["8 MiB of zeros to `/v1/results`", "/v1/results", await zeros("results", 8 * MiB)],
     ["10,000 long results", "/v1/results", await manyResults()],
     ["1 MiB of zeros as the options of standings", "/v1/standings", await zeros("accept", MiB)],
     ["10,000 games with 100 conflicts each", "/v1/games", copies],
     ["2,000 of them", "/v1/games", (await conflicting(2000))[1]],
-    ["10,000 games of 256 empty hands to `/v1/verify`", "/v1/verify", await emptyHands(10000)],
-    ["250 of them", "/v1/verify", await emptyHands(250)],
+    ["65,000 findings with long names to `/v1/verify`", "/v1/verify", await mostFindings()],
+    ["10,000 of them", "/v1/verify", wordy],
+    ["... to `/v1/replay`", "/v1/replay", wordy],
     ["a game of 256 hands to `/v1/replay`", "/v1/replay", longGame],
-    ["14,000 stray entries to `/v1/replay`", "/v1/replay", starts],
     ["32 MiB of blanks", "/v1/games", Buffer.alloc(32 * MiB, " ")],
   ];
   const peakOf = (chosen) =>

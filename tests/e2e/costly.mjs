@@ -39,15 +39,18 @@ export function conflicting(copies) {
   return Promise.all([zstd(games.join("\n")), zstd(games[0].repeat(copies))]);
 }
 
-/** A transcript with this log. */
-export async function transcript(log) {
-  const { record } = await honestGame();
-  const unsigned = (name, value) => (/^(key|commit)$/.test(name) ? undefined : value);
-  return JSON.stringify({ ...record, hands: 256, log }, unsigned);
+/** Transcripts with so many findings each, which all name a player whose name is as long as JSON can make it. */
+export async function wordyFindings(copies, findings) {
+  const { format, id, started } = (await honestGame()).record;
+  const players = [0, 1].map((seat) => ({ name: '"'.repeat(256), account: '"'.repeat(255) + seat }));
+  const log = [{ act: "start", seat: 0, tile: "1m" }, { act: "abort" }];
+  for (let i = 1; i < findings; i++) log.push({ act: "discard", seat: 0, tile: "1m" });
+  return zstd(JSON.stringify({ format, id, started, hands: 1, host: { name: "h" }, players, log }).repeat(copies));
 }
 
-/** Transcripts of 256 hands with no play, whose verdicts are longer than they are. */
-export async function emptyHands(copies) {
-  const hand = [{ act: "start", seat: 0, tile: "1m" }, { act: "abort" }, { act: "settle", points: [0, 0] }];
-  return zstd((await transcript(Array(256).fill(hand).flat())).repeat(copies));
+/** The same, with enough honest games after them that the limit on findings lets so many through. */
+export async function mostFindings() {
+  const { line } = await honestGame();
+  const copies = Math.ceil(900000 / JSON.parse(line).log.length);
+  return Buffer.concat([await wordyFindings(1, 65000), await zstd(line.repeat(copies))]);
 }

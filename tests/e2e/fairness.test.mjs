@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
 import { test } from "node:test";
 
-import { MiB, conflicting, manyResults, postFrom, zeros } from "./costly.mjs";
+import { MiB, conflicting, manyResults, postFrom, wordyFindings, zeros } from "./costly.mjs";
 import { simulate, zstd } from "./games.mjs";
 import { newHost, until, withDaemon } from "./harness.mjs";
 import { head, metric, open } from "./sockets.mjs";
@@ -81,4 +81,12 @@ test("a reply that outgrows its estimate is still held to the budget", () =>
     const [games, copies] = await conflicting(3000);
     assert.equal((await daemon.post("/v1/games", games)).status, 200);
     assert.equal((await daemon.post("/v1/games", copies)).status, 413);
+  }));
+
+test("findings count for as much as their players' names make them", () =>
+  withDaemon({ args: ["--max-upload", "1MiB", "--max-queued", "8MiB"] }, async (daemon) => {
+    for (const path of ["/v1/verify", "/v1/replay"]) {
+      assert.equal((await daemon.post(path, await wordyFindings(1, 1000))).status, 200);
+      assert.match((await daemon.post(path, await wordyFindings(1, 9000))).json.detail, /memory/);
+    }
   }));

@@ -11,7 +11,7 @@ const aptGet = 'echo "apt-get $*"';
 /** Asks for the group on a machine that has only these commands, each given as a line of shell. */
 async function installOn(commands, group = "demo") {
   const bin = temporaryFolder();
-  for (const name of ["xargs", "env", "echo", "true"]) symlinkSync(`/bin/${name}`, join(bin, name));
+  for (const name of ["xargs", "sed", "env", "echo", "true"]) symlinkSync(`/bin/${name}`, join(bin, name));
   for (const [name, line] of Object.entries(commands)) {
     writeFileSync(join(bin, name), `#!/bin/sh\n${line}\n`, { mode: 0o755 });
   }
@@ -55,4 +55,16 @@ test("a Node.js that is too old is named", async () => {
   const [status, output] = await installOn({ node: '[ "$1" = --version ] && echo v12.22.9' }, "example");
   assert.equal(status, 1);
   assert.match(output, /Node.js 18 or later.*\n {2}v12.22.9\n$/);
+});
+
+test("where Node.js is or would be too old, the supported releases are named and nothing is installed", async () => {
+  const offering = (version) => ({ "apt-cache": `echo "  Candidate: ${version}~dfsg-1"` });
+  const installWith = (commands) => installOn({ id: "echo 0", "apt-get": aptGet, ...commands }, "bench");
+  for (const commands of [{ node: "echo v12.22.9" }, offering("12.22.9")]) {
+    const [status, output] = await installWith(commands);
+    assert.equal(status, 1);
+    assert.match(output, /Debian 12 and Ubuntu 24\.04/);
+    assert.doesNotMatch(output, /^apt-get install/m);
+  }
+  assert.match((await installWith(offering("18.19.1")))[1], /^apt-get install .* nodejs/m);
 });

@@ -8,11 +8,12 @@
 #include "store/read.h"
 
 /* About what each adds to the reply, and to its compressed copy. */
-enum { BYTES_FOR_STEP = 200, BYTES_FOR_FINDING = 300 };
+enum { BYTES_FOR_STEP = 200 };
 
 static void reply_replay(struct request *request, const struct record *record, const struct verdict *verdict)
 {
-    if (!request_hold(request, BYTES_FOR_STEP * record->entry_count + BYTES_FOR_FINDING * verdict->finding_count))
+    size_t findings_bytes = findings_reply_bytes(&record->header, verdict->finding_count);
+    if (!request_hold(request, BYTES_FOR_STEP * record->entry_count + findings_bytes))
         return;
     struct buffer body = {0};
     struct json_writer json = json_begin(&body);

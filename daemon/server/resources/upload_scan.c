@@ -1,12 +1,24 @@
 #include "server/resources/upload_scan.h"
 
+#include <string.h>
 #include <sys/param.h>
 
 /* A log can be made to have a finding at every entry, and a finding's words take ten times an entry's. */
 enum { FINDINGS_FREE = 10000, ENTRIES_FOR_A_FINDING = 16, FINDINGS_MAX = 65536 };
 
 /* About what each adds to the reply, receipt included. */
-enum { BYTES_FOR_ITEM = 512, BYTES_FOR_VERDICT = 2560, BYTES_FOR_ENTRY = 2, BYTES_FOR_FINDING = 256 };
+enum { BYTES_FOR_ITEM = 512, BYTES_FOR_VERDICT = 2560, BYTES_FOR_ENTRY = 2, BYTES_FOR_FINDING = 320 };
+
+/* A finding may name two players, and JSON may double each byte of a name. */
+enum { BYTES_FOR_NAME_BYTE = 4 };
+
+size_t findings_reply_bytes(const struct header *header, size_t count)
+{
+    size_t longest = 0;
+    for (int party = 0; party < PARTY_COUNT; party++)
+        longest = MAX(longest, strlen(header->parties[party].name) + strlen(header->parties[party].account));
+    return count * (BYTES_FOR_FINDING + BYTES_FOR_NAME_BYTE * longest);
+}
 
 bool upload_scan_will_judge(const struct upload_scan *scan, const struct record *record)
 {
@@ -36,9 +48,11 @@ static size_t scan_record(struct upload_scan *scan, struct record *record)
     for (size_t i = 0; i < record->entry_count; i++)
         scan->weight.signatures += record->entries[i].is_signed;
     scan->entries += record->entry_count;
-    scan->longest_log_bytes = MAX(scan->longest_log_bytes, record->entry_count * sizeof *record->entries);
     scan->findings += scan->verdict.finding_count;
-    return BYTES_FOR_VERDICT + BYTES_FOR_ENTRY * record->entry_count + BYTES_FOR_FINDING * scan->verdict.finding_count;
+    size_t findings_bytes = findings_reply_bytes(&record->header, scan->verdict.finding_count);
+    scan->longest_log_bytes = MAX(scan->longest_log_bytes, record->entry_count * sizeof *record->entries);
+    scan->longest_findings_bytes = MAX(scan->longest_findings_bytes, findings_bytes);
+    return BYTES_FOR_VERDICT + BYTES_FOR_ENTRY * record->entry_count + findings_bytes;
 }
 
 static bool take_item(void *context, const struct read_item *item)
@@ -67,6 +81,8 @@ bool upload_scan_read(struct upload_scan *scan, request_handler *again)
     verdict_free(&scan->verdict);
     if (!is_read || scan->has_failed)
         return false;
+    /* A verdict is written in its slice, and then copied into the reply. */
+    scan->peak_bytes += scan->longest_findings_bytes;
     return upload_check_findings(scan->request, scan->findings, scan->entries);
 }
 

@@ -19,7 +19,7 @@ struct upload_scan {
     size_t longest_log_bytes; /* one record at a time is not packed */
 
     struct verdict verdict;
-    size_t last_reply_bytes;
+    size_t last_reply_bytes, longest_findings_bytes;
     bool has_failed;
 };
 
@@ -29,6 +29,9 @@ bool upload_scan_will_judge(const struct upload_scan *scan, const struct record 
 bool upload_scan_read(struct upload_scan *scan, request_handler *again);
 
 void upload_scan_free(struct upload_scan *scan);
+
+/* About what so many findings of this game take in a reply. */
+size_t findings_reply_bytes(const struct header *header, size_t count);
 
 /* Requires no more findings than so many entries may have. Past that it is 413. */
 bool upload_check_findings(struct request *request, size_t findings, size_t entries);
