@@ -5,9 +5,12 @@
 #include "base/codec.h"
 #include "record/play.h"
 
-/* A blob is this byte, five hashes and keys, the numbers below as codec_signed writes them, and eight strings with
- * their NULs. */
-enum { SUMMARY_VERSION = 1 };
+/*
+ * A blob is its version in a byte, five hashes and keys, the numbers below as codec_signed writes them, and eight
+ * strings with their NULs. Version 2 then has the ending. A game without one is still packed as version 1, so that it
+ * gives the very bytes that are stored for it.
+ */
+enum { SUMMARY_VERSION = 1, SUMMARY_VERSION_WITH_ENDING = 2 };
 
 enum {
     AT_TIME,
@@ -84,7 +87,7 @@ void summary_pack(struct buffer *out, const struct record *record, const struct 
     const char *texts[] = {header->event,   header->id,         header->started, parties[0].account,
                            parties[0].name, parties[1].account, parties[1].name, NULL};
     count_verdict(verdict, header->form, numbers);
-    buffer_add(out, &(uint8_t){SUMMARY_VERSION}, 1);
+    buffer_add(out, &(uint8_t){verdict->ending ? SUMMARY_VERSION_WITH_ENDING : SUMMARY_VERSION}, 1);
     for (int i = 0; i < BINARY_COUNT; i++)
         buffer_add(out, binaries[i], HASH_SIZE);
     for (int i = 0; i < NUMBER_COUNT; i++)
@@ -93,6 +96,8 @@ void summary_pack(struct buffer *out, const struct record *record, const struct 
         buffer_add(out, *text, strlen(*text) + 1);
     rules_describe(out, &header->rules);
     buffer_add(out, "", 1);
+    if (verdict->ending)
+        codec_number(&(struct codec){.out = out}, verdict->ending, ENDING_COUNT - 1);
 }
 
 static bool unpack_numbers(struct codec *cursor, struct summary *summary)
@@ -133,6 +138,12 @@ static bool unpack_texts(struct codec *cursor, struct summary *summary)
         **text = (const char *)cursor->at;
         cursor->at = end + 1;
     }
+    return true;
+}
+
+static bool unpack_ending(struct codec *cursor, uint8_t version, struct summary *summary)
+{
+    summary->ending = version == SUMMARY_VERSION ? ENDING_NONE : (enum ending)codec_number(cursor, 0, ENDING_COUNT - 1);
     return codec_done(cursor);
 }
 
@@ -148,7 +159,8 @@ static void tell_signers(struct summary *summary)
 bool summary_unpack(const void *blob, size_t length, struct summary *summary, struct error *error)
 {
     const uint8_t *bytes = blob;
-    if (length <= 1 + BINARY_COUNT * HASH_SIZE || bytes[0] != SUMMARY_VERSION)
+    if (length <= 1 + BINARY_COUNT * HASH_SIZE ||
+        (bytes[0] != SUMMARY_VERSION && bytes[0] != SUMMARY_VERSION_WITH_ENDING))
         return fail(error, "a stored verdict is damaged");
     struct codec cursor = codec_reader(bytes + 1, length - 1);
     const uint8_t **binaries[BINARY_COUNT] = {&summary->digest, &summary->host, &summary->fingerprint,
@@ -156,13 +168,14 @@ bool summary_unpack(const void *blob, size_t length, struct summary *summary, st
     for (int i = 0; i < BINARY_COUNT; i++, cursor.at += HASH_SIZE)
         *binaries[i] = cursor.at;
     tell_signers(summary);
-    return (unpack_numbers(&cursor, summary) && unpack_texts(&cursor, summary)) ||
+    return (unpack_numbers(&cursor, summary) && unpack_texts(&cursor, summary) &&
+            unpack_ending(&cursor, bytes[0], summary)) ||
            fail(error, "a stored verdict is damaged");
 }
 
 bool summaries_agree(const struct summary *a, const struct summary *b)
 {
-    return a->status == b->status && a->findings == b->findings && a->hands == b->hands &&
+    return a->status == b->status && a->findings == b->findings && a->hands == b->hands && a->ending == b->ending &&
            memcmp(a->points, b->points, sizeof a->points) == 0 && memcmp(a->counts, b->counts, sizeof a->counts) == 0;
 }
 

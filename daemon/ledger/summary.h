@@ -36,6 +36,7 @@ struct summary {
     enum status status; /* never `consistent`: a table decides for itself whom it trusts */
     uint32_t findings;  /* bit n: a finding with code n */
     uint32_t hands;     /* won or drawn */
+    enum ending ending;
     int64_t points[SEAT_COUNT];
     struct seat_counts counts[SEAT_COUNT];
 };

@@ -86,23 +86,48 @@ static bool set_roster(struct table_options *options, const char *text, struct e
     return read_json_text(options, text, read_roster, error);
 }
 
-bool findings_from_text(const char *text, uint32_t *findings, struct error *error)
+static bool codes_from_text(const char *text, int (*code_named)(const char *, size_t), uint32_t *codes,
+                            struct error *error)
 {
     for (text += strspn(text, LIST_SEPARATORS); *text; text += strspn(text, LIST_SEPARATORS)) {
         size_t length = strcspn(text, LIST_SEPARATORS);
-        int code = finding_named(text, length);
+        int code = code_named(text, length);
         if (code < 0)
             return fail(error, "expected a finding's code, such as aborted, found \"%s\"",
                         printable_bytes(text, length).text);
-        *findings |= UINT32_C(1) << code;
+        *codes |= UINT32_C(1) << code;
         text += length;
     }
     return true;
 }
 
+bool findings_from_text(const char *text, uint32_t *findings, struct error *error)
+{
+    return codes_from_text(text, finding_named, findings, error);
+}
+
+/* People name a resignation by the verdict's word or by the act's. */
+static int acceptable_named(const char *name, size_t length)
+{
+    struct span word = {.text = name, .length = length};
+    if (span_is(word, ending_names[ENDING_SEAT0_RESIGNED]) || span_is(word, act_table[ACT_RESIGN].name))
+        return ACCEPT_RESIGNED;
+    return finding_named(name, length);
+}
+
+bool accepted_from_text(const char *text, uint32_t *accept, struct error *error)
+{
+    return codes_from_text(text, acceptable_named, accept, error);
+}
+
+bool accepts_ending(uint32_t accept, enum ending ending)
+{
+    return ending_resigner(ending) == SEAT_NONE || accept >> ACCEPT_RESIGNED & 1;
+}
+
 static bool set_accept(struct table_options *options, const char *text, struct error *error)
 {
-    return findings_from_text(text, &options->accept, error);
+    return accepted_from_text(text, &options->accept, error);
 }
 
 static bool set_signed_by(struct table_options *options, const char *text, struct error *error)
@@ -253,6 +278,8 @@ void json_put_finding_names(struct json_writer *json, const char *name, uint32_t
     for (int code = 0; code < FINDING_CODE_COUNT; code++)
         if (findings >> code & 1)
             json_put_text(json, NULL, finding_table[code].name);
+    if (findings >> ACCEPT_RESIGNED & 1)
+        json_put_text(json, NULL, ending_names[ENDING_SEAT0_RESIGNED]);
     json_close_array(json);
 }
 

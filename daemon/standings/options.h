@@ -8,6 +8,11 @@
 /* As JSON, nearly all of it the roster. */
 enum { OPTIONS_BYTES_MAX = 2 << 20 };
 
+/* `accept` is a set of findings' codes, and this one more. */
+enum { ACCEPT_RESIGNED = 31 };
+
+_Static_assert((int)FINDING_CODE_COUNT <= ACCEPT_RESIGNED, "a finding would be taken for a resignation");
+
 /*
  * Zero has no option. The caller frees it, after a failure too.
  *
@@ -21,7 +26,7 @@ struct table_options {
     struct instant from, to;
     struct house_rules rules;
     struct roster roster;
-    uint32_t accept;           /* bit n: the finding with code n */
+    uint32_t accept;           /* bit n: the finding with code n, or ACCEPT_RESIGNED */
     bool needs_all_signatures; /* signed_by=all */
     uint8_t supersedes[HASH_SIZE];
 
@@ -54,6 +59,12 @@ void json_put_described_rules(struct json_writer *json, const char *name, const 
 
 /* Adds the codes in a list with commas to a set. */
 bool findings_from_text(const char *text, uint32_t *findings, struct error *error);
+
+/* The same for `accept`, whose list may also have "resigned". */
+bool accepted_from_text(const char *text, uint32_t *accept, struct error *error);
+
+/* Whether a game that ended in this way may count without a referee's ruling. */
+bool accepts_ending(uint32_t accept, enum ending ending);
 
 bool options_cover_time(const struct table_options *options, struct instant started);
 

@@ -20,6 +20,7 @@ const char *const bar_names[BAR_COUNT] = {
     [BAR_FINDINGS] = "findings",     [BAR_EXCLUDED] = "excluded",
     [BAR_OUTRULED] = "outruled",     [BAR_HOST_SIGNED] = "host_signed",
     [BAR_ID_TAKEN] = "id_taken",     [BAR_DOUBTFUL_ACCOUNT] = "doubtful_account",
+    [BAR_RESIGNED] = "resigned",
 };
 
 struct work {
@@ -129,7 +130,8 @@ static uint32_t reasons_to_hold(const struct work *work, const struct candidate 
     bool lacks_signatures = work->options->needs_all_signatures && game->signed_by != SIGNED_BY_ALL;
     return candidate->in_conflict << BAR_CONFLICT | (strcmp(game->rules, work->table->rules) != 0) << BAR_OTHER_RULES |
            !on_roster << BAR_OFF_ROSTER | !trust_has(work->trust, game->host) << BAR_UNTRUSTED_HOST |
-           is_faulty << BAR_FINDINGS | lacks_signatures << BAR_HOST_SIGNED;
+           is_faulty << BAR_FINDINGS | lacks_signatures << BAR_HOST_SIGNED |
+           !accepts_ending(work->options->accept, game->ending) << BAR_RESIGNED;
 }
 
 static void treat_as_ruled(const struct candidate *candidate, struct table_game *game)

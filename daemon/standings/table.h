@@ -29,6 +29,7 @@ enum bar {
     BAR_HOST_SIGNED,
     BAR_ID_TAKEN, /* by a result of another game */
     BAR_DOUBTFUL_ACCOUNT,
+    BAR_RESIGNED,
     BAR_COUNT,
 };
 

@@ -34,6 +34,7 @@ static const char *const bar_titles[BAR_COUNT] = {
     [BAR_DOUBTFUL_ACCOUNT] = PHRASE("an account differs from another only by leading zeros or full-width digits"),
     [BAR_OUTRULED] = PHRASE("a ruled game with this id counts instead"),
     [BAR_HOST_SIGNED] = PHRASE("the players did not sign it"),
+    [BAR_RESIGNED] = PHRASE("a resignation needs a referee"),
 };
 
 const char *treatment_title(const struct wording *wording, enum treatment treatment)

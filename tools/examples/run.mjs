@@ -39,7 +39,7 @@ try {
   const server = await start(process.execPath, [serverFile, jinhua, join(folder, "host"), keyFile]);
 
   const [record] = await Promise.all([
-    play(server, { name: "王芳", account: "0001", hostKey }),
+    play(server, { name: "王芳", account: "0001", hostKey }, console.log),
     play(server, { name: "Lin Wei", account: "0002", hostKey }),
   ]);
   const { verdict } = await upload(daemon, record);

@@ -28,7 +28,7 @@ static bool read_style(struct call *call, struct results_style *style, uint32_t 
             return fail_at(error, "--%s", defaults[i]);
     }
     for (size_t i = 0; call_value_at(call, "accept", i); i++)
-        if (!findings_from_text(call_value_at(call, "accept", i), accept, error))
+        if (!accepted_from_text(call_value_at(call, "accept", i), accept, error))
             return fail_at(error, "--%s", "accept");
     if (order && strcmp(order, "dmy") != 0 && strcmp(order, "mdy") != 0)
         return fail(error, "--date-order must be dmy or mdy");

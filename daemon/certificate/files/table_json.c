@@ -62,6 +62,14 @@ static const char *signers_of(const struct table_game *game)
     return is_host_signed(game) ? "host" : "all";
 }
 
+static void put_ending(struct json_writer *json, const struct vocabulary *words, enum ending ending)
+{
+    if (ending)
+        json_put_text(json, "ending", term_of(words->endings, ending)->name);
+    if (ending_resigner(ending) != SEAT_NONE)
+        json_put_integer(json, "resigned_by", ending_resigner(ending));
+}
+
 void files_put_game(struct json_writer *json, const struct vocabulary *words, const struct table_game *game)
 {
     json_open_object(json, NULL);
@@ -79,6 +87,7 @@ void files_put_game(struct json_writer *json, const struct vocabulary *words, co
     if (game->summary) {
         json_put_hex(json, "digest", game->summary->digest, HASH_SIZE);
         json_put_hex(json, "host", game->summary->host, KEY_SIZE);
+        put_ending(json, words, game->summary->ending);
     } else {
         json_put_text(json, "digest", NULL);
         json_put_text(json, "host", NULL);

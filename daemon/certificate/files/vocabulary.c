@@ -96,6 +96,9 @@ void files_say_reason(struct buffer *out, const struct vocabulary *words, const 
     } else {
         buffer_add_text(out, translate(wording, words->why_verified));
     }
+    if (game->summary && game->summary->ending && !game->ruling)
+        buffer_printf(out, "%s%s", semicolon(wording),
+                      translate(wording, term_of(words->endings, game->summary->ending)->title));
     if (is_host_signed(game) && !game->ruling)
         buffer_printf(out, "%s%s", semicolon(wording), translate(wording, words->host_word));
 }
@@ -174,6 +177,8 @@ bool files_can_show(const struct vocabulary *words, const struct table *table)
         treatments |= UINT32_C(1) << game->treatment;
         bars |= game->bars;
         if (is_host_signed(game) && !words->host_word)
+            return false;
+        if (game->summary && game->summary->ending && !words->endings)
             return false;
         if (game->summary) {
             findings |= game->summary->findings;

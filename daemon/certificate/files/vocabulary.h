@@ -17,6 +17,7 @@ struct vocabulary {
     const char *table_format;
     const char *const *options; /* those that a certificate may have */
     const struct term *statistics, *treatments, *bars, *findings, *decisions;
+    const struct term *endings; /* NULL in a version that has none */
     const char *const *rules;
     const char *why_replaced, *why_recomputed, *why_verified;
     const char *host_word; /* what is said of a host-signed game; NULL in a version that has none, and no signed_by */

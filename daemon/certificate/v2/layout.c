@@ -84,7 +84,7 @@ static void put_options(struct page *page, const struct table_options *options)
     }
     if (options->accept) {
         files_say_findings(&page->scratch, page->words, options->accept);
-        page_put_fact(page, "Findings that were let count");
+        page_put_fact(page, "Let count without a ruling");
     }
     if (options->needs_all_signatures) {
         say(&page->scratch, page->wording, "the host's and both players'");

@@ -41,6 +41,7 @@ static const struct term bars[] = {
     {.value = BAR_UNTRUSTED_HOST, .name = "untrusted_host", .title = PHRASE("its host is not trusted")},
     {.value = BAR_FINDINGS, .name = "findings", .title = PHRASE("it has findings")},
     {.value = BAR_HOST_SIGNED, .name = "host_signed", .title = PHRASE("the players did not sign it")},
+    {.value = BAR_RESIGNED, .name = "resigned", .title = PHRASE("a resignation needs a referee")},
     {.value = BAR_ID_TAKEN, .name = "id_taken", .title = PHRASE("a result of another game has this id")},
     {.value = BAR_DOUBTFUL_ACCOUNT,
      .name = "doubtful_account",
@@ -70,6 +71,14 @@ static const struct term findings[] = {
     {.value = FINDING_BAD_COMMIT, .name = "bad_commit"},
     {.value = FINDING_WRONG_TOTAL, .name = "wrong_total"},
     {.value = FINDING_WRONG_LENGTH, .name = "wrong_length"},
+    {.value = ACCEPT_RESIGNED, .name = "resigned"}, /* only ever in `accept` */
+    {0},
+};
+
+static const struct term endings[] = {
+    {.value = ENDING_DISSOLVED, .name = "dissolved", .title = PHRASE("dissolved by agreement")},
+    {.value = ENDING_SEAT0_RESIGNED, .name = "resigned", .title = PHRASE("the first player resigned")},
+    {.value = ENDING_SEAT1_RESIGNED, .name = "resigned", .title = PHRASE("the second player resigned")},
     {0},
 };
 
@@ -115,6 +124,12 @@ static const char *const rule_names[] = {
     "sea_tiles",
     "dealer_keeps",
     "win_on_wild",
+    "self_draw_doubles",
+    "dealer_doubles",
+    "max_points",
+    "min_doubles",
+    "home_each",
+    "free_timeouts",
     NULL,
 };
 
@@ -127,6 +142,7 @@ const struct vocabulary v2_words = {
     .bars = bars,
     .findings = findings,
     .decisions = decisions,
+    .endings = endings,
     .rules = rule_names,
     .why_replaced = PHRASE("an attested result has this id"),
     .why_recomputed = PHRASE("the computed points count"),

@@ -5,6 +5,7 @@
 #include "common/inputs.h"
 #include "record/reader.h"
 #include "render/verdict.h"
+#include "standings/options.h"
 
 enum { PIECE_SIZE = 64 << 10 };
 
@@ -62,12 +63,14 @@ static bool replays_well(struct input_reading *reading, const struct record *rec
     bool is_good = verdict->status >= STATUS_FLAGGED;
     for (size_t i = 0; i < verdict->finding_count; i++)
         is_good &= reading->accept >> verdict->findings[i].code & 1;
-    if (is_good)
+    if (is_good && accepts_ending(reading->accept, verdict->ending))
         return true;
     struct buffer out = {0};
     say_verdict(&out, call->wording, record, verdict);
     fputs(out.data, stderr);
     buffer_free(&out);
+    if (is_good)
+        return fail(&call->error, "a player resigned; with --accept resigned, its points count as they stood");
     return fail(&call->error, "it does not replay cleanly; with --accept CODE, its computed points count all the same");
 }
 

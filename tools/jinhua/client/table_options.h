@@ -16,7 +16,7 @@
     {"roster", "FILE", PHRASE("the entrants: CSV with the columns account and key, or JSON")}, \
     ENCODING_OPTION, \
     {"signed-by", "WHO", PHRASE("all: hold games that the players did not sign; host, the default: count them")}, \
-    {"accept", "CODE", PHRASE("let games with this finding count, such as aborted"), .repeats = true}
+    {"accept", "CODE", PHRASE("let games count that have this finding, such as aborted, or were resigned"), .repeats = true}
 // clang-format on
 
 /* POSTs the call's table options. On failure call->error says why; the caller frees reply->body either way. */
