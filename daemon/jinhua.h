@@ -42,8 +42,9 @@ int64_t jinhua_now(void);
 /*
  * Replays the records in plain, zstd or gzip bytes, and returns their verdicts as JSON Lines. `trusted` lists host keys
  * in hex, separated by commas or spaces, or is NULL. `*verified`, unless NULL, says whether there is a record and all
- * are "verified". A record that cannot be read has a "malformed" verdict. The call fails only on a bad key, or past
- * 256 MiB unpacked, 10,000 records or 16 MiB a record.
+ * are "verified"; a game that only the host signed is "vouched" at best, and leaves it false. Unless a verdict has
+ * "trusted": true, anyone could have made its record, and its findings prove nothing. A record that cannot be read has
+ * a "malformed" verdict. The call fails only on a bad key, or past 256 MiB unpacked, 10,000 records or 16 MiB a record.
  */
 char *jinhua_verify(const void *bytes, size_t length, const char *trusted, const char *lang, bool *verified,
                     jinhua_error *error);

@@ -1,5 +1,6 @@
 // Records that only the host signs: from the format to a checked bundle.
 import assert from "node:assert/strict";
+import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -24,6 +25,17 @@ test("a host-signed record is vouched with trust, and consistent without", async
   assert.deepEqual([trusted.status, trusted.signed_by, trusted.wall_checked], ["vouched", "host", false]);
   assert.deepEqual([untrusted.status, untrusted.signed_by, untrusted.digest], ["consistent", "host", trusted.digest]);
   assert.equal((await jinhua(["verify", "--trust", vectorHost, "-"], { input: asLines([record]) })).status, 0);
+});
+
+test("the manual's worked example chains to the record's digest", async () => {
+  const manual = readFileSync(join(root, "schema/record.md"), "utf8");
+  const block = (name) => manual.split(`text host-signed-${name}\n`)[1].split("`")[0];
+  let link = Buffer.alloc(0);
+  for (const row of block("links").trimEnd().split("\n")) {
+    link = createHash("sha256").update(link).update(row.slice(66) || block("header")).digest();
+    assert.equal(link.toString("hex"), row.slice(0, 64));
+  }
+  assert.equal((await verdictsOf([asHostSigned(full)]))[0].digest, link.toString("hex"));
 });
 
 test("simulated records are those that the manual's recipe gives, and conflict with no full ones", async () => {
@@ -129,7 +141,8 @@ test("they are stored, found, ruled on, counted and bundled, always as the host'
     assert.match((await daemon.get("/metrics")).text, /outcome="vouched"} 3\n/);
     const signers = async (status) =>
       (await daemon.get(`/v1/games?status=${status}`)).json.games.map((game) => game.signed_by).join();
-    assert.deepEqual(await Promise.all(["vouched", "flagged", "verified"].map(signers)), ["host,host,host", "host", "all"]);
+    const found = await Promise.all(["vouched", "flagged", "verified"].map(signers));
+    assert.deepEqual(found, ["host,host,host", "host", "all"]);
     assert.match((await daemon.jinhua(["games", "--status", "flagged"])).stdout, /\[the host's word\] flagged/);
 
     const standings = async (query = "") => (await daemon.get(`/v1/standings?event=simulated${query}`)).json;

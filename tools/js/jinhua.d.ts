@@ -172,7 +172,14 @@ export interface UploadSettings {
 
 export interface UploadResult {
   stored: "new" | "duplicate";
-  verdict: { status: "verified" | "flagged"; digest: Hex; points: Points; findings: object[] };
+  verdict: {
+    status: "verified" | "vouched" | "flagged";
+    /** "host" means that the moves and the shuffle are the host's word. */
+    signed_by: "all" | "host";
+    digest: Hex;
+    points: Points;
+    findings: object[];
+  };
   receipt: string;
 }
 

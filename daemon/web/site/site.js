@@ -43,7 +43,7 @@ function gamePage(main, digest, [replay, stored]) {
   const container = box("");
   const evidence = card(
     say("Check it yourself"),
-    hint(say("The record holds every signed move, and the receipt proves that this verdict is in the ledger.")),
+    hint(say("The record holds every move and signature, and the receipt proves that this verdict is in the ledger.")),
     box(
       "actions",
       el(
