@@ -59,6 +59,20 @@ static const char *bearer_token(const struct request *request)
     return header + strlen(scheme) + strspn(header + strlen(scheme), " ");
 }
 
+static bool token_allows(const struct request *request, const char *token, enum access access)
+{
+    const struct config *config = request->config;
+    return token_is(token, store_admin_token(request->store)) ||
+           (access == ACCESS_READ && token_is_among(token, &config->read_tokens)) ||
+           (access == ACCESS_UPLOAD && token_is_among(token, &config->upload_tokens));
+}
+
+bool access_has_read_token(const struct request *request)
+{
+    const char *token = bearer_token(request);
+    return token && token_allows(request, token, ACCESS_READ);
+}
+
 bool access_check(struct request *request, enum access access)
 {
     const struct config *config = request->config;
@@ -68,9 +82,7 @@ bool access_check(struct request *request, enum access access)
     const char *token = bearer_token(request);
     if (!token)
         return reply_problem(request, HTTP_401_UNAUTHORIZED, "this needs a token, as Authorization: Bearer TOKEN");
-    if (token_is(token, store_admin_token(request->store)) ||
-        (access == ACCESS_READ && token_is_among(token, &config->read_tokens)) ||
-        (access == ACCESS_UPLOAD && token_is_among(token, &config->upload_tokens)))
+    if (token_allows(request, token, access))
         return true;
     return reply_problem(request, HTTP_401_UNAUTHORIZED, "the token is wrong, or does not allow this");
 }

@@ -138,7 +138,7 @@ static void settle_conflicts(struct batch *batch)
     for (size_t i = 0; has_conflict && i < batch->count; i++) {
         struct item *item = batch->slots[i].item;
         if (item->kind == ITEM_GAME)
-            conflicts_list(batch->sql, item->game, &item->outcome.conflicts);
+            conflicts_list(batch->sql, item->game, item->summary.players, &item->outcome.conflicts);
     }
 }
 

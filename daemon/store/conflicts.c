@@ -66,23 +66,41 @@ void conflicts_enter(struct sql *sql, const struct summary *summary, int64_t gam
 /* A game that shares both keys comes twice. */
 static void take_conflict(void *context, struct sql_values row)
 {
-    struct digests *digests = context;
+    struct conflicts *conflicts = context;
     uint8_t digest[HASH_SIZE];
     row_copy_bytes(&row, digest, HASH_SIZE);
-    for (size_t i = 0; i < digests->count; i++)
-        if (memcmp(digests->items[i], digest, HASH_SIZE) == 0)
+    if (conflicts->count == CONFLICTS_MAX)
+        return;
+    for (size_t i = 0; i < conflicts->count; i++)
+        if (memcmp(conflicts->items[i], digest, HASH_SIZE) == 0)
             return;
-    digests->items = grow(digests->items, &digests->capacity, digests->count + 1, HASH_SIZE);
-    memcpy(digests->items[digests->count++], digest, HASH_SIZE);
+    struct sql_value body = row_value(&row);
+    struct summary other;
+    bool is_readable = summary_unpack(body.bytes, body.length, &other, &(struct error){0});
+    conflicts->has_same_accounts[conflicts->count] =
+        is_readable && accounts_compare(other.players, conflicts->players) == 0;
+    conflicts->items = grow(conflicts->items, &conflicts->capacity, conflicts->count + 1, HASH_SIZE);
+    memcpy(conflicts->items[conflicts->count++], digest, HASH_SIZE);
 }
 
-void conflicts_list(struct sql *sql, int64_t game, struct digests *digests)
+/* The first ?2 other games under the nth key that the game ?1 shares. One key at a time needs no sorting. */
+#define OTHERS_UNDER_KEY(nth)                                                                    \
+    "(SELECT game FROM conflicts WHERE game <> ?1"                                               \
+    " AND key = (SELECT key FROM conflicts WHERE game = ?1 ORDER BY key LIMIT 1 OFFSET " nth ")" \
+    " ORDER BY game LIMIT ?2) AS others"
+
+void conflicts_list(struct sql *sql, int64_t game, const struct player players[SEAT_COUNT], struct conflicts *conflicts)
 {
-    digests->count = 0;
-    sql_send(sql,
-             "SELECT (SELECT digest FROM games WHERE games.game = other.game)"
-             " FROM conflicts AS own CROSS JOIN conflicts AS other"
-             " WHERE own.game = ?1 AND other.key = own.key AND other.game <> ?1"
-             " ORDER BY own.key, other.game LIMIT ?2",
-             SQL_VALUES(sql_integer(game), sql_integer(CONFLICTS_MAX)), take_conflict, digests);
+    static const char listing[] =
+        "SELECT (SELECT digest FROM games WHERE games.game = others.game),"
+        " (SELECT body FROM leaves WHERE leaf = others.game) FROM " OTHERS_UNDER_KEY("?3") " ORDER BY others.game";
+    static const char counting[] = "SELECT count(*) FROM (SELECT game FROM " OTHERS_UNDER_KEY(
+        "0") " UNION SELECT game FROM " OTHERS_UNDER_KEY("1") ") AS either";
+    conflicts->count = 0;
+    conflicts->players = players;
+    for (int nth = 0; nth < 2; nth++)
+        sql_send(sql, listing, SQL_VALUES(sql_integer(game), sql_integer(CONFLICTS_MAX), sql_integer(nth)),
+                 take_conflict, conflicts);
+    sql_send(sql, counting, SQL_VALUES(sql_integer(game), sql_integer(CONFLICTS_COUNTED_MAX)), sql_take_integer,
+             &conflicts->total);
 }

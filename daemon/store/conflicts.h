@@ -18,6 +18,7 @@ void conflict_keys_enter(struct sql *sql, const struct summary *summary, int64_t
 void conflicts_enter(struct sql *sql, const struct summary *summary, int64_t game);
 
 /* After the next wait, the list has the games in conflict with this one: first by id, and the earliest first. */
-void conflicts_list(struct sql *sql, int64_t game, struct digests *digests);
+void conflicts_list(struct sql *sql, int64_t game, const struct player players[SEAT_COUNT],
+                    struct conflicts *conflicts);
 
 #endif

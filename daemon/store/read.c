@@ -51,6 +51,7 @@ enum store_status store_game(struct store_reader *reader, const uint8_t digest[H
                              struct error *error)
 {
     game->conflicts.count = 0;
+    game->conflicts.total = 0;
     evidence_free(&game->storage);
     game->storage = (struct evidence){0};
 
@@ -59,8 +60,8 @@ enum store_status store_game(struct store_reader *reader, const uint8_t digest[H
              "SELECT game, received, is_in_conflict, is_ruled, leaf, kind, body, facts"
              " FROM games_now JOIN leaves ON leaf = verdict JOIN verdicts USING (leaf) WHERE digest = ?1",
              SQL_VALUES(sql_blob(digest, HASH_SIZE)), take_game, &found);
-    if (sql_wait(reader->sql) && found.is_in_conflict)
-        conflicts_list(reader->sql, found.leaf, &game->conflicts);
+    if (sql_wait(reader->sql) && found.is_in_conflict && game->storage.game_count)
+        conflicts_list(reader->sql, found.leaf, game->summary->players, &game->conflicts);
     if (found.is_ruled)
         sql_send(
             reader->sql,

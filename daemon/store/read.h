@@ -9,12 +9,21 @@
 #include "store/stored_verdict.h"
 
 /* A host that reuses one secret puts all its games in conflict; a game then names the earliest of them. */
-enum { CONFLICTS_MAX = 100 };
+enum { CONFLICTS_MAX = 100, CONFLICTS_COUNTED_MAX = 1000 };
 
 /* Zero is an empty list. */
 struct digests {
     uint8_t (*items)[HASH_SIZE];
     size_t count, capacity;
+};
+
+/* The games in conflict with one. Zero is none. */
+struct conflicts {
+    uint8_t (*items)[HASH_SIZE];
+    size_t count, capacity;
+    bool has_same_accounts[CONFLICTS_MAX]; /* for each item */
+    int64_t total;                         /* with those that are not listed; it may stop at CONFLICTS_COUNTED_MAX */
+    const struct player *players;          /* the game's own, while the list is filled */
 };
 
 /* Start from zero; one can be used for many look-ups in turn. */
@@ -24,7 +33,7 @@ struct stored_game {
     uint8_t host[KEY_SIZE];
     struct instant received;
     struct stored_verdict latest;
-    struct digests conflicts;
+    struct conflicts conflicts;
     struct ruling *rulings; /* oldest first; the last one stands */
     size_t ruling_count, ruling_capacity;
     const struct summary *summary; /* of the latest verdict */

@@ -54,6 +54,30 @@ enum store_status store_evidence(struct store_reader *reader, const char *event,
     return sql_commit(reader->sql, error);
 }
 
+/* The game with the digest ?1, and those in conflict with it that have a ruling. */
+#define RIVALS                                                              \
+    "(SELECT game FROM games WHERE digest = ?1 UNION SELECT other.game"     \
+    " FROM games CROSS JOIN conflicts AS own CROSS JOIN conflicts AS other" \
+    " WHERE digest = ?1 AND own.game = games.game AND other.key = own.key"  \
+    " AND EXISTS (SELECT 1 FROM rulings WHERE rulings.game = other.game)) AS chosen"
+
+enum store_status store_rivals(struct store_reader *reader, const struct summary *game, uint64_t size,
+                               struct evidence *evidence, struct error *error)
+{
+    struct evidence_lookup found = {.lookup = lookup_begin(reader->sql), .evidence = evidence};
+    struct sql_value limit = sql_integer((int64_t)size);
+    struct sql_values arguments = SQL_VALUES(sql_blob(game->digest, HASH_SIZE), limit);
+    sql_send(reader->sql, "SELECT leaf, kind, body FROM " RIVALS JOIN_VERDICT_THEN, arguments, take_evidence, &found);
+    sql_send(reader->sql,
+             "SELECT leaf, kind, body FROM " RIVALS " JOIN leaves ON leaves.leaf ="
+             " (SELECT max(rulings.leaf) FROM rulings WHERE rulings.game = chosen.game AND rulings.leaf < ?2)",
+             arguments, take_evidence, &found);
+    sql_send(reader->sql,
+             "SELECT leaf, kind, body FROM results JOIN leaves USING (leaf) WHERE event = ?1 AND id = ?2 AND leaf < ?3",
+             SQL_VALUES(sql_text(game->label.event), sql_text(game->label.id), limit), take_evidence, &found);
+    return sql_commit(reader->sql, error);
+}
+
 struct table_listing {
     struct lookup lookup;
     void (*visit)(void *context, const struct table_entry *table);

@@ -13,6 +13,13 @@
 enum store_status store_evidence(struct store_reader *reader, const char *event, uint64_t size,
                                  struct evidence *evidence, struct error *error);
 
+/*
+ * The part of that which decides whether a ruling lets a game count: the game and the ruled games in conflict with it,
+ * the latest ruling on each, and the results with its id.
+ */
+enum store_status store_rivals(struct store_reader *reader, const struct summary *game, uint64_t size,
+                               struct evidence *evidence, struct error *error);
+
 /* Visits the certified tables, newest first: an event's, or all if it is NULL. An entry is valid during its visit. */
 enum store_status store_tables(struct store_reader *reader, const char *event,
                                void (*visit)(void *context, const struct table_entry *table), void *context,

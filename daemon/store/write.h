@@ -51,9 +51,9 @@ enum store_status store_write_status(const struct store_write *write, struct err
 
 /* What became of an item of a write that succeeded. */
 struct stored_item {
-    uint64_t leaf;            /* its index in the ledger */
-    bool is_duplicate;        /* it was stored already, and the receipt is for that leaf */
-    struct digests conflicts; /* a game's */
+    uint64_t leaf;              /* its index in the ledger */
+    bool is_duplicate;          /* it was stored already, and the receipt is for that leaf */
+    struct conflicts conflicts; /* a game's */
 };
 
 const struct stored_item *store_write_item(const struct store_write *write, size_t index);

@@ -16,6 +16,8 @@ static void put_stored(struct json_writer *json, const struct json_value *stored
         return;
     json_open_object(json, "stored");
     json_put_value(json, "conflicts", conflicts);
+    if (json_member(stored, "other_conflicts"))
+        json_put_value(json, "other_conflicts", json_member(stored, "other_conflicts"));
     json_put_value(json, "rulings", rulings);
     json_close_object(json);
 }

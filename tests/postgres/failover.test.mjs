@@ -6,6 +6,7 @@ import { connect, createServer } from "node:net";
 import { join } from "node:path";
 import { test } from "node:test";
 
+import { eventGames, result, rule, upload } from "../e2e/events.mjs";
 import { handlessGame } from "../e2e/handless.mjs";
 import { jinhuad, startDaemon, temporaryFolder, until, withDaemon } from "../e2e/harness.mjs";
 import { Workload, assertSound, headOf, shortGames } from "../e2e/workload.mjs";
@@ -45,6 +46,23 @@ test("two daemons that get the same games at once agree on duplicates and confli
     }
     assert.equal((await first.get("/v1/checkpoint")).text, (await second.get("/v1/checkpoint")).text);
     await assertSound(storeOf(first));
+  }));
+
+test("two daemons make one entry of rival results, and of a repeated ruling or table", () =>
+  withPair(async (...daemons) => {
+    const atOnce = (request) => Promise.all([...daemons, ...daemons].map(request));
+    for (const game of await upload(daemons[0], await eventGames("cup", 8))) {
+      const id = game.verdict.digest;
+      const results = await atOnce((daemon, n) =>
+        daemon.post("/v1/results", { results: [result("cup", id, [`a${n}`, "b"], 1)] }),
+      );
+      assert.deepEqual(results.map(({ status }) => status).sort(), [201, 409, 409, 409]);
+      const rulings = await atOnce((daemon) => rule(daemon, game, { accept: true }));
+      const tables = await atOnce(async (daemon) => (await daemon.post("/v1/tables", { event: "cup" })).json);
+      for (const answers of [rulings, tables])
+        assert.deepEqual(answers.map(({ stored }) => stored).sort(), ["duplicate", "duplicate", "duplicate", "new"]);
+    }
+    await assertSound(storeOf(daemons[0]));
   }));
 
 test("a daemon with another key, or none, refuses to start", async () => {

@@ -204,6 +204,16 @@ START_TEST(a_result_replaces_a_game_and_a_ruling_brings_it_back)
     ck_assert_str_eq(games(), "g ruled excluded, g attested 2");
 }
 
+START_TEST(what_the_first_release_let_a_result_displace_is_held)
+{
+    add_game((struct sketch){.id = "g", .first = "a", .second = "b", .points = 8});
+    add_result((struct sketch){.id = "g", .first = "c", .second = "d", .points = 1});
+    add_result((struct sketch){.id = "g", .first = "e", .second = "f", .points = 2});
+    ck_assert_str_eq(games(), "g held id_taken, g held id_taken, g attested 2");
+    options.counts_as_version_1 = true;
+    ck_assert_str_eq(games(), "g replaced, g attested 2");
+}
+
 START_TEST(no_game_counts_in_two_windows)
 {
     add_game((struct sketch){"g", "a", "b", 8, .minute = 10});
@@ -330,6 +340,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_conflict_holds_both_games_until_one_is_ruled);
     tcase_add_test(tests, a_secret_used_twice_is_a_conflict_even_across_events);
     tcase_add_test(tests, a_result_replaces_a_game_and_a_ruling_brings_it_back);
+    tcase_add_test(tests, what_the_first_release_let_a_result_displace_is_held);
     tcase_add_test(tests, no_game_counts_in_two_windows);
     tcase_add_test(tests, the_rules_are_the_first_trusted_game_s_that_is_not_excluded);
     tcase_add_test(tests, several_hosts_must_be_named_and_an_untrusted_one_is_held);

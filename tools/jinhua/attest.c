@@ -4,7 +4,7 @@
 
 #include "attest/reading.h"
 #include "base/memory.h"
-#include "client/replaced.h"
+#include "client/other_games.h"
 #include "client/replies.h"
 #include "client/table_options.h"
 #include "commands.h"

@@ -1,4 +1,5 @@
 #include "render/explain.h"
+#include "client/other_games.h"
 #include "commands.h"
 #include "common/dispute.h"
 #include "render/overview.h"
@@ -38,6 +39,7 @@ static void say_stored(struct buffer *out, const struct wording *wording, const 
         buffer_printf(out, "%s %s\n", translate(wording, "The host signed another game with this id, secret or play:"),
                       printable(digest ? digest : "").text);
     }
+    say_other_conflicts(out, wording, "", dispute->stored);
     for (size_t i = 0; rulings && i < rulings->count; i++)
         say_ruling(out, wording, &dispute->record.header, &rulings->items[i], i + 1 == rulings->count);
     say(out, wording, "The link for the player: %s\n", printable(buffer_text(&dispute->link)).text);

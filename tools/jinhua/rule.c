@@ -5,7 +5,7 @@
 #include "base/hex.h"
 #include "base/memory.h"
 #include "client/client.h"
-#include "client/replaced.h"
+#include "client/other_games.h"
 #include "client/replies.h"
 #include "commands.h"
 #include "ledger/entry_json.h"
@@ -61,11 +61,9 @@ static bool send_ruling(struct call *call, struct client *client, const uint8_t 
     json_put_decision_members(&json, ruling);
     json_close_object(&json);
     json_finish(&json);
-    bool was_sent =
-        client_send(client,
-                    &(struct client_request){
-                        .target = target.data, .body = body.data, .body_length = body.length, .is_repeatable = true},
-                    reply, &call->error);
+    bool was_sent = client_send(
+        client, &(struct client_request){.target = target.data, .body = body.data, .body_length = body.length}, reply,
+        &call->error);
     buffer_free(&body);
     buffer_free(&target);
     return was_sent;

@@ -15,29 +15,20 @@ enum { RULING_BYTES_MAX = 64 << 10 };
 struct attempt {
     struct ruling ruling;
     struct stored_game game;
-    struct current_table current; /* only its head and evidence, and those only where they are needed */
+    struct current_table current; /* only its head, and the game's rivals as its evidence */
     struct candidate *candidates;
     bool is_displaced; /* the game's latest ruling says that it counts, but a later entry has taken its place */
 };
 
-/* Whether the ruling can take another game's place, or get back one that its game had. */
-static bool may_contend(const struct attempt *attempt)
-{
-    const struct stored_game *game = &attempt->game;
-    bool is_like_last = game->ruling_count && game->rulings[0].decision == attempt->ruling.decision &&
-                        strcmp(game->rulings[0].reason, attempt->ruling.reason) == 0;
-    return attempt->ruling.decision != DECISION_EXCLUDE && (game->conflicts.count || is_like_last);
-}
-
-static bool read_event(struct request *request, struct attempt *attempt)
+static bool read_rivals(struct request *request, struct attempt *attempt)
 {
     const struct label *label = &attempt->ruling.label;
     struct evidence *evidence = &attempt->current.evidence;
     struct checkpoint *head = &attempt->current.head;
     if (!request_check_store(request, store_checkpoint(request->reader, head, NULL, &request->error)))
         return false;
-    if (!request_check_store(request,
-                             store_evidence(request->reader, label->event, head->size, evidence, &request->error)))
+    if (!request_check_store(
+            request, store_rivals(request->reader, attempt->game.summary, head->size, evidence, &request->error)))
         return false;
     attempt->candidates = candidates_of_event(evidence, label->event);
     struct attestations attestations = attestations_gather(evidence, label->event);
@@ -91,9 +82,9 @@ static enum entry_outcome enter_ruling(struct request *request, struct attempt *
     ruling->label = attempt->game.summary->label;
     ruling->digest = attempt->game.summary->digest;
     ruling->host = attempt->game.summary->host;
-    bool contends = may_contend(attempt);
-    if (contends && !read_event(request, attempt))
+    if (ruling->decision != DECISION_EXCLUDE && !read_rivals(request, attempt))
         return ENTRY_REFUSED;
+    bool contends = attempt->candidates && (attempt->game.conflicts.count || attempt->is_displaced);
     struct store_write *write = store_write_new();
     (attempt->is_displaced ? store_write_ruling_anew : store_write_ruling)(write, ruling);
     enum entry_outcome outcome = ENTRY_REFUSED;

@@ -65,7 +65,7 @@ static void put_result(struct upload *upload, const char *verdict, size_t length
     json_put_raw(json, "verdict", verdict, length);
     if (stored) {
         json_put_receipt(json, upload->write, index);
-        json_put_conflicts(json, &stored->conflicts);
+        json_put_conflicts(json, upload->request, &stored->conflicts);
     }
     json_close_object(json);
 }

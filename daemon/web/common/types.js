@@ -26,7 +26,8 @@
  *   points?: Points, hands?: HandResult[], findings: Finding[]}} Verdict
  * @typedef {{referee: string, reason: string, time: string, accept?: boolean, exclude?: boolean,
  *   points?: Points}} Ruling
- * @typedef {{conflicts: string[], rulings: Ruling[]}} Stored what a daemon knows of a game besides its record
+ * @typedef {{conflicts: string[], other_conflicts?: number, rulings: Ruling[]}} Stored
+ *   what a daemon knows of a game besides its record
  */
 
 /**

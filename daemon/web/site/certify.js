@@ -73,8 +73,9 @@ export async function certifyCard(options, hasHeld) {
     ],
     async (values) => {
       const body = { ...options, allow_held: Boolean(values.allow_held), supersedes: values.supersedes || undefined };
-      await ask("v1/tables", { access: "admin", body });
+      const { id, stored } = await ask("v1/tables", { access: "admin", body });
       await refresh();
+      if (stored === "duplicate") return notice("note", say("This table was certified already, as %s.", shortId(id)));
       return notice("good", say("The table is certified. Its files are first in the list below."));
     },
   );

@@ -11,12 +11,13 @@ import { playerName, say } from "../common/words.js";
  * @param {() => unknown} onRuled
  */
 export function rulingForm(digest, players, onRuled) {
-  const points = box(
+  const numbers = box(
     "fields",
     players.map((_, seat) =>
       field(say("Points of %s", playerName(players, seat)), `points${seat}`, { type: "number" }),
     ),
   );
+  const points = box("", numbers, choice("checkbox", say("A forfeit: the points need not cancel"), "forfeit", "true"));
   const { form, element } = askingForm(
     [
       box(
@@ -29,21 +30,22 @@ export function rulingForm(digest, players, onRuled) {
       box(
         "fields reasoned",
         field(say("Referee"), "referee", { required: true }),
-        field(say("Reason"), "reason", { required: true }),
+        field(say("Reason (players will read it)"), "reason", { required: true }),
       ),
       hint(say("A ruling stays in the ledger for ever, and anyone with the game's link can read it.")),
       box("actions", submitButton(say("Enter the ruling"))),
     ],
-    async ({ decision, referee, reason, points0, points1 }) => {
+    async ({ decision, referee, reason, points0, points1, forfeit }) => {
       const ruled = decision === "points" ? [Number(points0), Number(points1)] : true;
-      await ask(`v1/games/${digest}/rulings`, { access: "admin", body: { referee, reason, [decision]: ruled } });
+      const body = { referee, reason, [decision]: ruled, forfeit: decision === "points" && Boolean(forfeit) };
+      await ask(`v1/games/${digest}/rulings`, { access: "admin", body });
       await onRuled();
       return notice("good", say("The ruling is entered."));
     },
   );
   const showPoints = () => {
     points.hidden = new FormData(form).get("decision") !== "points";
-    for (const input of points.querySelectorAll("input")) input.required = !points.hidden;
+    for (const input of numbers.querySelectorAll("input")) input.required = !points.hidden;
   };
   form.addEventListener("change", showPoints);
   showPoints();

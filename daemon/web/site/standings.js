@@ -10,7 +10,7 @@ import { gameSummary } from "./search.js";
 import { phrase, say, signed, terms } from "../common/words.js";
 
 /**
- * @typedef {{id: string, digest: string, started: string, players: import("../common/types.js").Party[],
+ * @typedef {{id: string, digest: string | null, started: string, players: import("../common/types.js").Party[],
  *   signed_by: string, causes: string[],
  *   findings: string[]}} HeldGame
  */
@@ -35,6 +35,8 @@ const HOLD_CAUSES = {
   untrusted_host: phrase("Host not trusted"),
   findings: phrase("Has findings"),
   host_signed: phrase("Not signed by the players"),
+  id_taken: phrase("Another game's result has this id"),
+  doubtful_account: phrase("An account looks like another"),
 };
 
 const HOST_WORD = phrase(
@@ -77,11 +79,16 @@ function heldItem(game, onRuled) {
     game.signed_by === "host" && badge("note", say("The host's word")),
     game.causes.map((cause) => badge("bad", say(HOLD_CAUSES[cause] ?? cause))),
   );
+  const { digest } = game;
+  if (!digest) {
+    const advice = say("This is an attested result. Settle it with jinhua attest and --replace or --distinct-accounts.");
+    return box("", box("game", gameSummary(game, null), causes), hint(advice));
+  }
   return box(
     "",
-    el("a", { class: "game", href: address(`games/${game.digest}`) }, gameSummary(game, null), causes),
+    el("a", { class: "game", href: address(`games/${digest}`) }, gameSummary(game, null), causes),
     game.findings.map((code) => hint(terms.findings[code])),
-    disclosure(say("Rule on this game"), () => rulingForm(game.digest, game.players, onRuled)),
+    disclosure(say("Rule on this game"), () => rulingForm(digest, game.players, onRuled)),
   );
 }
 

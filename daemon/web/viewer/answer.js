@@ -151,7 +151,7 @@ function rulingText(header, ruling) {
  * @param {Header} header
  * @param {Stored} stored
  */
-function refereeNotices(header, { conflicts, rulings }) {
+function refereeNotices(header, { conflicts, other_conflicts: unnamed = 0, rulings }) {
   const ruled = [...rulings]
     .reverse()
     .map((ruling, age) =>
@@ -171,11 +171,12 @@ function refereeNotices(header, { conflicts, rulings }) {
     el("p", {}, el(isServed ? "a" : "span", { href: isServed && digest }, el("code", {}, digest))),
   );
   return [
-    others.length > 0 &&
+    others.length + unnamed > 0 &&
       notice(
         "bad",
         el("p", { class: "strong" }, say("The host signed another game with this id, secret or play:")),
         others,
+        unnamed > 0 && el("p", {}, say("Games that are not shown, such as other players': %s", unnamed)),
       ),
     ...ruled,
   ];

@@ -79,6 +79,11 @@ void client_close(struct client *client)
     free(client);
 }
 
+void client_drop_token(struct client *client)
+{
+    buffer_clear(&client->authorization);
+}
+
 const char *client_url(const struct client *client)
 {
     return client->server.url;

@@ -20,6 +20,9 @@ struct client;
 struct client *client_open(struct call *call);
 void client_close(struct client *client);
 
+/* From now on it asks as anyone may, with no token. */
+void client_drop_token(struct client *client);
+
 /* The daemon's URL, with no slash at its end. */
 const char *client_url(const struct client *client);
 

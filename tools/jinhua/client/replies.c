@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "cli/command.h"
+#include "client/other_games.h"
 #include "render/columns.h"
 #include "render/verdict.h"
 
@@ -119,4 +120,5 @@ void say_upload_result(struct buffer *out, const struct wording *wording, const 
         if (conflicts->items[i].text)
             say(out, wording, "    It conflicts with %s: the same id, host secret or play.\n",
                 printable(conflicts->items[i].text).text);
+    say_other_conflicts(out, wording, "    ", result);
 }

@@ -28,6 +28,8 @@ static bool fetch_game(struct call *call, const uint8_t digest[HASH_SIZE], struc
     struct client *client = client_open(call);
     if (!client)
         return false;
+    /* What is fetched goes to a player, so it must hold no more than the game's link opens. */
+    client_drop_token(client);
     struct buffer target = {0};
     buffer_printf(&dispute->link, "%s/games/%s", client_url(client), hex_of(digest, HASH_SIZE).text);
     buffer_printf(&target, "/v1/games/%s", hex_of(digest, HASH_SIZE).text);

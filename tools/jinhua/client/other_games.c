@@ -1,4 +1,4 @@
-#include "client/replaced.h"
+#include "client/other_games.h"
 
 #include "base/text.h"
 #include "client/replies.h"
@@ -27,4 +27,14 @@ void say_replaced(struct buffer *out, const struct wording *wording, const struc
         say(out, wording, "The result does not count without --replace, since a ruling counts this: ");
         say_game(out, wording, ruled);
     }
+}
+
+void say_other_conflicts(struct buffer *out, const struct wording *wording, const char *indent,
+                         const struct json_value *answer)
+{
+    int64_t count = 0;
+    if (!json_get_integer(answer, "other_conflicts", 1, JSON_INTEGER_MAX, &count, &(struct error){0}))
+        return;
+    buffer_add_text(out, indent);
+    say(out, wording, "Games in conflict with it that are not named, such as other players': %lld\n", (long long)count);
 }
