@@ -22,7 +22,10 @@ void stored_verdict_free(struct stored_verdict *stored)
     stored->version_1 = NULL;
 }
 
-/* Since version 1, a message may have been reworded or a member added without any change of verdict. */
+/*
+ * Since version 1, a message may have been reworded, a hint withdrawn or a member added without any change of verdict.
+ * None of those is in a leaf.
+ */
 static bool states_same_facts(const struct json_value *stored, const struct json_value *fresh)
 {
     if (!fresh)
@@ -35,7 +38,7 @@ static bool states_same_facts(const struct json_value *stored, const struct json
     for (size_t i = 0; i < stored->count; i++) {
         const struct json_value *item = &stored->items[i];
         bool is_member = stored->type == JSON_OBJECT;
-        if (is_member && strcmp(item->name, "message") == 0)
+        if (is_member && (strcmp(item->name, "message") == 0 || strcmp(item->name, "explained_by") == 0))
             continue;
         if (!states_same_facts(item, is_member ? json_member(fresh, item->name) : &fresh->items[i]))
             return false;

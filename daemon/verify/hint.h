@@ -4,7 +4,7 @@
 
 #include "verify/verdict.h"
 
-/* Gives each wrong_points finding a rule that would explain it without upsetting the wins that were paid rightly. */
+/* Gives a wrong_points finding the rule that explains it and upsets no rightly paid win, if only one rule does. */
 void hint_at_house_rules(const struct house_rules *rules, struct verdict *verdict);
 
 #endif

@@ -124,7 +124,9 @@ START_TEST(builds_every_vector_wall)
 static const struct {
     const char *rules, *log, *message;
 } messages[] = {
-    {"", KNOCK PAY(8), "Hand 1: 王芳 was paid 8, but knock (爆頭) on a self-draw is 16" HINT("knock=0")},
+    {"", KNOCK PAY(8), "Hand 1: 王芳 was paid 8, but knock (爆頭) on a self-draw is 16"},
+    {"", KNOCK PAY(32), "Hand 1: 王芳 was paid 32, but knock (爆頭) on a self-draw is 16"},
+    {"", KNOCK PAY(10), "Hand 1: 王芳 was paid 10, but knock (爆頭) on a self-draw is 16" HINT("max_points=10")},
     {"", KNOCK PAY(20), "Hand 1: 王芳 was paid 20, but knock (爆頭) on a self-draw is 16" HINT("base=5")},
     {"'dealer_keeps':1", KNOCK PAY(16) "," KNOCK PAY(8),
      "Hand 2: 王芳 was paid 8, but knock (爆頭) on a self-draw is 16"},
