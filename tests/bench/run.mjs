@@ -13,7 +13,7 @@ async function live() {
 }
 
 const inFile = (name) => async () => (await import(`./${name}.mjs`)).measure();
-const files = ["verify", "daemon", "growth", "event", "scale", "memory"];
+const files = ["verify", "import", "daemon", "growth", "event", "scale", "memory"];
 const parts = Object.fromEntries(files.map((name) => [name, inFile(name)]));
 parts.live = live;
 

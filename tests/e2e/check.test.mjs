@@ -10,7 +10,6 @@ import {
   jinhua,
   jinhuad,
   newHost,
-  root,
   run,
   startDaemon,
   storeArguments,
@@ -19,6 +18,7 @@ import {
   vectorHost,
   withDaemon,
 } from "./harness.mjs";
+import { shellBlocks } from "./manual.mjs";
 
 let daemon, key, records, games, rulings, results, table;
 before(async () => {
@@ -224,9 +224,6 @@ test("after a restore old receipts and tables still pass, and a game that was lo
     await assertFails(check(join(folder, "certificate"), ...receipts(lostRuling)), /The ruling .*LEFT OUT/);
   });
 });
-
-const shellBlocks = (page) =>
-  [...readFileSync(join(root, page), "utf8").matchAll(/^```sh\n([^]*?)^```/gm)].map((match) => match[1]);
 
 test("the manual's lines check a certificate with openssl and sha256sum", async () => {
   const cwd = temporaryFolder();
