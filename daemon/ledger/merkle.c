@@ -72,6 +72,14 @@ static void tile_add(struct tile *tile, const uint8_t hash[HASH_SIZE])
         node_hash(tile->nodes[node - 1], tile->nodes[node], tile->nodes[node / 2]);
 }
 
+void merkle_tile_root(const uint8_t *hashes, uint8_t root[HASH_SIZE])
+{
+    struct tile tile = {0};
+    for (size_t i = 0; i < TILE_WIDTH; i++)
+        tile_add(&tile, hashes + i * HASH_SIZE);
+    memcpy(root, tile.nodes[1], HASH_SIZE);
+}
+
 static struct tile *tile_load(struct merkle *tree, int tier, uint64_t index, struct error *error)
 {
     uint64_t tier_size = tree->size >> (tier * TILE_HEIGHT);
@@ -145,6 +153,11 @@ static bool subtree_hash(struct merkle *tree, uint64_t first, uint64_t size, uin
     if (tile)
         memcpy(hash, tile->nodes[(TILE_WIDTH + position % TILE_WIDTH) >> (level % TILE_HEIGHT)], HASH_SIZE);
     return tile != NULL;
+}
+
+bool merkle_leaf(struct merkle *tree, uint64_t index, uint8_t hash[HASH_SIZE], struct error *error)
+{
+    return subtree_hash(tree, index, 1, hash, error);
 }
 
 bool merkle_root(struct merkle *tree, uint8_t root[HASH_SIZE], struct error *error)

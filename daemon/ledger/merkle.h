@@ -41,11 +41,17 @@ bool merkle_flush(struct merkle *tree, struct error *error);
 
 bool merkle_root(struct merkle *tree, uint8_t root[HASH_SIZE], struct error *error);
 
+/* The hash that the tree has for a leaf, whose index is below the size. */
+bool merkle_leaf(struct merkle *tree, uint64_t index, uint8_t hash[HASH_SIZE], struct error *error);
+
 /* They need index < size, and old_size <= size. */
 bool merkle_prove_leaf(struct merkle *tree, uint64_t index, struct merkle_proof *proof, struct error *error);
 bool merkle_prove_consistency(struct merkle *tree, uint64_t old_size, struct merkle_proof *proof, struct error *error);
 
 void merkle_leaf_hash(const void *leaf, size_t length, uint8_t hash[HASH_SIZE]);
+
+/* What the tier above has for a full tile. */
+void merkle_tile_root(const uint8_t *hashes, uint8_t root[HASH_SIZE]);
 
 bool merkle_check_leaf(const struct merkle_proof *proof, uint64_t index, const uint8_t leaf_hash[HASH_SIZE],
                        uint64_t size, const uint8_t root[HASH_SIZE]);

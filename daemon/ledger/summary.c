@@ -173,6 +173,20 @@ bool summary_unpack(const void *blob, size_t length, struct summary *summary, st
            fail(error, "a stored verdict is damaged");
 }
 
+void summary_with_time_of(struct buffer *out, const struct buffer *sound, const struct buffer *damaged)
+{
+    enum { TIME_OFFSET = 1 + BINARY_COUNT * HASH_SIZE };
+    size_t skipped = damaged->length < TIME_OFFSET ? damaged->length : TIME_OFFSET;
+    struct codec time = codec_reader(buffer_text(damaged) + skipped, damaged->length - skipped);
+    struct codec rest = codec_reader(sound->data + TIME_OFFSET, sound->length - TIME_OFFSET);
+    buffer_add(out, sound->data, TIME_OFFSET);
+    for (int i = AT_TIME; i < AT_STARTED; i++) {
+        codec_signed(&(struct codec){.out = out}, codec_signed(&time, 0));
+        codec_signed(&rest, 0);
+    }
+    buffer_add(out, rest.at, (size_t)(rest.end - rest.at));
+}
+
 bool summaries_agree(const struct summary *a, const struct summary *b)
 {
     return a->status == b->status && a->findings == b->findings && a->hands == b->hands && a->ending == b->ending &&

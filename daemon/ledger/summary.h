@@ -45,6 +45,9 @@ struct summary {
 void summary_pack(struct buffer *out, const struct record *record, const struct verdict *verdict, struct instant time);
 bool summary_unpack(const void *blob, size_t length, struct summary *summary, struct error *error);
 
+/* Appends a sound blob with the time of a damaged one, as far as that can be read. */
+void summary_with_time_of(struct buffer *out, const struct buffer *sound, const struct buffer *damaged);
+
 /* Whether two verdicts on one game agree, whenever and by whichever engine they were reached. */
 bool summaries_agree(const struct summary *a, const struct summary *b);
 

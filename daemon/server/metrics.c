@@ -25,6 +25,7 @@ struct route_counts {
 struct metrics {
     long long started;
     atomic_ullong records[UPLOAD_OUTCOMES];
+    atomic_ullong damage;
     struct route_counts routes[]; /* one more than the route table has, for requests with no route */
 };
 
@@ -53,6 +54,11 @@ void metrics_count_request(struct metrics *metrics, const struct route *route, e
 void metrics_count_record(struct metrics *metrics, enum upload_outcome outcome)
 {
     metrics->records[outcome]++;
+}
+
+void metrics_count_damage(struct metrics *metrics)
+{
+    metrics->damage++;
 }
 
 static void describe(struct buffer *out, const char *name, const char *type, const char *help)
@@ -121,6 +127,8 @@ void metrics_write(struct buffer *out, struct server *server)
     for (int i = 0; i < UPLOAD_OUTCOMES; i++)
         buffer_printf(out, "jinhua_uploaded_records_total{outcome=\"%s\"} %llu\n", upload_outcome_names[i],
                       atomic_load(&metrics->records[i]));
+    describe(out, "jinhua_store_damage_total", "counter", "Requests that met damage in the store.");
+    buffer_printf(out, "jinhua_store_damage_total %llu\n", atomic_load(&metrics->damage));
     describe(out, "jinhua_waiting_requests", "gauge", "Requests that wait for a worker.");
     for (int lane = LANE_LOOP + 1; lane < LANE_COUNT; lane++)
         buffer_printf(out, "jinhua_waiting_requests{lane=\"%s\"} %zu\n", lane_name(lane),

@@ -5,6 +5,7 @@
 
 #include "base/hex.h"
 #include "server/log.h"
+#include "server/metrics.h"
 #include "server/work/exchange.h"
 
 const char *request_header(const struct request *request, const char *name)
@@ -24,6 +25,15 @@ bool request_allow(struct request *request, const char *const *parameters)
     return query_check(&request->query, parameters, &request->error) || reply_error(request, HTTP_400_BAD_REQUEST);
 }
 
+/* What is said of damage names only rows, so the client may know it. */
+static bool report_damage(struct request *request)
+{
+    struct error cause = request->error;
+    log_line("the store is damaged: %s; run `jinhuad fsck`", cause.text);
+    metrics_count_damage(exchange_of(request)->server->metrics);
+    return reply_problem(request, HTTP_500_INTERNAL, "the store is damaged: %s", cause.text);
+}
+
 bool request_check_store(struct request *request, enum store_status status)
 {
     if (status == STORE_OK)
@@ -31,6 +41,8 @@ bool request_check_store(struct request *request, enum store_status status)
     if (status == STORE_NOT_FOUND)
         return reply_problem(request, HTTP_404_NOT_FOUND, "nothing is stored under \"%s\"",
                              printable(request->argument).text);
+    if (status == STORE_DAMAGED)
+        return report_damage(request);
     /* The cause may name paths and hosts, so only the operator sees it. */
     log_line("the store failed: %s", printable(request->error.text).text);
     if (status == STORE_FULL)

@@ -6,8 +6,10 @@
 
 #include "base/memory.h"
 #include "store/conflicts.h"
+#include "store/damage.h"
 #include "store/derive.h"
 #include "store/handle.h"
+#include "store/repair.h"
 
 /* An item, and the nearest earlier one in the batch with the same subject. */
 struct slot {
@@ -96,18 +98,25 @@ static struct sql_value bytes_of(const struct buffer *buffer)
     return sql_blob(buffer->data, buffer->length);
 }
 
+static void insert_parts(struct sql *sql, int64_t leaf, const struct item *item)
+{
+    for (int part = 0; part < PART_COUNT; part++) {
+        struct sql_value bytes = bytes_of(&item->certified.parts[part]);
+        int64_t checksum = checksum_of_part(leaf, part, item->subject, bytes);
+        sql_send(sql, "INSERT INTO table_parts (leaf, part, bytes, checksum) VALUES (?1, ?2, ?3, ?4)",
+                 SQL_VALUES(sql_integer(leaf), sql_integer(part), bytes, sql_integer(checksum)), NULL, NULL);
+    }
+}
+
 static void insert_attachments(struct sql *sql, const struct item *item)
 {
-    struct sql_value leaf = sql_integer((int64_t)item->outcome.leaf);
+    int64_t leaf = (int64_t)item->outcome.leaf;
     if (item_leaf_kind(item) == LEAF_VERDICT)
-        sql_send(sql, "INSERT INTO verdicts (leaf, findings, facts) VALUES (?1, ?2, ?3)",
-                 SQL_VALUES(leaf, sql_integer(item->finding_count), bytes_of(&item->facts)), NULL, NULL);
+        item_put_facts(sql, leaf, item);
     if (item->kind == ITEM_GAME)
-        sql_send(sql, "INSERT INTO records (game, packed) VALUES (?1, ?2)", SQL_VALUES(leaf, bytes_of(&item->record)),
-                 NULL, NULL);
-    for (int part = 0; item->kind == ITEM_TABLE && part < PART_COUNT; part++)
-        sql_send(sql, "INSERT INTO table_parts (leaf, part, bytes) VALUES (?1, ?2, ?3)",
-                 SQL_VALUES(leaf, sql_integer(part), bytes_of(&item->certified.parts[part])), NULL, NULL);
+        item_put_record(sql, leaf, item);
+    if (item->kind == ITEM_TABLE)
+        insert_parts(sql, leaf, item);
 }
 
 static bool append_items(struct batch *batch)
@@ -145,6 +154,8 @@ static void settle_conflicts(struct batch *batch)
 static void store_items(struct batch *batch, struct store_write *const *writes, size_t count)
 {
     for (size_t i = 0; i < count; i++)
+        repair_known_games(&batch->tree, writes[i]);
+    for (size_t i = 0; i < count; i++)
         admit(batch, writes[i]);
     if (!batch->count)
         return;
@@ -152,13 +163,16 @@ static void store_items(struct batch *batch, struct store_write *const *writes, 
     if (!append_items(batch))
         return;
     settle_conflicts(batch);
+    /* Damage in the rivals must be known before the commit is sent. */
+    if (!sql_wait(batch->sql))
+        return;
     for (size_t i = 0; i < batch->count; i++) {
         struct item *item = batch->slots[i].item;
         tree_prove(&batch->tree, item_text(item), item->outcome.leaf, &item->proof);
     }
 }
 
-void store_commit(struct store *store, struct store_write *const *writes, size_t count)
+static enum store_status commit_together(struct store *store, struct store_write *const *writes, size_t count)
 {
     struct batch batch = {.sql = store->writer};
     struct checkpoint latest = signing_begin(&store->signing, batch.sql, SQL_WRITE, &batch.tree);
@@ -181,4 +195,20 @@ void store_commit(struct store *store, struct store_write *const *writes, size_t
     }
     buffer_free(&note);
     free(batch.slots);
+    return status;
+}
+
+/* Damage that one write has met must not fail those that only shared its transaction, so each then tries alone. */
+void store_commit(struct store *store, struct store_write *const *writes, size_t count)
+{
+    if (commit_together(store, writes, count) != STORE_DAMAGED || count == 1)
+        return;
+    for (size_t i = 0; i < count; i++) {
+        if (writes[i]->status != STORE_DAMAGED)
+            continue;
+        writes[i]->status = STORE_OK;
+        for (size_t j = 0; j < writes[i]->count; j++)
+            item_forget_store(&writes[i]->items[j]);
+        commit_together(store, &writes[i], 1);
+    }
 }

@@ -1,6 +1,7 @@
 #include "store/conflicts.h"
 
 #include "base/memory.h"
+#include "store/damage.h"
 
 struct conflict_key {
     uint8_t bytes[1 + KEY_SIZE + TEXT_MAX];
@@ -55,6 +56,14 @@ void conflict_keys_enter(struct sql *sql, const struct summary *summary, int64_t
 
 void conflicts_enter(struct sql *sql, const struct summary *summary, int64_t game)
 {
+    /* A game's checksum counts its rows in `conflicts`. */
+    send_with_conflict_keys(
+        sql,
+        "UPDATE games SET checksum = checksum + (SELECT count(*) FROM conflict_keys AS shared"
+        " WHERE shared.key IN (?2, ?3) AND shared.game <> ?1 AND games.game IN (shared.game, ?1) AND NOT EXISTS"
+        " (SELECT 1 FROM conflicts WHERE conflicts.key = shared.key AND conflicts.game = games.game))"
+        " WHERE game IN (SELECT game FROM conflict_keys WHERE key IN (?2, ?3) UNION SELECT ?1)",
+        summary, game, NULL);
     send_with_conflict_keys(
         sql,
         "INSERT OR FAIL INTO conflicts (key, game)"
@@ -67,20 +76,21 @@ void conflicts_enter(struct sql *sql, const struct summary *summary, int64_t gam
 static void take_conflict(void *context, struct sql_values row)
 {
     struct conflicts *conflicts = context;
-    uint8_t digest[HASH_SIZE];
-    row_copy_bytes(&row, digest, HASH_SIZE);
-    if (conflicts->count == CONFLICTS_MAX)
+    struct game_row game;
+    struct leaf_row leaf;
+    if (conflicts->count == CONFLICTS_MAX || !take_game_row(conflicts->sql, &row, &game))
+        return;
+    if (!take_leaf_row(conflicts->sql, &row, &leaf))
         return;
     for (size_t i = 0; i < conflicts->count; i++)
-        if (memcmp(conflicts->items[i], digest, HASH_SIZE) == 0)
+        if (memcmp(conflicts->items[i], game.digest, HASH_SIZE) == 0)
             return;
-    struct sql_value body = row_value(&row);
     struct summary other;
-    bool is_readable = summary_unpack(body.bytes, body.length, &other, &(struct error){0});
+    bool is_readable = summary_unpack(leaf.body.bytes, leaf.body.length, &other, &(struct error){0});
     conflicts->has_same_accounts[conflicts->count] =
         is_readable && accounts_compare(other.players, conflicts->players) == 0;
     conflicts->items = grow(conflicts->items, &conflicts->capacity, conflicts->count + 1, HASH_SIZE);
-    memcpy(conflicts->items[conflicts->count++], digest, HASH_SIZE);
+    memcpy(conflicts->items[conflicts->count++], game.digest, HASH_SIZE);
 }
 
 /* The first ?2 other games under the nth key that the game ?1 shares. One key at a time needs no sorting. */
@@ -91,13 +101,14 @@ static void take_conflict(void *context, struct sql_values row)
 
 void conflicts_list(struct sql *sql, int64_t game, const struct player players[SEAT_COUNT], struct conflicts *conflicts)
 {
-    static const char listing[] =
-        "SELECT (SELECT digest FROM games WHERE games.game = others.game),"
-        " (SELECT body FROM leaves WHERE leaf = others.game) FROM " OTHERS_UNDER_KEY("?3") " ORDER BY others.game";
+    static const char listing[] = "SELECT " GAME_COLUMNS ", " LEAF_COLUMNS " FROM " OTHERS_UNDER_KEY(
+        "?3") " LEFT JOIN games_now ON games_now.game = others.game LEFT JOIN leaves ON leaf = verdict ORDER BY others.game";
     static const char counting[] = "SELECT count(*) FROM (SELECT game FROM " OTHERS_UNDER_KEY(
         "0") " UNION SELECT game FROM " OTHERS_UNDER_KEY("1") ") AS either";
     conflicts->count = 0;
     conflicts->players = players;
+    conflicts->sql = sql;
+    require_rivals(sql, game);
     for (int nth = 0; nth < 2; nth++)
         sql_send(sql, listing, SQL_VALUES(sql_integer(game), sql_integer(CONFLICTS_MAX), sql_integer(nth)),
                  take_conflict, conflicts);

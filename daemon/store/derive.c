@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "store/conflicts.h"
+#include "store/damage.h"
 #include "store/search/index_rows.h"
 
 static void take_game(void *context, struct sql_values row)
@@ -58,7 +59,7 @@ void derive_look_up(struct sql *sql, struct item *item)
     else
         sql_send(
             sql,
-            "SELECT game, is_in_conflict, leaf, body FROM games_now JOIN leaves ON leaf = verdict WHERE digest = ?1",
+            "SELECT game, is_in_conflict, leaf, body FROM games_now LEFT JOIN leaves ON leaf = verdict WHERE digest = ?1",
             subject, take_game, item);
     if (item->kind == ITEM_RULING && !item->is_anew)
         sql_send(sql,
@@ -72,23 +73,31 @@ bool item_lacks_game(const struct item *item)
     return (item->kind == ITEM_CORRECTION || item->kind == ITEM_RULING) && !item->is_known;
 }
 
+#define EARLIEST "CASE WHEN ?4 < events.earliest THEN ?4 ELSE events.earliest END"
+#define LATEST "CASE WHEN ?5 > events.latest THEN ?5 ELSE events.latest END"
+
+/* The checksum moves by as much as the numbers do, so a row that is damaged stays so. */
 static void write_tallies(struct derivation *derivation)
 {
     for (size_t i = 0; i < derivation->tally_count; i++) {
         const struct event_tally *tally = &derivation->tallies[i];
         sql_send(derivation->tree->sql,
-                 "INSERT INTO events (name, games, flagged, earliest, latest) VALUES (?1, ?2, ?3, ?4, ?5)"
+                 "INSERT INTO events (name, games, flagged, earliest, latest, game_sum, result_sum, checksum)"
+                 " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8 + ?2 + ?3 + ?4 + ?5)"
                  " ON CONFLICT (name) DO UPDATE SET games = events.games + ?2, flagged = events.flagged + ?3,"
-                 " earliest = CASE WHEN ?4 < events.earliest THEN ?4 ELSE events.earliest END,"
-                 " latest = CASE WHEN ?5 > events.latest THEN ?5 ELSE events.latest END",
+                 " earliest = " EARLIEST ", latest = " LATEST ","
+                 " game_sum = events.game_sum + ?6, result_sum = events.result_sum + ?7,"
+                 " checksum = events.checksum + ?2 + ?3 + " EARLIEST " - events.earliest + " LATEST " - events.latest",
                  SQL_VALUES(sql_text(tally->name), sql_integer(tally->games), sql_integer(tally->flagged),
-                            sql_integer(tally->earliest), sql_integer(tally->latest)),
+                            sql_integer(tally->earliest), sql_integer(tally->latest), sql_integer(tally->game_sum),
+                            sql_integer(tally->result_sum), sql_integer(checksum_of_name(tally->name))),
                  NULL, NULL);
     }
     derivation->tally_count = 0;
 }
 
-static void count_in_event(struct derivation *derivation, const struct label *label, int games, int flagged)
+/* The tally of the label's event, which now spans its start too. */
+static struct event_tally *tally_of(struct derivation *derivation, const struct label *label)
 {
     size_t i = 0;
     while (i < derivation->tally_count && strcmp(derivation->tallies[i].name, label->event) != 0)
@@ -104,33 +113,41 @@ static void count_in_event(struct derivation *derivation, const struct label *la
         *tally = (struct event_tally){.earliest = started, .latest = started};
         snprintf(tally->name, sizeof tally->name, "%s", label->event);
     }
-    tally->games += games;
-    tally->flagged += flagged;
     tally->earliest = started < tally->earliest ? started : tally->earliest;
     tally->latest = started > tally->latest ? started : tally->latest;
+    return tally;
 }
 
 static void derive_game(struct derivation *derivation, struct item *item)
 {
     struct sql *sql = derivation->tree->sql;
     item->game = (int64_t)item->outcome.leaf;
-    sql_send(sql, "INSERT INTO games (game, digest, received) VALUES (?1, ?2, ?3)",
-             SQL_VALUES(sql_integer(item->game), sql_blob(item->subject, HASH_SIZE), sql_integer(derivation->received)),
+    int64_t checksum = checksum_of_game(item->game, item->subject, derivation->received) + item->game;
+    sql_send(sql, "INSERT INTO games (game, digest, received, checksum) VALUES (?1, ?2, ?3, ?4)",
+             SQL_VALUES(sql_integer(item->game), sql_blob(item->subject, HASH_SIZE), sql_integer(derivation->received),
+                        sql_integer(checksum)),
              NULL, NULL);
     index_enter(sql, item->game, &item->keys);
     conflict_keys_enter(sql, &item->summary, item->game, &item->earlier_conflict_keys);
-    count_in_event(derivation, &item->summary.label, 1, item->summary.status == STATUS_FLAGGED);
+    struct event_tally *tally = tally_of(derivation, &item->summary.label);
+    tally->games++;
+    tally->flagged += item->summary.status == STATUS_FLAGGED;
+    tally->game_sum += item->game + 1;
 }
 
 static void derive_correction(struct derivation *derivation, struct item *item)
 {
     struct sql *sql = derivation->tree->sql;
-    sql_send(sql, "INSERT INTO corrections (game, leaf) VALUES (?1, ?2)",
-             SQL_VALUES(sql_integer(item->game), sql_integer((int64_t)item->outcome.leaf)), NULL, NULL);
+    struct sql_values link = SQL_VALUES(sql_integer(item->game), sql_integer((int64_t)item->outcome.leaf));
+    sql_send(
+        sql,
+        "UPDATE games SET checksum = checksum + ?2 - (SELECT verdict FROM games_now WHERE game = ?1) WHERE game = ?1",
+        link, NULL, NULL);
+    sql_send(sql, "INSERT INTO corrections (game, leaf) VALUES (?1, ?2)", link, NULL, NULL);
     index_remove(sql, item->game, &item->known_keys);
     index_enter(sql, item->game, &item->keys);
-    count_in_event(derivation, &item->summary.label, 0,
-                   (item->summary.status == STATUS_FLAGGED) - (item->known_status == STATUS_FLAGGED));
+    tally_of(derivation, &item->summary.label)->flagged +=
+        (item->summary.status == STATUS_FLAGGED) - (item->known_status == STATUS_FLAGGED);
 }
 
 static void derive_text(struct derivation *derivation, const struct item *item)
@@ -138,12 +155,14 @@ static void derive_text(struct derivation *derivation, const struct item *item)
     struct sql *sql = derivation->tree->sql;
     struct sql_value index = sql_integer((int64_t)item->outcome.leaf);
     if (item->kind == ITEM_RULING) {
-        sql_send(sql, "INSERT INTO rulings (game, leaf) VALUES (?1, ?2)", SQL_VALUES(sql_integer(item->game), index),
-                 NULL, NULL);
+        struct sql_values link = SQL_VALUES(sql_integer(item->game), index);
+        sql_send(sql, "UPDATE games SET checksum = checksum + ?2 WHERE game = ?1", link, NULL, NULL);
+        sql_send(sql, "INSERT INTO rulings (game, leaf) VALUES (?1, ?2)", link, NULL, NULL);
     } else if (item->kind == ITEM_RESULT) {
         sql_send(sql, "INSERT INTO results (event, id, leaf) VALUES (?1, ?2, ?3)",
                  SQL_VALUES(sql_text(item->event), sql_text(item->id), index), NULL, NULL);
-        count_in_event(derivation, &(struct label){.event = item->event, .started_at = item->started}, 0, 0);
+        struct label label = {.event = item->event, .started_at = item->started};
+        tally_of(derivation, &label)->result_sum += index.integer + 1;
     } else {
         sql_send(sql, "INSERT INTO certified (leaf, id, event) VALUES (?1, ?2, ?3)",
                  SQL_VALUES(index, sql_blob(item->subject, HASH_SIZE), sql_text(item->event)), NULL, NULL);
@@ -153,9 +172,11 @@ static void derive_text(struct derivation *derivation, const struct item *item)
 void derive_append(struct derivation *derivation, struct item *item)
 {
     item->outcome.leaf = tree_append(derivation->tree, item->leaf_hash);
-    sql_send(derivation->tree->sql, "INSERT INTO leaves (leaf, kind, body) VALUES (?1, ?2, ?3)",
-             SQL_VALUES(sql_integer((int64_t)item->outcome.leaf), sql_integer(item_leaf_kind(item)),
-                        sql_blob(item->body.data, item->body.length)),
+    int64_t leaf = (int64_t)item->outcome.leaf;
+    int64_t kind = item_leaf_kind(item);
+    struct sql_value body = sql_blob(item->body.data, item->body.length);
+    sql_send(derivation->tree->sql, "INSERT INTO leaves (leaf, kind, body, checksum) VALUES (?1, ?2, ?3, ?4)",
+             SQL_VALUES(sql_integer(leaf), sql_integer(kind), body, sql_integer(checksum_of_leaf(leaf, kind, body))),
              NULL, NULL);
     if (item->kind == ITEM_GAME)
         derive_game(derivation, item);

@@ -8,6 +8,7 @@
 struct event_tally {
     char name[TEXT_MAX + 1];
     int64_t games, flagged, earliest, latest;
+    int64_t game_sum, result_sum; /* see store/damage.h */
 };
 
 /* Start with the tree alone. An event's row is written once for many games, since PostgreSQL keeps every version. */

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "store/damage.h"
 
 enum leaf_kind item_leaf_kind(const struct item *item)
 {
@@ -77,6 +78,34 @@ void item_compare(struct item *item, uint64_t index, const char *text, size_t le
 const struct buffer *item_text(const struct item *item)
 {
     return item->outcome.is_duplicate ? &item->standing : &item->leaf;
+}
+
+void item_put_facts(struct sql *sql, int64_t leaf, const struct item *item)
+{
+    struct sql_value facts = sql_blob(item->facts.data, item->facts.length);
+    int64_t checksum = checksum_of_facts(leaf, item->finding_count, facts);
+    sql_send(sql,
+             "INSERT INTO verdicts (leaf, findings, facts, checksum) VALUES (?1, ?2, ?3, ?4)"
+             " ON CONFLICT (leaf) DO UPDATE SET findings = ?2, facts = ?3, checksum = ?4",
+             SQL_VALUES(sql_integer(leaf), sql_integer(item->finding_count), facts, sql_integer(checksum)), NULL, NULL);
+}
+
+void item_put_record(struct sql *sql, int64_t game, const struct item *item)
+{
+    struct sql_value packed = sql_blob(item->record.data, item->record.length);
+    sql_send(sql,
+             "INSERT INTO records (game, packed, checksum) VALUES (?1, ?2, ?3)"
+             " ON CONFLICT (game) DO UPDATE SET packed = ?2, checksum = ?3",
+             SQL_VALUES(sql_integer(game), packed, sql_integer(checksum_of_record(game, packed))), NULL, NULL);
+}
+
+void item_forget_store(struct item *item)
+{
+    item->is_known = item->was_repaired = false;
+    item->earlier_conflict_keys = 0;
+    free(item->outcome.conflicts.items);
+    item->outcome = (struct stored_item){0};
+    buffer_clear(&item->proof);
 }
 
 void item_free(struct item *item)

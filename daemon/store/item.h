@@ -3,6 +3,7 @@
 #define JINHUA_STORE_ITEM_H
 
 #include "store/search/index_keys.h"
+#include "store/sql/sql.h"
 #include "store/write.h"
 
 enum item_kind { ITEM_GAME, ITEM_CORRECTION, ITEM_RULING, ITEM_RESULT, ITEM_TABLE };
@@ -34,6 +35,7 @@ struct item {
     struct game_keys known_keys;   /* those that a correction replaces */
     int64_t earlier_conflict_keys; /* or, for a duplicate, whether it is in conflict */
 
+    bool was_repaired;
     struct stored_item outcome;
     struct buffer proof;
 };
@@ -60,6 +62,13 @@ void item_compare(struct item *item, uint64_t index, const char *text, size_t le
 
 /* The leaf that the item's receipt is for. */
 const struct buffer *item_text(const struct item *item);
+
+/* Each writes a row that is kept beside the leaf, with its checksum, in place of any other. */
+void item_put_facts(struct sql *sql, int64_t leaf, const struct item *item);
+void item_put_record(struct sql *sql, int64_t game, const struct item *item);
+
+/* Drops what the item learnt in a transaction that failed. */
+void item_forget_store(struct item *item);
 
 void item_free(struct item *item);
 

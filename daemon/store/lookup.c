@@ -16,22 +16,35 @@ bool lookup_took(struct lookup *lookup, bool is_sound)
 {
     lookup->is_found = true;
     if (!is_sound)
-        sql_fail(lookup->sql, STORE_UNAVAILABLE, "a stored row is damaged (%s); run `jinhuad fsck`",
-                 lookup->error.text);
+        damage_found(lookup->sql, "%s", lookup->error.text);
     return is_sound;
 }
 
 bool lookup_take_summary(struct lookup *lookup, struct sql_values *row, struct summary *summary)
 {
-    struct sql_value body = row_value(row);
-    return lookup_took(lookup, summary_unpack(body.bytes, body.length, summary, &lookup->error));
+    struct leaf_row leaf;
+    if (!take_leaf_row(lookup->sql, row, &leaf))
+        return false;
+    return lookup_took(lookup, summary_unpack(leaf.body.bytes, leaf.body.length, summary, &lookup->error));
 }
 
-void lookup_take_evidence(struct lookup *lookup, struct sql_values *row, struct evidence *evidence)
+bool lookup_take_evidence(struct lookup *lookup, struct sql_values *row, struct evidence *evidence)
 {
-    uint64_t index = (uint64_t)row_integer(row);
-    bool is_verdict = row_integer(row) == LEAF_VERDICT;
-    struct sql_value body = row_value(row);
-    lookup_took(lookup, is_verdict ? evidence_add_summary(evidence, index, body.bytes, body.length, &lookup->error)
-                                   : evidence_add_leaf(evidence, index, body.bytes, body.length, &lookup->error));
+    struct leaf_row leaf;
+    if (!take_leaf_row(lookup->sql, row, &leaf))
+        return false;
+    uint64_t index = (uint64_t)leaf.index;
+    struct sql_value body = leaf.body;
+    if (leaf.kind == LEAF_VERDICT)
+        return lookup_took(lookup, evidence_add_summary(evidence, index, body.bytes, body.length, &lookup->error));
+    return lookup_took(lookup, evidence_add_leaf(evidence, index, body.bytes, body.length, &lookup->error));
+}
+
+bool lookup_take_text(struct lookup *lookup, struct sql_values *row, struct buffer *text, uint64_t *index)
+{
+    struct leaf_row leaf;
+    if (!take_leaf_row(lookup->sql, row, &leaf))
+        return false;
+    *index = (uint64_t)leaf.index;
+    return lookup_took(lookup, leaf_row_text(&leaf, text, &lookup->error));
 }

@@ -3,7 +3,7 @@
 #define JINHUA_STORE_LOOKUP_H
 
 #include "standings/evidence.h"
-#include "store/sql/sql.h"
+#include "store/damage.h"
 
 struct lookup {
     struct sql *sql;
@@ -18,8 +18,9 @@ enum store_status lookup_end(struct lookup *lookup, struct error *error);
 /* Notes that a row was taken. If it was not sound, the transaction fails with lookup->error. */
 bool lookup_took(struct lookup *lookup, bool is_sound);
 
-/* The first takes the column `body`; the second `leaf`, `kind` and `body`. */
+/* Each takes LEAF_COLUMNS. The last appends the text that is hashed, and gives the index. */
 bool lookup_take_summary(struct lookup *lookup, struct sql_values *row, struct summary *summary);
-void lookup_take_evidence(struct lookup *lookup, struct sql_values *row, struct evidence *evidence);
+bool lookup_take_evidence(struct lookup *lookup, struct sql_values *row, struct evidence *evidence);
+bool lookup_take_text(struct lookup *lookup, struct sql_values *row, struct buffer *text, uint64_t *index);
 
 #endif

@@ -11,23 +11,21 @@
 struct game_lookup {
     struct lookup lookup;
     struct stored_game *game;
-    int64_t leaf;
-    bool is_in_conflict, is_ruled;
+    struct game_row row;
 };
 
 static void take_game(void *context, struct sql_values row)
 {
     struct game_lookup *found = context;
-    found->leaf = row_integer(&row);
-    found->game->received = instant_from_milliseconds(row_integer(&row));
-    found->is_in_conflict = row_integer(&row);
-    found->is_ruled = row_integer(&row);
-    lookup_take_evidence(&found->lookup, &row, &found->game->storage);
-    if (!found->game->storage.game_count)
+    struct sql *sql = found->lookup.sql;
+    if (!take_game_row(sql, &row, &found->row) || !lookup_take_evidence(&found->lookup, &row, &found->game->storage))
         return;
+    struct sql_value facts;
+    if (!found->game->storage.game_count || !take_facts(sql, &row, found->row.verdict, &facts))
+        return;
+    found->game->received = instant_from_milliseconds(found->row.received);
     found->game->summary = &found->game->storage.games[0].summary;
     memcpy(found->game->host, found->game->summary->host, KEY_SIZE);
-    struct sql_value facts = row_value(&row);
     lookup_took(&found->lookup,
                 stored_verdict_read(&found->game->latest, facts.bytes, facts.length, &found->lookup.error));
 }
@@ -57,18 +55,19 @@ enum store_status store_game(struct store_reader *reader, const uint8_t digest[H
 
     struct game_lookup found = {.lookup = lookup_begin(reader->sql), .game = game};
     sql_send(reader->sql,
-             "SELECT game, received, is_in_conflict, is_ruled, leaf, kind, body, facts"
-             " FROM games_now JOIN leaves ON leaf = verdict JOIN verdicts USING (leaf) WHERE digest = ?1",
+             "SELECT " GAME_COLUMNS ", " LEAF_COLUMNS ", " FACTS_COLUMNS " FROM games_now"
+             " LEFT JOIN leaves ON leaf = verdict LEFT JOIN verdicts USING (leaf) WHERE digest = ?1",
              SQL_VALUES(sql_blob(digest, HASH_SIZE)), take_game, &found);
-    if (sql_wait(reader->sql) && found.is_in_conflict && game->storage.game_count)
-        conflicts_list(reader->sql, found.leaf, game->summary->players, &game->conflicts);
-    if (found.is_ruled)
-        sql_send(
-            reader->sql,
-            game->wants_last_ruling_only
-                ? "SELECT leaf, kind, body FROM leaves WHERE leaf = (SELECT max(leaf) FROM rulings WHERE game = ?1)"
-                : "SELECT leaf, kind, body FROM rulings JOIN leaves USING (leaf) WHERE game = ?1 ORDER BY 1",
-            SQL_VALUES(sql_integer(found.leaf)), take_ruling, &found);
+    if (sql_wait(reader->sql) && found.row.is_in_conflict && game->storage.game_count)
+        conflicts_list(reader->sql, found.row.game, game->summary->players, &game->conflicts);
+    if (found.row.is_ruled)
+        sql_send(reader->sql,
+                 game->wants_last_ruling_only
+                     ? "SELECT " LEAF_COLUMNS
+                       " FROM leaves WHERE leaf = (SELECT max(leaf) FROM rulings WHERE game = ?1)"
+                     : "SELECT " LEAF_COLUMNS
+                       " FROM rulings LEFT JOIN leaves USING (leaf) WHERE game = ?1 ORDER BY rulings.leaf",
+                 SQL_VALUES(sql_integer(found.row.game)), take_ruling, &found);
     enum store_status status = lookup_end(&found.lookup, error);
     list_rulings(game);
     return status;
@@ -88,18 +87,22 @@ struct record_lookup {
     struct record *record;
 };
 
-static void take_record(void *context, struct sql_values row)
+static void unpack_record(void *context, struct sql_values row)
 {
     struct record_lookup *found = context;
-    struct sql_value packed = row_value(&row);
-    lookup_took(&found->lookup, record_unpack(packed.bytes, packed.length, found->record, &found->lookup.error));
+    struct game_row game;
+    struct sql_value packed;
+    if (take_game_row(found->lookup.sql, &row, &game) && take_record(found->lookup.sql, &row, &game, &packed))
+        lookup_took(&found->lookup, record_unpack(packed.bytes, packed.length, found->record, &found->lookup.error));
 }
 
 enum store_status store_record(struct store_reader *reader, const uint8_t digest[HASH_SIZE], struct record *record,
                                struct error *error)
 {
     struct record_lookup found = {.lookup = lookup_begin(reader->sql), .record = record};
-    sql_send(reader->sql, "SELECT packed FROM games JOIN records USING (game) WHERE digest = ?1",
-             SQL_VALUES(sql_blob(digest, HASH_SIZE)), take_record, &found);
+    sql_send(reader->sql,
+             "SELECT " GAME_COLUMNS ", " RECORD_COLUMNS
+             " FROM games_now LEFT JOIN records USING (game) WHERE digest = ?1",
+             SQL_VALUES(sql_blob(digest, HASH_SIZE)), unpack_record, &found);
     return lookup_end(&found.lookup, error);
 }

@@ -24,6 +24,7 @@ struct conflicts {
     bool has_same_accounts[CONFLICTS_MAX]; /* for each item */
     int64_t total;                         /* with those that are not listed; it may stop at CONFLICTS_COUNTED_MAX */
     const struct player *players;          /* the game's own, while the list is filled */
+    struct sql *sql;                       /* likewise */
 };
 
 /* Start from zero; one can be used for many look-ups in turn. */
@@ -62,10 +63,18 @@ enum store_status store_leaf(struct store_reader *reader, uint64_t index, struct
 enum store_status store_checkpoint(struct store_reader *reader, struct checkpoint *head, struct buffer *note,
                                    struct error *error);
 
+/* Holds each of these leaves against the ledger's tree, and each verdict's record too if it is asked to. */
+enum leaf_check_depth { LEAVES_ALONE, WITH_RECORDS };
+enum store_status store_check_leaves(struct store_reader *reader, const uint64_t *indexes, size_t count,
+                                     enum leaf_check_depth depth, struct error *error);
+
 /*
  * The tree of the first `size` leaves, for many proofs in turn. The reader may do other work between them, and holds
  * no transaction open. Free it with merkle_free before the reader.
  */
 struct merkle *store_tree(struct store_reader *reader, uint64_t size);
+
+/* How the reader's last transaction ended, which tells why a proof from that tree failed. */
+enum store_status store_last_status(const struct store_reader *reader);
 
 #endif

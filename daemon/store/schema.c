@@ -4,6 +4,8 @@
 
 #include "base/hex.h"
 #include "base/memory.h"
+#include "store/checksum_fill.h"
+#include "store/damage.h"
 #include "store/search/index_rows.h"
 
 /* A `leaf` is an index in the ledger, and a `game` is the leaf of that game's first verdict. */
@@ -54,44 +56,83 @@ static const char *const second_migration[] = {
     /* A game has more keys than it had, so the search index is made anew, by index_fill. */
     "DROP TABLE terms",
     "CREATE TABLE index_keys (key INTEGER, game INTEGER, PRIMARY KEY (key, game)) WITHOUT ROWID",
+
+    /* See store/damage.h. The default is NO_CHECKSUM. */
+    "ALTER TABLE leaves ADD COLUMN checksum INTEGER NOT NULL DEFAULT -1",
+    "ALTER TABLE records ADD COLUMN checksum INTEGER NOT NULL DEFAULT -1",
+    "ALTER TABLE verdicts ADD COLUMN checksum INTEGER NOT NULL DEFAULT -1",
+    "ALTER TABLE table_parts ADD COLUMN checksum INTEGER NOT NULL DEFAULT -1",
+    "ALTER TABLE tiles ADD COLUMN checksum INTEGER NOT NULL DEFAULT -1",
+    "ALTER TABLE games ADD COLUMN checksum INTEGER NOT NULL DEFAULT -1",
+    "ALTER TABLE events ADD COLUMN game_sum INTEGER NOT NULL DEFAULT 0",
+    "ALTER TABLE events ADD COLUMN result_sum INTEGER NOT NULL DEFAULT 0",
+    "ALTER TABLE events ADD COLUMN checksum INTEGER NOT NULL DEFAULT -1",
+    "ALTER TABLE ledger ADD COLUMN checksum INTEGER NOT NULL DEFAULT -1",
+    "DROP VIEW games_now",
+    ("CREATE VIEW games_now AS SELECT game, digest, received, checksum,"
+     " coalesce((SELECT max(leaf) FROM corrections WHERE corrections.game = games.game), game) AS verdict,"
+     " coalesce((SELECT 1 FROM conflicts WHERE conflicts.game = games.game LIMIT 1), 0) AS is_in_conflict,"
+     " (SELECT count(*) FROM conflicts WHERE conflicts.game = games.game) AS conflict_count,"
+     " coalesce((SELECT CAST(sum(leaf) AS INTEGER) FROM rulings WHERE rulings.game = games.game), 0) AS ruling_sum"
+     " FROM games"),
     NULL,
 };
 
-#define TABLE(name, is_derived, order, columns, values)                                                \
-    {                                                                                                  \
-        name, is_derived, "SELECT " columns " FROM " name " ORDER BY " order,                          \
-            "INSERT INTO " name " (" columns ") VALUES (" values ")",                                  \
-            "DELETE FROM " name " WHERE (" columns ") = (" values ") RETURNING 1", "DELETE FROM " name \
+static void second_fill(struct sql *sql)
+{
+    index_fill(sql);
+    checksums_fill(sql);
+}
+
+#define VALUES_1 "?1"
+#define VALUES_2 "?1, ?2"
+#define VALUES_3 "?1, ?2, ?3"
+#define VALUES_4 "?1, ?2, ?3, ?4"
+#define VALUES_5 "?1, ?2, ?3, ?4, ?5"
+#define VALUES_8 "?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8"
+
+#define TABLE(table, derived, order, columns, count)                                              \
+    {                                                                                             \
+        .name = (table), .is_derived = (derived), .column_count = (count),                        \
+        .select = "SELECT " columns " FROM " table " ORDER BY " order,                            \
+        .insert = "INSERT INTO " table " (" columns ") VALUES (" VALUES_##count ")",              \
+        .remove = "DELETE FROM " table " WHERE (" columns ") = (" VALUES_##count ") RETURNING 1", \
+        .clear = "DELETE FROM " table                                                             \
     }
 
-#define TABLES_OF_EVERY_VERSION                                                       \
-    TABLE("leaves", false, "leaf", "leaf, kind, body", "?1, ?2, ?3"),                 \
-        TABLE("records", false, "game", "game, packed", "?1, ?2"),                    \
-        TABLE("table_parts", false, "leaf, part", "leaf, part, bytes", "?1, ?2, ?3"), \
-        TABLE("tiles", true, "tile", "tile, hashes", "?1, ?2"),                       \
-        TABLE("games", true, "game", "game, digest, received", "?1, ?2, ?3"),         \
-        TABLE("corrections", true, "game, leaf", "game, leaf", "?1, ?2"),             \
-        TABLE("rulings", true, "game, leaf", "game, leaf", "?1, ?2"),                 \
-        TABLE("results", true, "event, id, leaf", "event, id, leaf", "?1, ?2, ?3"),   \
-        TABLE("certified", true, "leaf", "leaf, id, event", "?1, ?2, ?3"),            \
-        TABLE("events", true, "name", "name, games, flagged, earliest, latest", "?1, ?2, ?3, ?4, ?5")
+#define TABLES_OF_EVERY_VERSION                                                                                       \
+    TABLE("corrections", true, "game, leaf", "game, leaf", 2), TABLE("rulings", true, "game, leaf", "game, leaf", 2), \
+        TABLE("results", true, "event, id, leaf", "event, id, leaf", 3),                                              \
+        TABLE("certified", true, "leaf", "leaf, id, event", 3)
 
 static const struct schema_table first_tables[] = {
+    TABLE("leaves", false, "leaf", "leaf, kind, body", 3),
+    TABLE("records", false, "game", "game, packed", 2),
+    TABLE("table_parts", false, "leaf, part", "leaf, part, bytes", 3),
+    TABLE("tiles", true, "tile", "tile, hashes", 2),
+    TABLE("games", true, "game", "game, digest, received", 3),
+    TABLE("events", true, "name", "name, games, flagged, earliest, latest", 5),
     TABLES_OF_EVERY_VERSION,
-    TABLE("verdicts", false, "leaf", "leaf, findings, json", "?1, ?2, ?3"),
-    TABLE("claims", true, "claim", "claim, game", "?1, ?2"),
-    TABLE("conflicts", true, "claim, game", "claim, game", "?1, ?2"),
-    TABLE("terms", true, "term, game", "term, game", "?1, ?2"),
+    TABLE("verdicts", false, "leaf", "leaf, findings, json", 3),
+    TABLE("claims", true, "claim", "claim, game", 2),
+    TABLE("conflicts", true, "claim, game", "claim, game", 2),
+    TABLE("terms", true, "term, game", "term, game", 2),
     {0},
 };
 
 static const struct schema_table second_tables[] = {
+    TABLE("leaves", false, "leaf", "leaf, kind, body, checksum", 4),
+    TABLE("records", false, "game", "game, packed, checksum", 3),
+    TABLE("table_parts", false, "leaf, part", "leaf, part, bytes, checksum", 4),
+    TABLE("tiles", true, "tile", "tile, hashes, checksum", 3),
+    TABLE("games", true, "game", "game, digest, received, checksum", 4),
+    TABLE("events", true, "name", "name, games, flagged, earliest, latest, game_sum, result_sum, checksum", 8),
     TABLES_OF_EVERY_VERSION,
-    TABLE("verdicts", false, "leaf", "leaf, findings, facts", "?1, ?2, ?3"),
-    TABLE("conversion", false, "game", "game", "?1"),
-    TABLE("conflict_keys", true, "key", "key, game", "?1, ?2"),
-    TABLE("conflicts", true, "key, game", "key, game", "?1, ?2"),
-    TABLE("index_keys", true, "key, game", "key, game", "?1, ?2"),
+    TABLE("verdicts", false, "leaf", "leaf, findings, facts, checksum", 4),
+    TABLE("conversion", false, "game", "game", 1),
+    TABLE("conflict_keys", true, "key", "key, game", 2),
+    TABLE("conflicts", true, "key, game", "key, game", 2),
+    TABLE("index_keys", true, "key, game", "key, game", 2),
     {0},
 };
 
@@ -102,7 +143,7 @@ static const struct {
     const struct schema_table *tables;
 } versions[SCHEMA_VERSION + 1] = {
     [1] = {.migration = first_migration, .tables = first_tables},
-    [2] = {.migration = second_migration, .fill = index_fill, .tables = second_tables},
+    [2] = {.migration = second_migration, .fill = second_fill, .tables = second_tables},
 };
 
 const struct schema_table *schema_tables(int64_t version)
@@ -141,6 +182,9 @@ void ledger_row_write(struct sql *sql, const struct ledger_row *ledger)
              SQL_VALUES(sql_integer(ledger->version), sql_integer(ledger->state), sql_text(ledger->name),
                         sql_blob(ledger->key, KEY_SIZE)),
              NULL, NULL);
+    if (ledger->version > 1)
+        sql_send(sql, "UPDATE ledger SET checksum = ?1", SQL_VALUES(sql_integer(checksum_of_name(ledger->name))), NULL,
+                 NULL);
 }
 
 static void take_ledger(void *context, struct sql_values row)

@@ -38,6 +38,7 @@ void schema_upgrade(struct sql *sql, struct ledger_row *ledger, int64_t version)
 struct schema_table {
     const char *name;
     bool is_derived;
+    size_t column_count;
     const char *select, *insert, *remove, *clear;
 };
 

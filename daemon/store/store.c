@@ -11,6 +11,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "store/conversion.h"
+#include "store/damage.h"
 #include "store/folder.h"
 #include "store/handle.h"
 
@@ -83,6 +84,7 @@ static bool prepare_database(struct store *store, struct error *error)
     }
     if (sql_wait(sql) && ledger_require_key(sql, ledger, store->signer))
         schema_upgrade(sql, ledger, SCHEMA_VERSION);
+    require_sound_name(sql, ledger->name);
     return sql_commit(sql, error) == STORE_OK;
 }
 

@@ -13,7 +13,7 @@ enum store_status {
     STORE_NOT_FOUND,   /* sets no error */
     STORE_UNAVAILABLE, /* a later call tries again, and reconnects if it must */
     STORE_FULL,
-    STORE_DAMAGED, /* what was read is not what was stored */
+    STORE_DAMAGED, /* what was read is not what was stored; see store/damage.h */
 };
 
 struct store_options {

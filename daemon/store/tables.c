@@ -6,17 +6,17 @@
 #include "store/search/index_keys.h"
 
 /* Joins each row of `chosen` to the latest verdict that its game had at the size ?2. */
-#define JOIN_VERDICT_THEN                                                                   \
-    " JOIN leaves ON leaves.leaf = coalesce((SELECT max(corrections.leaf) FROM corrections" \
+#define JOIN_VERDICT_THEN                                                                        \
+    " LEFT JOIN leaves ON leaves.leaf = coalesce((SELECT max(corrections.leaf) FROM corrections" \
     " WHERE corrections.game = chosen.game AND corrections.leaf < ?2), chosen.game)"
 
-/* Each gives `leaf`, `kind` and `body`, for the event's index key ?1 and the ledger's size ?2. */
+/* Each gives LEAF_COLUMNS, for the event's index key ?1 and the ledger's size ?2. */
 static const char *const evidence_queries[] = {
     /* The event's games. */
-    ("SELECT leaf, kind, body FROM index_keys AS chosen" JOIN_VERDICT_THEN " WHERE key = ?1 AND game < ?2"),
+    ("SELECT " LEAF_COLUMNS " FROM index_keys AS chosen" JOIN_VERDICT_THEN " WHERE key = ?1 AND game < ?2"),
 
     /* The games of other events that share a conflict key with one of them. */
-    ("SELECT leaf, kind, body FROM (SELECT DISTINCT other.game FROM"
+    ("SELECT " LEAF_COLUMNS " FROM (SELECT DISTINCT other.game FROM"
      " (SELECT DISTINCT conflicts.key FROM index_keys AS own CROSS JOIN conflicts"
      "  WHERE own.key = ?1 AND own.game < ?2 AND conflicts.game = own.game) AS shared CROSS JOIN conflicts AS other"
      " WHERE other.key = shared.key AND other.game < ?2"
@@ -24,8 +24,8 @@ static const char *const evidence_queries[] = {
      " AS chosen" JOIN_VERDICT_THEN),
 
     /* The rulings on its games. */
-    ("SELECT leaves.leaf, kind, body FROM index_keys AS own CROSS JOIN rulings CROSS JOIN leaves"
-     " WHERE own.key = ?1 AND rulings.game = own.game AND rulings.leaf < ?2 AND leaves.leaf = rulings.leaf"),
+    ("SELECT " LEAF_COLUMNS " FROM index_keys AS own CROSS JOIN rulings LEFT JOIN leaves ON leaves.leaf = rulings.leaf"
+     " WHERE own.key = ?1 AND rulings.game = own.game AND rulings.leaf < ?2"),
 };
 
 struct evidence_lookup {
@@ -44,12 +44,13 @@ enum store_status store_evidence(struct store_reader *reader, const char *event,
 {
     struct evidence_lookup found = {.lookup = lookup_begin(reader->sql), .evidence = evidence};
     struct sql_value limit = sql_integer(size < INT64_MAX ? (int64_t)size : INT64_MAX);
+    require_whole_event(reader->sql, event);
     for (size_t i = 0; i < COUNT_OF(evidence_queries); i++)
         sql_send(reader->sql, evidence_queries[i],
                  SQL_VALUES(sql_integer(index_key_of_text(INDEX_EVENT, event)), limit), take_evidence, &found);
     if (utf8_is_valid(event, strlen(event)))
         sql_send(reader->sql,
-                 "SELECT leaf, kind, body FROM results JOIN leaves USING (leaf) WHERE event = ?1 AND leaf < ?2",
+                 "SELECT " LEAF_COLUMNS " FROM results LEFT JOIN leaves USING (leaf) WHERE event = ?1 AND leaf < ?2",
                  SQL_VALUES(sql_text(event), limit), take_evidence, &found);
     return sql_commit(reader->sql, error);
 }
@@ -67,19 +68,21 @@ enum store_status store_rivals(struct store_reader *reader, const struct summary
     struct evidence_lookup found = {.lookup = lookup_begin(reader->sql), .evidence = evidence};
     struct sql_value limit = sql_integer((int64_t)size);
     struct sql_values arguments = SQL_VALUES(sql_blob(game->digest, HASH_SIZE), limit);
-    sql_send(reader->sql, "SELECT leaf, kind, body FROM " RIVALS JOIN_VERDICT_THEN, arguments, take_evidence, &found);
+    sql_send(reader->sql, "SELECT " LEAF_COLUMNS " FROM " RIVALS JOIN_VERDICT_THEN, arguments, take_evidence, &found);
     sql_send(reader->sql,
-             "SELECT leaf, kind, body FROM " RIVALS " JOIN leaves ON leaves.leaf ="
+             "SELECT " LEAF_COLUMNS " FROM " RIVALS " JOIN leaves ON leaves.leaf ="
              " (SELECT max(rulings.leaf) FROM rulings WHERE rulings.game = chosen.game AND rulings.leaf < ?2)",
              arguments, take_evidence, &found);
     sql_send(reader->sql,
-             "SELECT leaf, kind, body FROM results JOIN leaves USING (leaf) WHERE event = ?1 AND id = ?2 AND leaf < ?3",
+             "SELECT " LEAF_COLUMNS
+             " FROM results LEFT JOIN leaves USING (leaf) WHERE event = ?1 AND id = ?2 AND leaf < ?3",
              SQL_VALUES(sql_text(game->label.event), sql_text(game->label.id), limit), take_evidence, &found);
     return sql_commit(reader->sql, error);
 }
 
 struct table_listing {
     struct lookup lookup;
+    const char *event;
     void (*visit)(void *context, const struct table_entry *table);
     void *context;
 };
@@ -87,32 +90,37 @@ struct table_listing {
 static void take_table(void *context, struct sql_values row)
 {
     struct table_listing *listing = context;
-    struct sql_value body = row_value(&row);
+    struct leaf_row stored;
+    if (!take_leaf_row(listing->lookup.sql, &row, &stored))
+        return;
     struct leaf leaf;
-    if (lookup_took(&listing->lookup, leaf_parse(body.bytes, body.length, &leaf, &listing->lookup.error)) &&
-        leaf.kind == LEAF_TABLE)
+    uint8_t id[HASH_SIZE];
+    row_copy_bytes(&row, id, HASH_SIZE);
+    bool is_read = leaf_parse(stored.body.bytes, stored.body.length, &leaf, &listing->lookup.error);
+    if (!is_read || leaf.kind != LEAF_TABLE || memcmp(leaf.table.id, id, HASH_SIZE) != 0)
+        damage_found(listing->lookup.sql, "the index of certified tables is wrong about leaf %lld",
+                     (long long)stored.index);
+    else if (!listing->event || strcmp(listing->event, leaf.table.event) == 0)
         listing->visit(listing->context, &leaf.table);
 }
 
+/* Tables are few, so each leaf says its own event, and no row of an index can hide one that supersedes another. */
 enum store_status store_tables(struct store_reader *reader, const char *event,
                                void (*visit)(void *context, const struct table_entry *table), void *context,
                                struct error *error)
 {
-    struct table_listing listing = {.lookup = lookup_begin(reader->sql), .visit = visit, .context = context};
-    if (!event)
-        sql_send(reader->sql,
-                 "SELECT body FROM certified CROSS JOIN leaves WHERE leaves.leaf = certified.leaf"
-                 " ORDER BY certified.leaf DESC",
-                 SQL_NO_VALUES, take_table, &listing);
-    else if (utf8_is_valid(event, strlen(event)))
-        sql_send(reader->sql,
-                 "SELECT body FROM certified JOIN leaves USING (leaf) WHERE event = ?1 ORDER BY certified.leaf DESC",
-                 SQL_VALUES(sql_text(event)), take_table, &listing);
+    struct table_listing listing = {
+        .lookup = lookup_begin(reader->sql), .event = event, .visit = visit, .context = context};
+    sql_send(reader->sql,
+             "SELECT " LEAF_COLUMNS ", id FROM certified LEFT JOIN leaves USING (leaf) ORDER BY certified.leaf DESC",
+             SQL_NO_VALUES, take_table, &listing);
     return sql_commit(reader->sql, error);
 }
 
 struct part_lookup {
     struct lookup lookup;
+    const uint8_t *id;
+    enum table_part part;
     struct buffer *bytes;
     uint64_t leaf;
 };
@@ -120,16 +128,25 @@ struct part_lookup {
 static void take_part(void *context, struct sql_values row)
 {
     struct part_lookup *found = context;
-    found->leaf = (uint64_t)row_integer(&row);
-    sql_take_bytes(found->bytes, row);
+    int64_t leaf = row_integer(&row);
+    struct sql_value bytes = row_value(&row);
+    if (row_integer(&row) != checksum_of_part(leaf, found->part, found->id, bytes)) {
+        damage_found(found->lookup.sql, "a file of the table at leaf %lld does not match its checksum",
+                     (long long)leaf);
+        return;
+    }
+    found->leaf = (uint64_t)leaf;
+    buffer_add(found->bytes, bytes.bytes, bytes.length);
     lookup_took(&found->lookup, true);
 }
 
 enum store_status store_table_part(struct store_reader *reader, const uint8_t id[HASH_SIZE], enum table_part part,
                                    struct buffer *bytes, uint64_t *leaf, struct error *error)
 {
-    struct part_lookup found = {.lookup = lookup_begin(reader->sql), .bytes = bytes};
-    sql_send(reader->sql, "SELECT leaf, bytes FROM certified JOIN table_parts USING (leaf) WHERE id = ?1 AND part = ?2",
+    struct part_lookup found = {.lookup = lookup_begin(reader->sql), .id = id, .part = part, .bytes = bytes};
+    sql_send(reader->sql,
+             "SELECT certified.leaf, bytes, checksum FROM certified"
+             " LEFT JOIN table_parts ON table_parts.leaf = certified.leaf AND part = ?2 WHERE id = ?1",
              SQL_VALUES(sql_blob(id, HASH_SIZE), sql_integer(part)), take_part, &found);
     enum store_status status = lookup_end(&found.lookup, error);
     if (leaf)

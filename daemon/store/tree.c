@@ -1,16 +1,21 @@
 #include "store/tree.h"
 
 #include "ledger/receipt.h"
+#include "store/damage.h"
 
 static int64_t tile_key(int tier, uint64_t index)
 {
     return (int64_t)((uint64_t)tier << 56 | index);
 }
 
+/* Upkeep also reads stores of schema version 1, whose tiles have no checksum. */
 static void take_tile(void *context, struct sql_values row)
 {
     struct stored_tile *tile = context;
+    int64_t key = row_integer(&row);
     struct sql_value hashes = row_value(&row);
+    if (row.count && row_integer(&row) != checksum_of_tile(key, hashes))
+        return;
     tile->length = hashes.length < sizeof tile->hashes ? hashes.length : sizeof tile->hashes;
     if (tile->length)
         memcpy(tile->hashes, hashes.bytes, tile->length);
@@ -20,13 +25,13 @@ static void ask_for_tile(struct sql *sql, int64_t key, struct stored_tile *tile)
 {
     tile->key = key;
     tile->length = 0;
-    sql_send(sql, "SELECT hashes FROM tiles WHERE tile = ?1", SQL_VALUES(sql_integer(key)), take_tile, tile);
+    sql_send(sql, "SELECT * FROM tiles WHERE tile = ?1", SQL_VALUES(sql_integer(key)), take_tile, tile);
 }
 
 static bool copy_hashes(struct sql *sql, const struct stored_tile *tile, int count, uint8_t *hashes)
 {
     if (sql_wait(sql) && tile->length < (size_t)count * HASH_SIZE)
-        sql_fail(sql, STORE_UNAVAILABLE, "the ledger's tree is damaged; run `jinhuad fsck`");
+        damage_found(sql, "a tile of the ledger's tree is missing, or does not match its checksum");
     if (!sql_wait(sql))
         return false;
     memcpy(hashes, tile->hashes, (size_t)count * HASH_SIZE);
@@ -55,8 +60,12 @@ static bool write_tile(void *context, int tier, uint64_t index, int count, const
     (void)error;
     struct tree *tree = context;
     tree->edge[tier].key = -1;
-    sql_send(tree->sql, "INSERT INTO tiles (tile, hashes) VALUES (?1, ?2) ON CONFLICT (tile) DO UPDATE SET hashes = ?2",
-             SQL_VALUES(sql_integer(tile_key(tier, index)), sql_blob(hashes, (size_t)count * HASH_SIZE)), NULL, NULL);
+    int64_t key = tile_key(tier, index);
+    struct sql_value value = sql_blob(hashes, (size_t)count * HASH_SIZE);
+    sql_send(tree->sql,
+             "INSERT INTO tiles (tile, hashes, checksum) VALUES (?1, ?2, ?3)"
+             " ON CONFLICT (tile) DO UPDATE SET hashes = ?2, checksum = ?3",
+             SQL_VALUES(sql_integer(key), value, sql_integer(checksum_of_tile(key, value))), NULL, NULL);
     return true;
 }
 
@@ -100,12 +109,27 @@ bool tree_root(struct tree *tree, uint64_t size, uint8_t root[HASH_SIZE])
     return found;
 }
 
+bool tree_has_leaf(struct tree *tree, const struct buffer *leaf, uint64_t index)
+{
+    uint8_t found[HASH_SIZE];
+    uint8_t expected[HASH_SIZE];
+    merkle_leaf_hash(buffer_text(leaf), leaf->length, found);
+    return index < merkle_size(tree->merkle) && merkle_leaf(tree->merkle, index, expected, &tree->error) &&
+           memcmp(found, expected, HASH_SIZE) == 0;
+}
+
+bool tree_require_leaf(struct tree *tree, const struct buffer *leaf, uint64_t index)
+{
+    if (tree_has_leaf(tree, leaf, index))
+        return true;
+    damage_found(tree->sql, "leaf %llu does not have the hash that the ledger has for it", (unsigned long long)index);
+    return false;
+}
+
 void tree_prove(struct tree *tree, const struct buffer *leaf, uint64_t index, struct buffer *receipt)
 {
-    if (index < merkle_size(tree->merkle))
+    if (tree_require_leaf(tree, leaf, index))
         receipt_prove(receipt, buffer_text(leaf), leaf->length, index, tree->merkle, &tree->error);
-    else
-        sql_fail(tree->sql, STORE_UNAVAILABLE, "the ledger has lost a leaf; run `jinhuad fsck`");
 }
 
 static bool read_tile_alone(void *sql, int tier, uint64_t index, int count, uint8_t *hashes, struct error *error)
@@ -118,19 +142,4 @@ static bool read_tile_alone(void *sql, int tier, uint64_t index, int count, uint
 struct merkle_storage tree_storage(struct sql *sql)
 {
     return (struct merkle_storage){.context = sql, .read = read_tile_alone};
-}
-
-bool row_leaf_text(struct sql_values *row, struct buffer *text, struct error *error)
-{
-    int64_t kind = row_integer(row);
-    struct sql_value body = row_value(row);
-    if (kind != LEAF_VERDICT) {
-        buffer_add(text, body.bytes, body.length);
-        return true;
-    }
-    struct summary summary;
-    if (!summary_unpack(body.bytes, body.length, &summary, error))
-        return false;
-    leaf_write_verdict(text, &summary);
-    return true;
 }

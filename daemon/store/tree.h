@@ -7,7 +7,7 @@
 
 struct stored_tile {
     int64_t key;
-    size_t length;
+    size_t length; /* 0 if it is missing or damaged */
     uint8_t hashes[TILE_WIDTH * HASH_SIZE];
 };
 
@@ -31,13 +31,14 @@ void tree_flush(struct tree *tree);
 /* The root of the first `size` leaves. An earlier size needs the tree to be flushed. */
 bool tree_root(struct tree *tree, uint64_t size, uint8_t root[HASH_SIZE]);
 
+/* Whether this is the leaf that the tree has at the index. The second fails the transaction if it is not. */
+bool tree_has_leaf(struct tree *tree, const struct buffer *leaf, uint64_t index);
+bool tree_require_leaf(struct tree *tree, const struct buffer *leaf, uint64_t index);
+
 /* Appends all of a receipt but its checkpoint. */
 void tree_prove(struct tree *tree, const struct buffer *leaf, uint64_t index, struct buffer *receipt);
 
 /* The same tiles, each read in a transaction of its own. A tile only ever grows, so that is sound. */
 struct merkle_storage tree_storage(struct sql *sql);
-
-/* Appends the text of the leaf in a row's next two columns, `kind` and `body`. */
-bool row_leaf_text(struct sql_values *row, struct buffer *text, struct error *error);
 
 #endif

@@ -128,6 +128,14 @@ const struct buffer *store_write_leaf(const struct store_write *write, size_t in
     return item_text(&write->items[index]);
 }
 
+size_t store_write_repairs(const struct store_write *write)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < write->count; i++)
+        count += write->items[i].was_repaired;
+    return count;
+}
+
 void store_write_receipt(const struct store_write *write, size_t index, struct buffer *receipt)
 {
     buffer_add(receipt, write->items[index].proof.data, write->items[index].proof.length);

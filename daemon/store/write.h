@@ -61,6 +61,9 @@ const struct stored_item *store_write_item(const struct store_write *write, size
 /* The text of the item's leaf; for a duplicate, of the one that was stored. */
 const struct buffer *store_write_leaf(const struct store_write *write, size_t index);
 
+/* How many of its games were stored already, and damaged, and are sound again. */
+size_t store_write_repairs(const struct store_write *write);
+
 /* Appends the item's receipt. It needs no database, so any thread may ask. */
 void store_write_receipt(const struct store_write *write, size_t index, struct buffer *receipt);
 

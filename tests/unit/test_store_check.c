@@ -15,7 +15,7 @@ static const struct {
     {"UPDATE records SET packed = (SELECT packed FROM records WHERE game = 1) WHERE game = 2", "another digest"},
     {"UPDATE records SET packed = substr(packed, 1, 50) WHERE game = 2", "the record of game"},
     {"DELETE FROM records WHERE game = 2", "has no record"},
-    {"INSERT INTO records SELECT 99, packed FROM records WHERE game = 1", "records has a row for leaf 99"},
+    {"INSERT INTO records SELECT 99, packed, checksum FROM records WHERE game = 1", "records has a row for leaf 99"},
     {"UPDATE verdicts SET facts = (SELECT facts FROM verdicts WHERE leaf = 1) WHERE leaf = 2", "the verdict of game"},
     {"UPDATE verdicts SET findings = 0 WHERE leaf = 2", "the verdict of game"},
     {"DELETE FROM verdicts WHERE leaf = 2", "the verdict of game"},
@@ -28,6 +28,8 @@ static const struct {
     {"UPDATE conflict_keys SET game = 5 WHERE game = 2", "conflict_keys lacks"},
     {"DELETE FROM conflicts", "conflicts lacks"},
     {"DELETE FROM index_keys WHERE game = 7 AND key < 99", "index_keys lacks"},
+    {"UPDATE ledger SET name = 'jinhua/0'", "the ledger's name"},
+    {"UPDATE leaves SET checksum = 0 WHERE leaf = 22", "leaf 22 does not match"},
     {"UPDATE events SET games = games + 1", "events should not have"},
 };
 

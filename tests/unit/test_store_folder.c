@@ -138,16 +138,16 @@ START_TEST(a_ledger_that_lost_leaves_is_never_signed)
     site_fill(&site, 1, 5);
     site_sql(&site, _i ? "UPDATE tiles SET hashes = (SELECT body FROM leaves WHERE leaf = 0)"
                        : "DELETE FROM leaves WHERE leaf = 4");
-    const char *reason = _i ? "differs from the checkpoint" : "shorter than the checkpoint";
+    const char *reason = _i ? "does not match its checksum" : "shorter than the checkpoint";
+    enum store_status refusal = _i ? STORE_DAMAGED : STORE_UNAVAILABLE;
     struct buffer note = {0};
-    ck_assert_int_eq(store_checkpoint(site.reader, NULL, &note, &site.error), STORE_UNAVAILABLE);
+    ck_assert_int_eq(store_checkpoint(site.reader, NULL, &note, &site.error), refusal);
     assert_contains(site.error.text, reason);
-    ck_assert_int_eq(store_receipt(site.reader, sample_digest(&(struct sample){1}), &note, &site.error),
-                     STORE_UNAVAILABLE);
+    ck_assert_int_eq(store_receipt(site.reader, sample_digest(&(struct sample){1}), &note, &site.error), refusal);
     ck_assert_uint_eq(note.length, 0);
     struct store_write *write = store_write_new();
     sample_add(write, &(struct sample){6});
-    ck_assert_int_eq(site_commit(&site, write), STORE_UNAVAILABLE);
+    ck_assert_int_eq(site_commit(&site, write), refusal);
 
     struct stored_game game = {0};
     ck_assert_int_eq(store_game(site.reader, sample_digest(&(struct sample){1}), &game, &site.error), STORE_OK);

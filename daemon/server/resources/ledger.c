@@ -54,7 +54,7 @@ void get_consistency(struct request *request)
     struct buffer body = {0};
     struct merkle *tree = store_tree(request->reader, (uint64_t)to);
     bool is_proved = consistency_prove(&body, tree, (uint64_t)from, &request->error);
-    if (request_check_store(request, is_proved ? STORE_OK : STORE_UNAVAILABLE))
+    if (request_check_store(request, is_proved ? STORE_OK : store_last_status(request->reader)))
         reply(request, HTTP_200_OK, TYPE_JSON, &body);
     merkle_free(tree);
 }

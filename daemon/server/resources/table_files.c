@@ -1,5 +1,6 @@
 /* A certified table's files and its bundle, each sent as a stream. */
 #include "certificate/bundle.h"
+#include "ledger/lines.h"
 #include "server/log.h"
 #include "server/resources.h"
 #include "store/tables.h"
@@ -70,6 +71,32 @@ static bool read_record(void *reader, const uint8_t digest[HASH_SIZE], struct re
     return was_found(store_record(reader, digest, record, error), error);
 }
 
+static bool collect_bytes(void *buffer, const void *bytes, size_t length)
+{
+    buffer_add(buffer, bytes, length);
+    return true;
+}
+
+/* Once a stream has begun it can only be cut short, so all that the bundle will hold is checked first. */
+static bool check_contents(struct request *request, const struct bundle_order *order)
+{
+    struct buffer contents = {0};
+    struct buffer indexes = {0};
+    bool is_read = part_unpack(&order->certified->parts[PART_CONTENTS], collect_bytes, &contents, &request->error);
+    uint64_t index;
+    for (struct span rest = {.text = contents.data, .length = contents.length}, line; take_line(&rest, &line);)
+        if (span_count(line, &index))
+            buffer_add(&indexes, &index, sizeof index);
+    buffer_add(&indexes, &order->index, sizeof index);
+    enum store_status status = STORE_DAMAGED;
+    if (is_read)
+        status = store_check_leaves(request->reader, (const void *)indexes.data, indexes.length / sizeof index,
+                                    WITH_RECORDS, &request->error);
+    buffer_free(&indexes);
+    buffer_free(&contents);
+    return request_check_store(request, status);
+}
+
 void get_bundle(struct request *request)
 {
     struct certified certified = {0};
@@ -81,7 +108,7 @@ void get_bundle(struct request *request)
     bool is_loaded = true;
     for (int part = 0; is_loaded && part < PART_COUNT; part++)
         is_loaded = load_part(request, part, &certified.parts[part], &order.index);
-    if (is_loaded) {
+    if (is_loaded && check_contents(request, &order)) {
         struct error error = {0};
         reply_header(request, "Content-Disposition", "attachment; filename=\"" BUNDLE_FILE_NAME "\"");
         reply_stream_begin(request, "application/zstd");

@@ -18,7 +18,7 @@ static enum store_status load_certificate(struct request *request, const uint8_t
     enum store_status status = store_table_part(request->reader, id, PART_CERTIFICATE, note, NULL, &request->error);
     const uint8_t *key = signer_key(store_signer(request->store));
     if (status == STORE_OK && !certificate_open(note->data, note->length, key, certificate, &request->error))
-        return STORE_UNAVAILABLE;
+        return STORE_DAMAGED;
     return status;
 }
 
@@ -68,7 +68,8 @@ static bool check_certifiable(struct request *request, const struct table *table
         return reply_problem(request, HTTP_422_UNPROCESSABLE, "the event \"%s\" has no game in scope",
                              printable(table->options->event).text);
     if (table_is_certifiable(table, &request->error))
-        return true;
+        return request_check_store(request, store_check_leaves(request->reader, table->leaves, table->leaf_count,
+                                                               LEAVES_ALONE, &request->error));
     struct buffer held = {0};
     struct json_writer json = json_begin(&held);
     json_open_array(&json, NULL);

@@ -9,6 +9,7 @@
 
 #include "base/memory.h"
 #include "render/verdict.h"
+#include "server/log.h"
 #include "server/metrics.h"
 #include "server/resources.h"
 #include "server/resources/games.h"
@@ -190,6 +191,9 @@ static void finish(struct request *request)
 {
     struct upload *upload = request->state;
     if (request_check_store(request, store_write_status(upload->write, &request->error))) {
+        size_t repairs = store_write_repairs(upload->write);
+        if (repairs)
+            log_line("an upload has repaired %zu damaged games; run `jinhuad fsck`", repairs);
         answer_slice(upload);
         json_close_array(&upload->json);
         json_close_object(&upload->json);

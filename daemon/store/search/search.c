@@ -13,7 +13,8 @@ struct page {
     const struct game_search *search;
     void (*visit)(void *context, const struct found_game *game);
     void *context;
-    size_t matches; /* one more than the limit shows that there is a next page */
+    size_t unanswered; /* candidates that were asked for, and have not come */
+    size_t matches;    /* one more than the limit shows that there is a next page */
     int64_t next;
 };
 
@@ -82,30 +83,32 @@ static struct found_game describe(const struct summary *summary)
 static void take_candidate(void *context, struct sql_values row)
 {
     struct page *page = context;
-    int64_t leaf = row_integer(&row);
+    page->unanswered--;
+    struct game_row stored;
     struct summary summary;
-    if (!lookup_take_summary(&page->lookup, &row, &summary))
+    if (!take_game_row(page->lookup.sql, &row, &stored) || !lookup_take_summary(&page->lookup, &row, &summary))
         return;
     if (!matches(page->search, &summary))
         return;
     page->matches++;
     if (page->matches > page->search->limit) {
-        page->next = leaf + 1;
+        page->next = stored.game + 1;
         return;
     }
     struct found_game game = describe(&summary);
-    game.received = instant_from_milliseconds(row_integer(&row));
-    game.finding_count = row_integer(&row);
-    game.in_conflict = row_integer(&row);
-    game.is_ruled = row_integer(&row);
-    page->visit(page->context, &game);
+    game.received = instant_from_milliseconds(stored.received);
+    game.in_conflict = stored.is_in_conflict;
+    game.is_ruled = stored.is_ruled;
+    if (take_finding_count(page->lookup.sql, &row, stored.verdict, &game.finding_count))
+        page->visit(page->context, &game);
 }
 
 static void ask_for_candidate(struct page *page, int64_t game)
 {
+    page->unanswered++;
     sql_send(page->lookup.sql,
-             "SELECT game, body, received, findings, is_in_conflict, is_ruled"
-             " FROM games_now JOIN leaves ON leaf = verdict JOIN verdicts USING (leaf) WHERE game = ?1",
+             "SELECT " GAME_COLUMNS ", " LEAF_COLUMNS ", " FINDING_COUNT_COLUMNS " FROM games_now"
+             " LEFT JOIN leaves ON leaf = verdict LEFT JOIN verdicts USING (leaf) WHERE game = ?1",
              SQL_VALUES(sql_integer(game)), take_candidate, page);
 }
 
@@ -127,6 +130,8 @@ enum store_status store_search(struct store_reader *reader, const struct game_se
         if (!sql_wait(reader->sql))
             break;
     }
+    if (page.unanswered)
+        damage_found(reader->sql, "the search index names a game that is missing");
     enum store_status status = sql_commit(reader->sql, error);
     intersection_free(&intersection);
     *next = page.next;
@@ -134,6 +139,7 @@ enum store_status store_search(struct store_reader *reader, const struct game_se
 }
 
 struct event_listing {
+    struct sql *sql;
     void (*visit)(void *context, const struct found_event *event);
     void *context;
 };
@@ -141,12 +147,15 @@ struct event_listing {
 static void take_event(void *context, struct sql_values row)
 {
     const struct event_listing *listing = context;
-    struct found_event event = {.name = row_text(&row)};
-    event.games = row_integer(&row);
-    event.flagged = row_integer(&row);
-    event.results = row_integer(&row);
-    event.first.seconds = row_integer(&row);
-    event.last.seconds = row_integer(&row);
+    struct event_row stored;
+    if (!take_event_row(listing->sql, &row, &stored))
+        return;
+    struct found_event event = {.name = stored.name,
+                                .games = stored.games,
+                                .flagged = stored.flagged,
+                                .results = row_integer(&row),
+                                .first.seconds = stored.earliest,
+                                .last.seconds = stored.latest};
     listing->visit(listing->context, &event);
 }
 
@@ -154,12 +163,11 @@ enum store_status store_events(struct store_reader *reader,
                                void (*visit)(void *context, const struct found_event *event), void *context,
                                struct error *error)
 {
-    struct event_listing listing = {.visit = visit, .context = context};
+    struct event_listing listing = {.sql = reader->sql, .visit = visit, .context = context};
     sql_begin(reader->sql, SQL_READ);
-    sql_send(
-        reader->sql,
-        "SELECT name, games, flagged, (SELECT count(DISTINCT id) FROM results WHERE event = name), earliest, latest"
-        " FROM events WHERE name <> '' ORDER BY name",
-        SQL_NO_VALUES, take_event, &listing);
+    sql_send(reader->sql,
+             "SELECT " EVENT_COLUMNS ", (SELECT count(DISTINCT id) FROM results WHERE event = name)"
+             " FROM events WHERE name <> '' ORDER BY name",
+             SQL_NO_VALUES, take_event, &listing);
     return sql_commit(reader->sql, error);
 }

@@ -1,9 +1,10 @@
 #include "store/upkeep/check.h"
 
 #include "base/hex.h"
-#include "certificate/certified.h"
+#include "store/damage.h"
 #include "store/folder.h"
 #include "store/signing.h"
+#include "store/upkeep/raw_table.h"
 #include "store/upkeep/replay.h"
 
 enum { GAMES_PER_QUERY = 1000 };
@@ -38,36 +39,55 @@ static void judge_game(void *context, const struct stored_replay *replay)
         check->report->outdated++;
 }
 
+/* An upgrade that is under way has not given every verdict its checksum yet. */
+static bool has_checksums(struct check *check)
+{
+    return check->ledger.version > 1 &&
+           !sql_ask_integer(check->sql, "SELECT count(*) FROM conversion", SQL_NO_VALUES, 0);
+}
+
 static void check_games(struct check *check)
 {
-    struct stored_replay replay = {.visit = judge_game, .context = check};
+    struct stored_replay replay = {.visit = judge_game, .context = check, .has_checksums = has_checksums(check)};
     while (replay_stored_games(check->sql, &replay, GAMES_PER_QUERY))
         continue;
     stored_replay_free(&replay);
 }
 
+static bool parts_match_checksums(struct check *check, int64_t leaf, const struct raw_table *table)
+{
+    for (int part = 0; check->ledger.version > 1 && part < PART_COUNT; part++) {
+        const struct buffer *bytes = &table->certified.parts[part];
+        int64_t stored = sql_ask_integer(check->sql, "SELECT checksum FROM table_parts WHERE leaf = ?1 AND part = ?2",
+                                         SQL_VALUES(sql_integer(leaf), sql_integer(part)), NO_CHECKSUM);
+        if (stored != checksum_of_part(leaf, part, table->id, sql_blob(bytes->data, bytes->length)))
+            return false;
+    }
+    return true;
+}
+
 static void check_table(struct check *check, int64_t leaf)
 {
-    struct buffer id = {0};
-    struct certified certified = {0};
-    sql_send(check->sql, "SELECT id FROM certified WHERE leaf = ?1", SQL_VALUES(sql_integer(leaf)), sql_take_bytes,
-             &id);
-    for (int part = 0; part < PART_COUNT; part++)
-        sql_send(check->sql, "SELECT bytes FROM table_parts WHERE leaf = ?1 AND part = ?2",
-                 SQL_VALUES(sql_integer(leaf), sql_integer(part)), sql_take_bytes, &certified.parts[part]);
-    struct error error = {0};
-    if (sql_wait(check->sql) && id.length == HASH_SIZE &&
-        !certified_check(&certified, check->ledger.key, (const uint8_t *)id.data, &error))
-        check_fault(check, "table %s is damaged: %s", hex_of((const uint8_t *)id.data, HASH_SIZE).text, error.text);
-    certified_free(&certified);
-    buffer_free(&id);
+    struct raw_table table = {0};
+    struct error error = {.text = "a part does not match its checksum"};
+    if (raw_table_read(check->sql, leaf, &table) &&
+        !(certified_check(&table.certified, check->ledger.key, table.id, &error) &&
+          parts_match_checksums(check, leaf, &table)))
+        check_fault(check, "table %s is damaged: %s", hex_of(table.id, HASH_SIZE).text, error.text);
+    certified_free(&table.certified);
 }
 
 static void check_tables(struct check *check)
 {
-    static const char next_table[] = "SELECT leaf FROM certified WHERE leaf > ?1 ORDER BY leaf LIMIT 1";
-    for (int64_t leaf = -1; (leaf = sql_ask_integer(check->sql, next_table, SQL_VALUES(sql_integer(leaf)), -1)) >= 0;)
+    for (int64_t leaf = raw_table_after(check->sql, -1); leaf >= 0; leaf = raw_table_after(check->sql, leaf))
         check_table(check, leaf);
+}
+
+static void check_leaf(void *check, struct sql_values row)
+{
+    struct leaf_row leaf = row_leaf(&row);
+    if (!leaf_row_holds(&leaf))
+        check_fault(check, "leaf %lld does not match its checksum", (long long)leaf.index);
 }
 
 static void report_stray(void *check, struct sql_values row)
@@ -99,9 +119,13 @@ static void check_settings(struct check *check, const struct checkpoint *checkpo
     if (!sql_wait(check->sql) || check->report->faults)
         return;
     check_by_rebuilding(check, checkpoint);
+    if (check->ledger.version > 1)
+        sql_send(check->sql, "SELECT " LEAF_COLUMNS " FROM leaves ORDER BY leaf", SQL_NO_VALUES, check_leaf, check);
     check_for_strays(check);
     check_games(check);
     check_tables(check);
+    if (check->ledger.version > 1)
+        require_sound_name(check->sql, check->ledger.name);
 }
 
 /* Damage that stops the check is a fault that it has found, and no failure to run. */

@@ -11,6 +11,7 @@ struct rebuild {
     uint64_t next_leaf;
     bool has_gap; /* a leaf could not be entered, so all that follows from the leaves would differ */
     const struct schema_table *table;
+    const char *remove; /* takes a row of that table as the checked store has it */
 };
 
 static bool item_from_row(struct item *item, struct sql_values *row, struct error *error)
@@ -95,7 +96,7 @@ static void report_row(struct rebuild *rebuild, const char *complaint, struct sq
 static void strike_out_row(void *context, struct sql_values row)
 {
     struct rebuild *rebuild = context;
-    if (!sql_ask_integer(rebuild->scratch, rebuild->table->remove, row, 0) && sql_wait(rebuild->scratch))
+    if (!sql_ask_integer(rebuild->scratch, rebuild->remove, row, 0) && sql_wait(rebuild->scratch))
         report_row(rebuild, "should not have the row", row);
 }
 
@@ -111,6 +112,8 @@ static void compare_tables(struct rebuild *rebuild)
         const struct schema_table *stored = schema_table_as_of(rebuild->check->ledger.version, rebuild->table);
         if (!rebuild->table->is_derived || !stored)
             continue;
+        /* Version 2 has added columns at the end of some tables, and renamed those of the others. */
+        rebuild->remove = stored->column_count < rebuild->table->column_count ? stored->remove : rebuild->table->remove;
         sql_send(rebuild->check->sql, stored->select, SQL_NO_VALUES, strike_out_row, rebuild);
         if (sql_wait(rebuild->check->sql))
             sql_send(rebuild->scratch, rebuild->table->select, SQL_NO_VALUES, report_missing_row, rebuild);

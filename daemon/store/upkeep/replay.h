@@ -8,7 +8,7 @@
 enum replay_outcome {
     REPLAY_AGREES,
     REPLAY_DIFFERS,
-    REPLAY_DAMAGED, /* the record is not the one that the ledger vouches for; `damage` says how */
+    REPLAY_DAMAGED, /* the record or its verdict is not what was stored; `damage` says how */
 };
 
 /* Start with `visit` and `context`. The rest is valid during a visit. */
@@ -16,11 +16,16 @@ struct stored_replay {
     void (*visit)(void *context, const struct stored_replay *replay);
     void *context;
     bool skips_early_signatures; /* checks only each author's last, which vouches for all before it */
+    bool has_checksums;          /* a row that does not match its own is then damaged */
     int64_t next_game;
 
     enum replay_outcome outcome;
     struct error damage;
     int64_t leaf; /* of the latest verdict */
+    int64_t finding_count;
+    struct sql_value facts;
+    bool is_summary_sound; /* as far as the record can tell */
+    bool are_facts_same;
     struct stored_verdict stored;
     enum status stored_status;
     uint32_t stored_engine;

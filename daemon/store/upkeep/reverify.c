@@ -41,7 +41,7 @@ static bool commit_corrections(struct store *store, struct store_write *write, s
 static bool reverify_games(struct store *store, struct reverify_report *report, struct error *error)
 {
     struct reverify reverify = {.report = report};
-    struct stored_replay replay = {.visit = note_game, .context = &reverify};
+    struct stored_replay replay = {.visit = note_game, .context = &reverify, .has_checksums = true};
     bool is_sound = true;
     for (bool has_more = true; has_more && is_sound;) {
         reverify.write = store_write_new();
