@@ -36,7 +36,7 @@ LINK = $(CC) -pthread $(CFLAGS) $(SANITIZE_$(VARIANT)) -Wl,-z,relro,-z,now,-z,no
 LIBRARY_LIBS := -lyajl -lzstd -lz -lcrypto
 SHARED_LIBS := -larchive -lcsv $(LIBRARY_LIBS) -lm
 TOOL_LIBS := -lcurl $(SHARED_LIBS)
-DAEMON_LIBS := -lsqlite3 -lpq -linih -levent_openssl -levent_extra -levent_core -lssl $(SHARED_LIBS)
+DAEMON_LIBS := -lsqlite3 -lpq -levent_openssl -levent_extra -levent_core -lssl $(SHARED_LIBS)
 ALL_LIBS = $(DAEMON_LIBS) $(TOOL_LIBS)
 
 objects = $(patsubst %.c,$(OBJ)/%.o,$(sort $(foreach folder,$1,$(wildcard $(folder)/*.c $(folder)/*/*.c))))

@@ -77,10 +77,12 @@ test("the last address of the last X-Forwarded-For line is the client, with or w
 
 test("TLS ends with close_notify, after a reply and after a refusal", async () => {
   const [certificate, key] = ["certificate.pem", "key.pem"].map((name) => join(temporaryFolder(), name));
-  await run("openssl", [..."req -x509 -newkey ed25519 -nodes -subj /CN=t -keyout".split(" "), key, "-out", certificate]);
+  const selfSigned = ["req", "-x509", "-newkey", "ed25519", "-nodes", "-subj", "/CN=test"];
+  await run("openssl", [...selfSigned, "-keyout", key, "-out", certificate]);
   await withDaemon({ args: ["--tls-certificate", certificate, "--tls-key", key] }, async ({ port }) => {
     for (const input of [head("GET /healthz", last), head("POST /v1/games", "Content-Length: 99999999999")]) {
-      const { stdout } = await run("openssl", ["s_client", "-quiet", "-msg", "-connect", `127.0.0.1:${port}`], { input });
+      const client = ["s_client", "-quiet", "-msg", "-connect", `127.0.0.1:${port}`];
+      const { stdout } = await run("openssl", client, { input });
       assert.match(stdout, /<<< .*close_notify/);
     }
   });

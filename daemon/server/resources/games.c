@@ -6,6 +6,7 @@
 #include "render/verdict.h"
 #include "server/access.h"
 #include "server/resources.h"
+#include "server/resources/upload_scan.h"
 #include "server/work/exchange.h"
 
 /* Putting more than these into words would hold up the other look-ups. */
@@ -39,6 +40,9 @@ void write_verdict(struct buffer *out, const struct record *record, const struct
 
 static void reply_game(struct request *request, const struct stored_game *game)
 {
+    size_t findings = game->latest.verdict.finding_count;
+    if (findings > QUICK_FINDINGS_MAX && !request_hold(request, findings_reply_bytes(&game->latest.header, findings)))
+        return;
     struct buffer body = {0};
     buffer_room(&body, USUAL_REPLY_SIZE);
     struct json_writer json = json_begin(&body);
