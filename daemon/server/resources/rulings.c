@@ -45,7 +45,7 @@ static void put_replaced(struct json_writer *json, const struct attempt *attempt
 {
     const struct ruling *ruling = &attempt->ruling;
     json_open_array(json, "replaced");
-    for (size_t i = 0; i < attempt->current.evidence.game_count; i++) {
+    for (size_t i = 0; attempt->candidates && i < attempt->current.evidence.game_count; i++) {
         const struct candidate *other = &attempt->candidates[i];
         const struct summary *game = &other->game->summary;
         bool is_namesake = strcmp(game->label.id, ruling->label.id) == 0 &&
