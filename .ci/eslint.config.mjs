@@ -12,7 +12,7 @@ export default [
   { files: ["daemon/**"], languageOptions: { globals: globals.browser } },
   { files: ["tools/js/**"], languageOptions: { globals: globals["shared-node-browser"] } },
   // The newest syntax that iOS 14 reads. tests/compat/ checks the built-ins, the DOM and the styles.
-  { files: ["daemon/**"], languageOptions: { ecmaVersion: 2021 } },
+  { files: ["daemon/**", "tools/js/**"], languageOptions: { ecmaVersion: 2021 } },
   { files: ["tests/**", "tools/**", ".ci/**"], ignores: ["tools/js/**"], languageOptions: { globals: globals.node } },
   { files: ["tests/browser/**", "tests/bench/**"], languageOptions: { globals: globals.browser } },
 ];

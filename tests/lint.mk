@@ -15,7 +15,7 @@ tidy/%:
 lint-js: tests/node_modules
 	tests/node_modules/.bin/eslint --config .ci/eslint.config.mjs --max-warnings 0 .
 	tests/node_modules/.bin/tsc --checkJs --project .ci/tsconfig.json
-	node tests/compat/check.mjs $(filter-out %/standings.js,$(wildcard daemon/web/*/*.js)) daemon/web/*/*.css
+	node tests/compat/check.mjs daemon/web/*/*.js daemon/web/*/*.css tools/js/*.js
 
 format:
 	@clang-format -i $(FILES)

@@ -220,13 +220,34 @@ static void add_findings(const struct timeline *timeline)
     add_legal_moves(timeline);
 }
 
-static void add_passed_win(const struct timeline *timeline, const struct passed_win *passed)
+/* A win that the entry closes was open on the line before, so this note comes first. */
+static void add_open_win(const struct timeline *timeline)
 {
     const struct wording *wording = timeline->wording;
+    struct passed_win open;
+    bool is_passed = step_passed_win(&timeline->step, &open);
+    if (!is_passed && !step_forestalled_win(&timeline->step, &open))
+        return;
     buffer_add_text(timeline->out, MARGIN "* ");
-    say(timeline->out, wording, "%s could have won here (%s, worth %s), but the log has no claim.",
-        party_title(wording, timeline->header, passed->seat).text, win_by_title(wording, passed->win.by),
-        with_sign(passed->score.points).text);
+    say(timeline->out, wording,
+        is_passed ? PHRASE("%s could have won here (%s, worth %s), but the log has no claim.")
+                  : PHRASE("%s could have won here (%s, worth %s), but the log puts another entry before the claim."),
+        party_title(wording, timeline->header, open.seat).text, win_by_title(wording, open.win.by),
+        with_sign(open.score.points).text);
+    buffer_add_text(timeline->out, "\n");
+    if (open.win.heavenly)
+        return;
+    add_label(timeline, translate(wording, "Winning tile"));
+    buffer_printf(timeline->out, "%s\n", tile_title(wording, open.win.tile));
+}
+
+static void add_stray_draw(const struct timeline *timeline)
+{
+    tile_t next = timeline->step.next_in_wall;
+    if (next == TILE_NONE || next == timeline->step.entry->move.tile)
+        return;
+    buffer_add_text(timeline->out, MARGIN "* ");
+    say(timeline->out, timeline->wording, "The next tile in the wall is %s.", tile_title(timeline->wording, next));
     buffer_add_text(timeline->out, "\n");
 }
 
@@ -246,14 +267,13 @@ static void add_step(const struct timeline *timeline)
 {
     const struct step *step = &timeline->step;
     const struct game *game = &step->replay.game;
-    struct passed_win passed;
+    add_open_win(timeline);
     if (step->entry->move.act == ACT_START)
         add_hand_heading(timeline);
     else if (step->index == 0 || step->entry->move.act == ACT_END)
         buffer_add_text(timeline->out, "\n");
     add_entry(timeline);
-    if (step_passed_win(step, &passed))
-        add_passed_win(timeline, &passed);
+    add_stray_draw(timeline);
     if (step->replay.finding_count)
         add_findings(timeline);
     if (step_is_win(step))

@@ -1,6 +1,7 @@
 #include "render/finding.h"
 
 #include "render/proof.h"
+#include "verify/step.h"
 #include "words/vocabulary.h"
 
 /* All that a message can speak of. */
@@ -39,11 +40,17 @@ static const char *expected_tiles(struct fault *fault)
     return buffer_text(&fault->words[0]);
 }
 
-static const char *moved_tiles(struct fault *fault)
+static struct tiles tiles_of_move(const struct move *move)
 {
     struct tiles tiles = {0};
-    for (int i = 0; i < fault->move->tile_count; i++)
-        tiles_add(&tiles, fault->move->tiles[i], 1);
+    for (int i = 0; i < move->tile_count; i++)
+        tiles_add(&tiles, move->tiles[i], 1);
+    return tiles;
+}
+
+static const char *moved_tiles(struct fault *fault)
+{
+    struct tiles tiles = tiles_of_move(fault->move);
     say_tile_set(&fault->words[1], fault->wording, &tiles);
     return buffer_text(&fault->words[1]);
 }
@@ -133,6 +140,25 @@ static void tell_wrong_wild(struct fault *fault)
          tile_word(fault, fault->finding->tile));
 }
 
+/* Names the tiles of `some` that `others` lacks: 1123m less 1234m is 1m. */
+static const char *tiles_beyond(struct fault *fault, int slot, const struct tiles *some, const struct tiles *others)
+{
+    struct tiles beyond = {0};
+    for (int tile = 0; tile < KIND_COUNT; tile++)
+        if (tiles_count(some, tile) > tiles_count(others, tile))
+            tiles_add(&beyond, tile, tiles_count(some, tile) - tiles_count(others, tile));
+    say_tile_set(&fault->words[slot], fault->wording, &beyond);
+    return buffer_text(&fault->words[slot]);
+}
+
+static void tell_wrong_deal(struct fault *fault)
+{
+    struct tiles dealt = tiles_of_move(fault->move);
+    const char *surplus = tiles_beyond(fault, 0, &dealt, &fault->finding->tiles);
+    const char *missing = tiles_beyond(fault, 1, &fault->finding->tiles, &dealt);
+    tell(fault, "%s was dealt %s where the wall gives %s", fault->who, surplus, missing);
+}
+
 static void tell_wrong_tile(struct fault *fault)
 {
     const struct finding *finding = fault->finding;
@@ -142,7 +168,7 @@ static void tell_wrong_tile(struct fault *fault)
         tell(fault, "%s was given a fifth %s, but there are only four, the indicator included", fault->who,
              tile_word(fault, finding->tile));
     else if (fault->move->act == ACT_DEAL)
-        tell(fault, "%s was dealt %s, but the wall gives %s", fault->who, moved_tiles(fault), expected_tiles(fault));
+        tell_wrong_deal(fault);
     else
         tell(fault, "%s was given %s, but the next tile in the wall is %s", fault->who,
              tile_word(fault, fault->move->tile), tile_word(fault, finding->tile));
@@ -295,6 +321,26 @@ static void (*const tellers[FINDING_CODE_COUNT])(struct fault *) = {
     [FINDING_WRONG_LENGTH] = tell_wrong_length,
 };
 
+static void tell_hint(struct fault *fault)
+{
+    buffer_clear(&fault->words[0]);
+    say_house_rule(&fault->words[0], fault->wording, fault->finding->hint_rule, fault->finding->hint_value);
+    tell(fault, ". It would be right under the house rule “%s”, which the record does not declare",
+         buffer_text(&fault->words[0]));
+}
+
+/* A void hand's settlement is not judged, so no finding of its own speaks of it. */
+static void tell_void_payment(struct fault *fault)
+{
+    const int64_t *paid = fault->hand->claimed;
+    if (is_fined(fault->finding, fault->hand))
+        tell(fault, ". The host took %lld from %s for this hand, but the rules have no fine: a void hand counts as 0",
+             (long long)-paid[fault->finding->blame], name_of(fault, fault->finding->blame).text);
+    else
+        tell(fault, ". The hand is void and counts as 0, but the host paid %s %lld and %s %lld", name_of(fault, 0).text,
+             (long long)paid[0], name_of(fault, 1).text, (long long)paid[1]);
+}
+
 void say_fault(struct buffer *out, const struct wording *wording, const struct header *header, const struct move *move,
                const struct hand_result *hand, const struct finding *finding)
 {
@@ -310,8 +356,9 @@ void say_fault(struct buffer *out, const struct wording *wording, const struct h
         say(out, wording, "Hand %d: ", finding->hand);
     tellers[finding->code](&fault);
     if (finding->hint_rule != RULE_NONE)
-        say(out, wording, ". It would be right under the house rule %s=%d, which the record does not declare",
-            rule_table[finding->hint_rule].name, finding->hint_value);
+        tell_hint(&fault);
+    if (voids_a_paid_hand(finding, hand))
+        tell_void_payment(&fault);
     buffer_free(&fault.words[0]);
     buffer_free(&fault.words[1]);
 }

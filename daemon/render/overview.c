@@ -37,7 +37,7 @@ static void say_facts(struct buffer *out, const struct wording *wording, const s
     for (int rule = 0; rule < RULE_COUNT; rule++) {
         struct buffer setting = {0};
         if (header->rules.value[rule] != rule_table[rule].standard)
-            buffer_printf(&setting, "%s = %d", translate(wording, rule_table[rule].title), header->rules.value[rule]);
+            say_house_rule(&setting, wording, rule, header->rules.value[rule]);
         add_fact(&facts, translate(wording, "House rules"), buffer_text(&setting));
         buffer_free(&setting);
     }

@@ -100,6 +100,10 @@ static void put_table_changes(struct json_writer *json, const struct step *step)
         json_put_integer(json, "left", game_playable_tiles(now));
     if (all || was->points[0] != now->points[0])
         json_put_pair(json, "points", now->points);
+    if (step->entry->move.act == ACT_END)
+        json_put_pair(json, "paid", step->entry->move.points);
+    else if (all || step->entry->move.act == ACT_SETTLE)
+        json_put_pair(json, "paid", now->settled);
     /* A voiding move leaves the tiles exactly as they stood. */
     for (int seat = 0; seat < SEAT_COUNT && (all || now->phase != PHASE_UNJUDGED); seat++)
         put_seat_changes(json, step, seat, all);
@@ -121,12 +125,14 @@ static void put_fault(struct json_writer *json, const struct step *step)
     json_close_object(json);
 }
 
-static void put_passed_win(struct json_writer *json, const struct passed_win *passed)
+static void put_open_win(struct json_writer *json, const char *name, const struct passed_win *passed)
 {
-    json_open_object(json, "passed");
+    json_open_object(json, name);
     json_put_integer(json, "seat", passed->seat);
     json_put_text(json, "by", win_by_names[passed->win.by]);
     json_put_integer(json, "points", passed->score.points);
+    if (!passed->win.heavenly)
+        put_tile(json, "tile", passed->win.tile);
     json_close_object(json);
 }
 
@@ -154,10 +160,14 @@ static void put_step(struct json_writer *json, const struct step *step)
     int count = step_wall_tiles(step, tiles);
     if (count)
         put_notation(json, "from_wall", tiles, count);
+    if (step->next_in_wall != TILE_NONE)
+        put_tile(json, "next_in_wall", step->next_in_wall);
     if (step->replay.finding_count)
         put_fault(json, step);
     if (step_passed_win(step, &passed))
-        put_passed_win(json, &passed);
+        put_open_win(json, "passed", &passed);
+    if (step_forestalled_win(step, &passed))
+        put_open_win(json, "forestalled", &passed);
     if (step_is_win(step))
         put_win(json, &step->replay.game);
     json_close_object(json);
@@ -204,6 +214,8 @@ static void put_fairness_and_balance(struct json_writer *json, const struct step
     json_put_pair(json, "paid", balance.paid);
     if (balance.has_difference)
         json_put_pair(json, "difference", balance.difference);
+    if (balance.fines[0] || balance.fines[1])
+        json_put_pair(json, "fines", balance.fines);
     if (last->replay.record->header.form == FORM_FULL)
         put_secrets(json, last->replay.record);
     if (last->replay.wall_checked)

@@ -17,8 +17,8 @@ EMBED(viewer_modules,
       COMMON("dom.js") COMMON("words.js") COMMON("icons.js") COMMON("artwork.js") COMMON("tiles.js") COMMON("frame.js")
       COMMON("list.js")
       VIEWER("game.js") VIEWER("position.js") VIEWER("moves.js") VIEWER("win.js") VIEWER("board.js")
-      VIEWER("commentary.js") VIEWER("controls.js") VIEWER("replay.js") VIEWER("answer.js") VIEWER("chart.js")
-      VIEWER("fairness.js") VIEWER("viewer.js"));
+      VIEWER("commentary.js") VIEWER("controls.js") VIEWER("replay.js") VIEWER("notable.js") VIEWER("answer.js")
+      VIEWER("chart.js") VIEWER("shuffle.js") VIEWER("fairness.js") VIEWER("viewer.js"));
 EMBED(site_modules,
       SITE("modal.js") SITE("api.js") SITE("forms.js") SITE("search.js") SITE("drop.js") SITE("picker.js")
       SITE("calculator.js") SITE("ruling.js") SITE("certify.js") SITE("standings.js") SITE("site.js"));
@@ -81,6 +81,7 @@ static void put_rules(struct json_writer *json, const struct wording *wording)
             buffer_add_text(&title, translate(wording, rule_table[rule].title));
         json_open_object(json, rule_table[rule].name);
         json_put_text(json, "title", buffer_text(&title));
+        json_put_bool(json, "is_pattern", rule < PATTERN_COUNT);
         json_put_integer(json, "standard", rule_table[rule].standard);
         json_put_integer(json, "least", rule_table[rule].least);
         json_put_integer(json, "most", rule_table[rule].most);

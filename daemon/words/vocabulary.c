@@ -58,6 +58,25 @@ void say_pattern(struct buffer *out, const struct wording *wording, enum pattern
         buffer_printf(out, " (%s)", rule_table[pattern].chinese);
 }
 
+void say_house_rule(struct buffer *out, const struct wording *wording, int rule, int value)
+{
+    const char *title = translate(wording, rule_table[rule].title);
+    struct buffer pattern = {0};
+    char number[sizeof "-2147483648"];
+    snprintf(number, sizeof number, "%d", value);
+    if (rule < PATTERN_COUNT) {
+        say_pattern(&pattern, wording, rule);
+        say(out, wording, "doubles for %s: %s", buffer_text(&pattern), number);
+    } else if (rule_table[rule].most > 1) {
+        say(out, wording, "%s: %s", title, number);
+    } else if (value) {
+        buffer_add_text(out, title);
+    } else {
+        say(out, wording, "%s: no", title);
+    }
+    buffer_free(&pattern);
+}
+
 const char *act_title(const struct wording *wording, enum act act)
 {
     static const char *const titles[ACT_COUNT] = {

@@ -16,6 +16,9 @@ void say_tiles(struct buffer *out, const struct wording *wording, const tile_t *
 /* "knock (爆頭)" in English, "爆头" in Chinese. */
 void say_pattern(struct buffer *out, const struct wording *wording, enum pattern pattern);
 
+/* A house rule at a value, in words: "doubles for knock (爆頭): 0", "base points: 5". */
+void say_house_rule(struct buffer *out, const struct wording *wording, int rule, int value);
+
 /* A meld's, a hand's or any multiset's tiles in kind order. */
 void say_tile_set(struct buffer *out, const struct wording *wording, const struct tiles *tiles);
 

@@ -28,7 +28,7 @@ class Page {
       const result = await attempt().catch(() => null);
       if (result) return result;
     }
-    assert.fail(`waited in vain for ${what}; the page says:\n${await this.text("body")}`);
+    assert.fail(`waited in vain for ${what} at ${await this.evaluate(() => location.href)}`);
   }
 
   /** Waits for an element that matches the selector, and whose text or label contains `text`. */

@@ -1,12 +1,12 @@
-// The pages of support staff and referees: search, files, the calculator, standings, rulings and certifying.
+// The pages of support staff and referees: search, files, standings, rulings and certifying.
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { gzipSync } from "node:zlib";
 
-import { gameNamed, games, tilesOf } from "../e2e/disputes.mjs";
+import { gameNamed, games } from "../e2e/disputes.mjs";
 import { jinhua, startDaemon, temporaryFolder, vectorPath, withDaemon } from "../e2e/harness.mjs";
-import { assertFitsWidth, enterToken, launchChromium, PHONE, rowsIn, tilesIn, withPage } from "./chromium.mjs";
+import { assertFitsWidth, enterToken, launchChromium, PHONE, rowsIn, withPage } from "./chromium.mjs";
 
 const [daemon, browser] = await Promise.all([startDaemon(), launchChromium()]);
 after(() => Promise.all([daemon.stop(), browser.close()]));
@@ -86,28 +86,6 @@ test("a dropped or chosen file is verified and replayed", () =>
     }, gameNamed("a-0004").text);
     await page.dispatchEvent("main", "drop", { dataTransfer });
     await page.getByRole("heading", { name: "Every move was legal" }).waitFor();
-  }));
-
-test("the calculator scores picked tiles, and says what would have won", () =>
-  withPage(browser, `${daemon.url}/?page=calculator`, PHONE, async (page) => {
-    const pick = async (notation) => {
-      for (const kind of tilesOf(notation)) await click(page.locator(".picker"), kind);
-    };
-    await pick("9s");
-    await page.getByLabel("Melds").check();
-    await pick("1111z");
-    await page.getByLabel("Held tiles").check();
-    await pick("123456m789p9s" + "7z");
-    await click(page, "Score the hand");
-    await page.getByText("The hand wins, and the loser pays 16.").waitFor();
-    assert.match((await rowsIn(page, ".sum"))[1][0], /^knock/);
-    await assertFitsWidth(page);
-
-    await click(page, "Remove 9p");
-    await pick("6z");
-    await click(page, "Score the hand");
-    await page.getByText("The hand does not win.").waitFor();
-    assert.deepEqual(await tilesIn(page, ".outlet"), ["6p", "9p", "9s, a wildcard", "6z"]);
   }));
 
 test("a referee rules on a held game, certifies the table and saves a bundle that checks", async () => {

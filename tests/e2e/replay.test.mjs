@@ -96,7 +96,8 @@ test("a false win lists the tiles that would have won, and the legal moves", asy
 
 test("a win that was let go is noted, and one that was claimed is not", async () => {
   const { steps } = await replayOf(scriptedHand([...oneRound("4s", "1s"), CLAIM], [8, -8]));
-  assert.deepEqual(steps.map((step) => step.passed).filter(Boolean), [{ seat: 0, by: "discard", points: 4 }]);
+  const passed = steps.map((step) => step.passed).filter(Boolean);
+  assert.deepEqual(passed, [{ seat: 0, by: "discard", points: 4, tile: "4s" }]);
   assert.equal(steps[6].passed.seat, 0);
 });
 

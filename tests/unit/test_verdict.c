@@ -119,21 +119,24 @@ START_TEST(builds_every_vector_wall)
 #define KNOCK \
     DEALT ROUND "{'act':'discard','seat':1,'tile':'7z'},{'act':'draw','seat':0,'tile':'6z'},{'act':'win','seat':0},"
 #define PAY(points) "{'act':'settle','points':[" #points ",-" #points "]}"
-#define HINT(rule) ". It would be right under the house rule " rule ", which the record does not declare"
+#define HINT(rule) ". It would be right under the house rule “" rule "”, which the record does not declare"
 
 static const struct {
     const char *rules, *log, *message;
 } messages[] = {
     {"", KNOCK PAY(8), "Hand 1: 王芳 was paid 8, but knock (爆頭) on a self-draw is 16"},
     {"", KNOCK PAY(32), "Hand 1: 王芳 was paid 32, but knock (爆頭) on a self-draw is 16"},
-    {"", KNOCK PAY(10), "Hand 1: 王芳 was paid 10, but knock (爆頭) on a self-draw is 16" HINT("max_points=10")},
-    {"", KNOCK PAY(20), "Hand 1: 王芳 was paid 20, but knock (爆頭) on a self-draw is 16" HINT("base=5")},
+    {"", KNOCK PAY(10),
+     "Hand 1: 王芳 was paid 10, but knock (爆頭) on a self-draw is 16" HINT(
+         "most points for a hand (0 for no limit): 10")},
+    {"", KNOCK PAY(20), "Hand 1: 王芳 was paid 20, but knock (爆頭) on a self-draw is 16" HINT("base points: 5")},
     {"'dealer_keeps':1", KNOCK PAY(16) "," KNOCK PAY(8),
      "Hand 2: 王芳 was paid 8, but knock (爆頭) on a self-draw is 16"},
     {"", KNOCK PAY(16) ",{'act':'start','seat':0,'tile':'1m'}",
-     "Hand 2: 王芳 was made dealer, but it was the deal of 張偉" HINT("dealer_keeps=1")},
+     "Hand 2: 王芳 was made dealer, but it was the deal of 張偉" HINT("the dealer keeps the deal until beaten")},
     {"", DEALT ROUND "{'act':'discard','seat':1,'tile':'9s'},{'act':'win','seat':0}",
-     "Hand 1: 王芳 claimed a win on the discarded wildcard 9s, but a wildcard cannot be claimed" HINT("win_on_wild=1")},
+     "Hand 1: 王芳 claimed a win on the discarded wildcard 9s, but a wildcard cannot be claimed" HINT(
+         "a discarded wildcard may be won on")},
     {"",
      DEALT "{'act':'discard','seat':0,'tile':'9s'},{'act':'draw','seat':1,'tile':'7z'},"
            "{'act':'discard','seat':1,'tile':'7z'},{'act':'win','seat':0}",

@@ -7,7 +7,8 @@ const HOST = 2;
 export class JinhuaError extends Error {
   /** @param {string} code @param {string} message @param {{cause?: unknown}} [options] */
   constructor(code, message, options) {
-    super(message, options);
+    super(message);
+    if (options) this.cause = options.cause; // Where supported, Error has this member itself.
     this.name = "JinhuaError";
     this.code = code;
   }
@@ -406,27 +407,29 @@ async function checkReveal(reveal, log, primitives) {
 /** @param {Api.Move} move */
 const moveName = ({ act, tile, tiles }) => [act, tile, ...[...(tiles ?? [])].sort()].join(" ");
 
+/**
+ * What a seat keeps to itself, so that logging it never gives its secret away. iOS 14 has no private members.
+ * @typedef {{settings: Api.SeatSettings, primitives: Api.Primitives, secret: string, head: Uint8Array,
+ *   queue: Promise<unknown>}} Privates
+ * @type {WeakMap<Seat, Privates>}
+ */
+const privates = new WeakMap();
+/** @param {Seat} owner */
+const own = (owner) => /** @type {Privates} */ (privates.get(owner));
+
 /** @implements {Api.Seat} */
 export class Seat {
-  /** @type {Api.Header | undefined} */ header;
-  /** @type {number | undefined} */ number;
-  /** @type {Api.Entry[]} */ log = [];
-  /** @type {Api.Move[]} */ legal = [];
-  /** @type {Api.View | undefined} */ view;
-  /** @type {Api.Refusal | undefined} */ refused;
-  /** @type {Api.Reveal | undefined} */ reveal;
-  /** @type {Api.GameRecord | undefined} */ record;
-  /** @type {Uint8Array} */ #head = new Uint8Array();
-  /** @type {Promise<unknown>} */ #queue = Promise.resolve();
-  #settings;
-  #primitives;
-  #secret;
-
-  /** @param {Api.SeatSettings} settings @param {Api.Primitives} primitives @param {Record<string, string>} own */
+  /** @param {Api.SeatSettings} settings @param {Api.Primitives} primitives @param {Record<string, string>} drawn */
   constructor(settings, primitives, { secret, commit }) {
-    this.#settings = settings;
-    this.#primitives = primitives;
-    this.#secret = secret;
+    privates.set(this, { settings, primitives, secret, head: new Uint8Array(), queue: Promise.resolve() });
+    /** @type {Api.Header | undefined} */ this.header = undefined;
+    /** @type {number | undefined} */ this.number = undefined;
+    /** @type {Api.Entry[]} */ this.log = [];
+    /** @type {Api.Move[]} */ this.legal = [];
+    /** @type {Api.View | undefined} */ this.view = undefined;
+    /** @type {Api.Refusal | undefined} */ this.refused = undefined;
+    /** @type {Api.Reveal | undefined} */ this.reveal = undefined;
+    /** @type {Api.GameRecord | undefined} */ this.record = undefined;
     this.offer = { name: settings.name, account: settings.account, key: settings.signer.key.toLowerCase(), commit };
   }
 
@@ -441,13 +444,13 @@ export class Seat {
 
   /** @param {Api.HostMessage} message */
   receive(message) {
-    return this.#inTurn(() => this.#take(message));
+    return this._inTurn(() => this._take(message));
   }
 
   /** @param {Api.Move} move */
   play(move) {
     const at = this.log.length;
-    return this.#inTurn(() => this.#sign(move, at));
+    return this._inTurn(() => this._sign(move, at));
   }
 
   dissolve() {
@@ -468,43 +471,43 @@ export class Seat {
    * @template T
    * @param {() => Promise<T>} work
    */
-  #inTurn(work) {
-    const result = this.#queue.then(work);
-    this.#queue = result.catch(() => {});
+  _inTurn(work) {
+    const result = own(this).queue.then(work);
+    own(this).queue = result.catch(() => {});
     return result;
   }
 
   /** @param {Api.HostMessage} message */
-  async #take(message) {
+  async _take(message) {
     const { from, entries, legal } = message ?? {};
     demand(integer(0)(from) && Array.isArray(entries) && Array.isArray(legal), "malformed", "not a host's message");
     // A client that picks among the listed moves must never be led to give up the game.
     demand(!legal.some(isEnding), "malformed", "the host lists an ending among the seat's moves");
     const header = this.header ?? message.header;
     if (!header || from > this.log.length) return this.sync();
-    const start = this.header ? this.#head : await firstLink(header, this.#primitives);
-    const number = this.number ?? this.#findOwnSeat(header);
+    const start = this.header ? own(this).head : await firstLink(header, own(this).primitives);
+    const number = this.number ?? this._findOwnSeat(header);
     // Under two headers, the host could learn the secret from one and choose its own for the other.
     const isSameHeader = !message.header || headerText(message.header) === headerText(header);
     demand(isSameHeader, "second_header", "the host sent a second, different header");
-    await this.#checkRepeated(from, entries);
+    await this._checkRepeated(from, entries);
     const fresh = entries.slice(this.log.length - from);
-    const head = await chain(header, start, fresh, this.#primitives);
-    this.#checkFresh(header, number, fresh);
+    const head = await chain(header, start, fresh, own(this).primitives);
+    this._checkFresh(header, number, fresh);
 
     Object.assign(this, { header, number });
-    this.#head = head;
+    own(this).head = head;
     for (const entry of fresh) this.log.push(entry);
     if (from + entries.length < this.log.length) return undefined;
     Object.assign(this, { legal, view: message.view, refused: message.refused });
-    if (message.reveal || fresh.some(({ act }) => act === "settle")) await this.#takeReveal(message.reveal);
-    if (message.record && !this.record) await this.#takeRecord(message.record);
+    if (message.reveal || fresh.some(({ act }) => act === "settle")) await this._takeReveal(message.reveal);
+    if (message.record && !this.record) await this._takeRecord(message.record);
     return undefined;
   }
 
   /** @param {Api.Header} header */
-  #findOwnSeat({ host, players }) {
-    const hostKey = this.#settings.hostKey ?? host.key;
+  _findOwnSeat({ host, players }) {
+    const hostKey = own(this).settings.hostKey ?? host.key;
     demand(host.key.toLowerCase() === hostKey.toLowerCase(), "wrong_header", "the header names another host");
     const { key, account } = this.offer;
     const number = players.findIndex((player) => player.key.toLowerCase() === key && player.account === account);
@@ -513,16 +516,16 @@ export class Seat {
   }
 
   /** @param {number} from @param {Api.Entry[]} entries */
-  async #checkRepeated(from, entries) {
+  async _checkRepeated(from, entries) {
     for (let index = from; index < Math.min(this.log.length, from + entries.length); index++) {
       const [sent, kept] = [entries[index - from], this.log[index]];
-      const isSame = (await entryLine(sent, this.#primitives)) === (await entryLine(kept, this.#primitives));
+      const isSame = (await entryLine(sent, own(this).primitives)) === (await entryLine(kept, own(this).primitives));
       demand(isSame, "second_history", `the host sent two different entries as entry ${index}`);
     }
   }
 
   /** @param {Api.Header} header @param {number} number @param {Api.Entry[]} fresh */
-  #checkFresh(header, number, fresh) {
+  _checkFresh(header, number, fresh) {
     let last = lastInFrame(this.log);
     fresh.forEach((entry, i) => {
       const index = this.log.length + i;
@@ -536,22 +539,22 @@ export class Seat {
   }
 
   /** @param {Api.Reveal} [reveal] */
-  async #takeReveal(reveal) {
+  async _takeReveal(reveal) {
     this.reveal = undefined;
-    if (reveal) await checkReveal(reveal, this.log, this.#primitives);
+    if (reveal) await checkReveal(reveal, this.log, own(this).primitives);
     this.reveal = reveal;
   }
 
   /** @param {Api.GameRecord} record */
-  async #takeRecord(record) {
-    const isOwn = (await checkSignatures(record, this.#primitives)) === toHex(this.#head);
+  async _takeRecord(record) {
+    const isOwn = (await checkSignatures(record, own(this).primitives)) === toHex(own(this).head);
     const isWhole = record.log[record.log.length - 1]?.act === "end" && !record.log.some((entry) => entry.seal);
     demand(isOwn && isWhole, "wrong_record", "the host's record is not the whole signed game that this seat played");
     this.record = record;
   }
 
   /** @param {Api.Move} wanted @param {number} at @returns {Promise<Api.SeatMessage>} */
-  async #sign(wanted, at) {
+  async _sign(wanted, at) {
     demand(at === this.log.length, "stale", "the game has moved on");
     /** @type {Api.Move | undefined} */
     const move = isEnding(wanted) ? { act: wanted.act } : this.legal.find((it) => moveName(it) === moveName(wanted));
@@ -563,14 +566,15 @@ export class Seat {
       seat: this.number,
       ...(move.tile && { tile: move.tile }),
       ...(move.tiles && { tiles: move.tiles }),
-      ...(move.act === "join" && { secret: this.#secret }),
-      ...(move.concealed && { salt: toHex(await this.#primitives.random(16)) }),
+      ...(move.act === "join" && { secret: own(this).secret }),
+      ...(move.concealed && { salt: toHex(await own(this).primitives.random(16)) }),
       t: Math.max(0, Date.now() - Date.parse(this.header.started)) || 0,
     };
     const isOwn = !checkedAct(entry).byHost && mayFollow(entry, lastInFrame(this.log));
     demand(isOwn, "not_legal", "no seat could make this move here");
-    const link = await nextLink(this.#head, entry, this.#primitives);
-    return { type: "move", at, entry: { ...entry, sig: toHex(await this.#settings.signer.sign(signedBytes(link))) } };
+    const link = await nextLink(own(this).head, entry, own(this).primitives);
+    const sig = toHex(await own(this).settings.signer.sign(signedBytes(link)));
+    return { type: "move", at, entry: { ...entry, sig } };
   }
 }
 
@@ -578,6 +582,7 @@ export class Seat {
 
 /** @param {string} json */
 const gzipped = (json) =>
+  // Only where supported: see `upload`.
   new Response(new Blob([json]).stream().pipeThrough(new CompressionStream("gzip"))).arrayBuffer();
 
 /** @param {number} status @param {string} body @returns {Api.UploadResult} */

@@ -74,26 +74,31 @@ export function listenUntil(target, type, listener, signal) {
   signal.addEventListener("abort", () => target.removeEventListener(type, listener));
 }
 
+// How many digits fit side by side on a phone, where even a short number needs the room of its heading.
+const DIGITS_ACROSS = 13;
+const NARROWEST_COLUMN = 3;
+
 /**
- * A table that scrolls sideways on a phone.
+ * A table. If its numbers would not fit across a phone, each row wraps there, with a label on each number.
  * @param {string} alignment l or r for each column
- * @param {Child[]} headings
+ * @param {string[]} headings
  * @param {(Child | Child[])[][]} rows
  */
 export function dataTable(alignment, headings, rows) {
-  /** @type {(tag: "th" | "td", cells: (Child | Child[])[]) => HTMLElement} */
+  /** @type {(tag: "th" | "td", cells: (Child | Child[])[]) => HTMLTableRowElement} */
   const row = (tag, cells) =>
     el(
       "tr",
       {},
-      cells.map((cell, i) => el(tag, { class: alignment[i] === "r" && "number" }, cell)),
+      cells.map((cell, i) => el(tag, alignment[i] === "r" ? { class: "number", "data-label": headings[i] } : {}, cell)),
     );
-  const body = el(
-    "tbody",
-    {},
-    rows.map((cells) => row("td", cells)),
-  );
-  return box("scrolls", el("table", {}, el("thead", {}, row("th", headings)), body));
+  const body = rows.map((cells) => row("td", cells));
+  /** @param {number} i */
+  const widest = (i) =>
+    body.reduce((most, { cells }) => Math.max(most, cells[i].textContent?.length ?? 0), NARROWEST_COLUMN);
+  const digits = [...alignment].reduce((sum, side, i) => sum + (side === "r" ? widest(i) : 0), 0);
+  const head = el("thead", {}, row("th", headings));
+  return box("scrolls", el("table", { class: digits > DIGITS_ACROSS && "wraps" }, head, el("tbody", {}, body)));
 }
 
 /**

@@ -13,7 +13,8 @@
  * @property {Record<string, string>} statuses
  * @property {Record<string, string>} win_by
  * @property {Record<string, string>} findings the rule that each breaks
- * @property {Record<string, {title: string, standard: number, least: number, most: number}>} rules
+ * @property {Record<string, {title: string, is_pattern: boolean, standard: number, least: number,
+ *   most: number}>} rules
  */
 
 /**
@@ -35,6 +36,7 @@
  * @typedef {{kind: string, tiles: Notation}} Meld
  * @typedef {{shape: string, groups: {melded: boolean, tiles: string[], faces: string[]}[]}} Reading
  * @typedef {{reading: Reading, sum: {item: string, doubles: number, points: number}[]}} Win
+ * @typedef {{seat: Seat, by: string, points: number, tile?: string}} OpenWin
  * @typedef {{wild?: string, white?: string}} Marks the wildcard, and the white if it may stand for it
  */
 
@@ -47,7 +49,8 @@
  * @property {string} phase
  * @property {Seat} turn
  * @property {number} left playable tiles
- * @property {Points} points
+ * @property {Points} points those due
+ * @property {Points} paid
  * @property {Notation} held0
  * @property {Notation} held1
  * @property {string | null} apart0 the tile just drawn or won on, which is not among the held ones
@@ -66,7 +69,9 @@
  * @property {boolean} [unjudged]
  * @property {Notation} [from_wall]
  * @property {{legal: Move[], waits?: Notation}} [fault]
- * @property {{seat: Seat, by: string, points: number}} [passed]
+ * @property {string} [next_in_wall]
+ * @property {OpenWin} [passed]
+ * @property {OpenWin} [forestalled]
  * @property {Win} [win]
  */
 
@@ -75,6 +80,7 @@
  * @property {Verdict} verdict
  * @property {Points} [paid]
  * @property {Points} [difference]
+ * @property {Points} [fines]
  * @property {{party: string, commit: string, secret?: string, matches?: boolean}[]} [secrets]
  * @property {string} [seed]
  * @property {{dice: [number, number], indicator: string, tiles: Notation}[]} [walls]

@@ -2,7 +2,17 @@
 import { address, ask } from "./api.js";
 import { certifyCard } from "./certify.js";
 import { box, card, dataTable, disclosure, el, hint } from "../common/dom.js";
-import { askingForm, choice, dayFields, dayRange, field, keepInAddress, menuField, submitButton } from "./forms.js";
+import {
+  askingForm,
+  choice,
+  dayFields,
+  dayRange,
+  field,
+  keepInAddress,
+  menuField,
+  sendForm,
+  submitButton,
+} from "./forms.js";
 import { badge, notice } from "../common/icons.js";
 import { longList } from "../common/list.js";
 import { rulingForm } from "./ruling.js";
@@ -81,7 +91,9 @@ function heldItem(game, onRuled) {
   );
   const { digest } = game;
   if (!digest) {
-    const advice = say("This is an attested result. Settle it with jinhua attest and --replace or --distinct-accounts.");
+    const advice = say(
+      "This is an attested result. Settle it with jinhua attest and --replace or --distinct-accounts.",
+    );
     return box("", box("game", gameSummary(game, null), causes), hint(advice));
   }
   return box(
@@ -150,10 +162,10 @@ function standingsForm(events) {
       ),
       el("details", {}, el("summary", {}, say("More options")), box("stack", moreOptions)),
     ],
-    (values) => standingsOf({ ...values, event: String(new FormData(form).get("event")) }, () => form.requestSubmit()),
+    (values) => standingsOf({ ...values, event: String(new FormData(form).get("event")) }, () => sendForm(form)),
   );
   keepInAddress(form);
-  form.addEventListener("change", () => form.requestSubmit());
+  form.addEventListener("change", () => sendForm(form));
   return { form, outlet };
 }
 
@@ -165,5 +177,5 @@ export async function standingsPage(main) {
   const latestFirst = events.sort((a, b) => b.last.localeCompare(a.last)).map(({ event }) => event);
   const { form, outlet } = standingsForm(latestFirst);
   main.append(box("card", form), outlet);
-  form.requestSubmit();
+  sendForm(form);
 }

@@ -1,15 +1,16 @@
 // The top of a game's page: whether all is well, who was paid what, and what went wrong.
-import { box, button, dataTable, disclosure, el, facts, hint } from "../common/dom.js";
+import { box, dataTable, el, facts, hint } from "../common/dom.js";
 import { SEATS } from "./game.js";
 import { icon, notice, provenBy, STATUS_TONES, verdictBadges } from "../common/icons.js";
 import { longList } from "../common/list.js";
-import { moveLine, passedText, pointsText } from "./moves.js";
+import { findingText, pointsText } from "./moves.js";
+import { notable, showButton } from "./notable.js";
 import { localTime, partyName, phrase, say, signed, terms } from "../common/words.js";
 
 /** @import { Game } from "./game.js" */
 /** @import { Child } from "../common/dom.js" */
 /** @import { Header, Ruling, Stored } from "../common/types.js" */
-/** @typedef {(step: number) => void} Show */
+/** @import { Show } from "./notable.js" */
 
 /** @type {Record<string, string>} */
 const HEADLINES = {
@@ -22,10 +23,23 @@ const HEADLINES = {
 };
 
 /**
+ * @param {Game} game
+ * @param {number} seat
+ */
+function moneyTexts(game, seat) {
+  const [name, missing, fine] = [partyName(game.header, seat), game.shortfall(seat), -(game.replay.fines?.[seat] ?? 0)];
+  return [
+    missing > 0 && say("%s got %s less than was due.", name, missing),
+    fine > 0 && say("%s made an illegal move and lost %s in the void hand. The rules have no such fine.", name, fine),
+  ];
+}
+
+/**
  * The heading, and then the lines under it.
  * @param {Game} game
  */
-function headlineTexts({ verdict, header, replay: { difference } }) {
+function headlineTexts(game) {
+  const { verdict } = game;
   const { status } = verdict;
   const heading = say(HEADLINES[status]);
   if (status === "unauthentic") return [heading];
@@ -36,10 +50,7 @@ function headlineTexts({ verdict, header, replay: { difference } }) {
     ];
   if (status === "verified")
     return [heading, say("Both players and a trusted host signed the moves, and the tiles are those of the shuffle.")];
-  const shortfalls = SEATS.map((seat) => {
-    const missing = -(difference?.[seat] ?? 0);
-    return missing > 0 && say("%s got %s less than was due.", partyName(header, seat), missing);
-  });
+  const shortfalls = SEATS.flatMap((seat) => moneyTexts(game, seat));
   if (verdict.signed_by !== "host") return [heading, ...shortfalls];
   return [
     status === "flagged" ? say("By the host's word, something went wrong in this game.") : heading,
@@ -83,9 +94,6 @@ function balance({ verdict, header, replay: { paid, difference } }) {
   ];
 }
 
-/** @type {(step: number, show: Show) => HTMLElement} */
-const showButton = (step, show) => button([say("Show"), icon("forward")], () => show(step));
-
 /**
  * Only a party whose own signature is proven is said to be at fault.
  * @param {Game} game
@@ -104,40 +112,12 @@ const findingList = (game, show) =>
     icon("bad"),
     box(
       "",
-      el("p", { class: "strong" }, message),
+      findingText(game.header, message),
       hint(terms.findings[code]),
       blame && hint(blameText(game, blame)),
     ),
     entry !== undefined && entry < game.steps.length && showButton(entry, show),
   ]);
-
-/**
- * Passed wins and timeouts break no rule, but they answer "my win was refused".
- * @param {Game} game
- * @param {Show} show
- */
-function notable(game, show) {
-  /** @type {(title: string, steps: number[]) => Child} */
-  const section = (title, steps) =>
-    steps.length > 0 &&
-    disclosure(`${say(title)} · ${steps.length}`, () =>
-      longList(steps, (index) => {
-        const { passed, move } = game.steps[index];
-        const text = passed ? passedText(game.header, passed) : moveLine(game.header, move, game.tableAt(index));
-        return [el("b", {}, say("Hand %s", game.handAt(index))), box("", text), showButton(index, show)];
-      }),
-    );
-  return [
-    section(
-      phrase("Wins not claimed"),
-      game.stepsWhere((step) => step.passed),
-    ),
-    section(
-      phrase("Timeouts"),
-      game.stepsWhere((step) => step.move.act === "timeout"),
-    ),
-  ];
-}
 
 /** @type {(header: Header, ruling: Ruling) => string} */
 function rulingText(header, ruling) {
@@ -199,9 +179,17 @@ export function answerCard(game, stored, show) {
   );
 }
 
+/** @param {[string, number]} rule its name and its value */
+function houseRuleText([name, value]) {
+  const { title, is_pattern: isPattern, most } = terms.rules[name];
+  if (isPattern) return say("doubles for %s: %s", title, value);
+  if (most > 1) return say("%s: %s", title, value);
+  return value ? title : say("%s: no", title);
+}
+
 /** @param {Game} game */
 export function gameTitle({ header, verdict }) {
-  const rules = Object.entries(header.rules ?? {}).map(([name, value]) => `${terms.rules[name].title} = ${value}`);
+  const rules = Object.entries(header.rules ?? {}).map(houseRuleText);
   return box(
     "title",
     box(

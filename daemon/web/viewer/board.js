@@ -44,12 +44,17 @@ class Side {
     const marks = { wild: table.wild, white: table.white };
     const isActing = step.move.seat === seat;
     const call = isActing && !step.unjudged && CALLS[step.move.act];
+    const [due, paid] = [table.points[seat], table.paid[seat]];
     const isDealer = table.dealer === seat;
-    redraw(this.plate, [seat, isDealer, table.points[seat], isActing, call, isActing && isFault], () => [
+    redraw(this.plate, [seat, isDealer, due, paid, isActing, call, isActing && isFault], () => [
       el("span", { class: isActing ? "name acting" : "name" }, partyName(header, seat)),
       isDealer && el("span", { class: "dealer" }, say("Dealer")),
       call && el("span", { class: "call" }, isFault && icon("bad"), say(call)),
-      el("span", { class: "score" }, signed(table.points[seat])),
+      box(
+        paid === due ? "score" : "score unequal",
+        box("", say("Paid"), " ", el("b", {}, signed(paid))),
+        box("", say("Due"), " ", el("b", {}, signed(due))),
+      ),
     ]);
 
     const isHidden = view.hidesOpponent && seat !== view.seat && !LAID_OPEN.includes(table.phase);

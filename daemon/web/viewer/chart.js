@@ -6,6 +6,9 @@ import { partyName, phrase, say, signed, terms } from "../common/words.js";
 /** @import { Game } from "./game.js" */
 /** @import { HandResult, Seat } from "../common/types.js" */
 
+// The columns wrap, so that none is out of sight. A longer game is drawn in parts, with a menu of them.
+const HANDS_AT_ONCE = 16;
+
 /** @type {Record<string, string>} */
 const OUTCOMES = {
   draw: phrase("Drawn"),
@@ -30,9 +33,10 @@ function bar(kind, points, largest) {
 /**
  * @param {Game} game
  * @param {Seat} seat
- * @param {import("./answer.js").Show} show
+ * @param {number} first the first hand that is drawn
+ * @param {import("./notable.js").Show} show
  */
-function chartParts(game, seat, show) {
+function chartParts(game, seat, first, show) {
   const hands = game.verdict.hands ?? [];
   const largest = Math.max(1, ...hands.flatMap(({ points, claimed = [] }) => [...points, ...claimed]).map(Math.abs));
   const faulty = new Set(game.verdict.findings.map((finding) => finding.hand));
@@ -42,7 +46,7 @@ function chartParts(game, seat, show) {
     const settled = game.steps[last].move.act === "end" ? last - 1 : last;
     show(game.faults.find((step) => step >= first && step <= settled) ?? settled);
   };
-  const columns = hands.map((result) => {
+  const columns = hands.slice(first - 1, first - 1 + HANDS_AT_ONCE).map((result) => {
     const { hand, points, claimed = points } = result;
     const bars = [
       bar("due", points[seat], largest),
@@ -72,29 +76,37 @@ function chartParts(game, seat, show) {
   ];
 }
 
-/**
- * Marks the hand that the replay is in, and brings it into sight in a long game.
- * @param {Element} chart
- * @param {number} hand
- */
-function markHand(chart, hand) {
-  const column = /** @type {HTMLElement} */ (chart.children[hand - 1]);
-  if (column.classList.contains("shown")) return;
-  chart.querySelector(".shown")?.classList.remove("shown");
-  column.classList.add("shown");
-  const left = column.offsetLeft - chart.scrollLeft;
-  if (left < 0 || left + column.offsetWidth > chart.clientWidth) chart.scrollLeft += left - chart.clientWidth / 2;
+/** @param {number} hand */
+const firstOfPart = (hand) => hand - ((hand - 1) % HANDS_AT_ONCE);
+
+/** @param {Game} game */
+function partMenu({ starts, verdict }) {
+  const faulty = new Set(verdict.findings.map(({ hand }) => hand && firstOfPart(hand)));
+  const firsts = starts.map((_, i) => i + 1).filter((hand) => hand === firstOfPart(hand));
+  const options = firsts.map((first) => {
+    const title = say("Hands %s to %s of %s", first, Math.min(first + HANDS_AT_ONCE - 1, starts.length), starts.length);
+    return el("option", { value: first }, title, faulty.has(first) && " ⚠");
+  });
+  return el("select", { "aria-label": say("Points by hand"), hidden: firsts.length === 1 }, options);
 }
 
 /**
  * @param {import("./position.js").Position} position
- * @param {import("./answer.js").Show} show
+ * @param {import("./notable.js").Show} show
  */
 export function chartCard(position, show) {
   const content = box("disclosed");
+  const menu = partMenu(position.game);
+  const draw = () => {
+    const first = Number(menu.value);
+    refill(content, [position.seat, first], () => chartParts(position.game, position.seat, first, show));
+    const columns = content.querySelectorAll(".chart button");
+    columns.forEach((column, i) => column.classList.toggle("shown", first + i === position.hand));
+  };
+  menu.addEventListener("change", draw);
   position.addEventListener("change", () => {
-    refill(content, [position.seat], () => chartParts(position.game, position.seat, show));
-    markHand(content.getElementsByClassName("chart")[0], position.hand);
+    menu.value = String(firstOfPart(position.hand));
+    draw();
   });
-  return card(say("Points by hand"), content);
+  return card(say("Points by hand"), menu, content);
 }

@@ -2,7 +2,7 @@
 import { box, el, facts, hint } from "../common/dom.js";
 import { seatOf } from "./game.js";
 import { notice } from "../common/icons.js";
-import { moveLine, passedText } from "./moves.js";
+import { findingText, moveLine, openWinLines } from "./moves.js";
 import { meldRow, tileList, tileRow } from "../common/tiles.js";
 import { winParts } from "./win.js";
 import { partyName, say, terms } from "../common/words.js";
@@ -91,7 +91,7 @@ function faultNotice(game, index, table) {
   const waits = fault?.waits === "" ? say("No tile would have won.") : fault?.waits && tileRow(fault.waits, table);
   const element = notice(
     "bad",
-    findings.map(({ message }) => el("p", { class: "strong" }, message)),
+    findings.map(({ message }) => findingText(game.header, message)),
     facts([
       [say("The hand as it stood"), isInHand && handAsItStood(before, move.seat ?? before.turn)],
       [say("Claimed"), moveLine(game.header, move, table)],
@@ -114,7 +114,10 @@ export function remarks(game, index, table) {
   const won = game.winBy(index);
   return [
     game.findings.has(index) && faultNotice(game, index, table),
-    step.passed && notice("note", passedText(game.header, step.passed)),
+    game.openWinAt(index) && notice("note", openWinLines(game, index)),
+    step.next_in_wall &&
+      step.next_in_wall !== step.move.tile &&
+      notice("bad", findingText(game.header, say("The next tile in the wall is %s.", terms.tiles[step.next_in_wall]))),
     step.unjudged && hint(say("This entry is not judged, so the table stays as it stood.")),
     won && box("won", el("h3", {}, say("%s wins", partyName(game.header, won.seat))), winParts(won.win, table)),
   ];

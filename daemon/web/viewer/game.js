@@ -76,6 +76,24 @@ export class Game {
   }
 
   /**
+   * A win that is open after a step, and is not taken. The step that closes it is the one that tells of it.
+   * @param {number} index
+   */
+  openWinAt(index) {
+    const next = this.steps[index + 1];
+    return next?.passed ?? next?.forestalled;
+  }
+
+  /**
+   * How much less a seat got than was due. A fine for one's own illegal move is no short payment.
+   * @param {number} seat
+   */
+  shortfall(seat) {
+    const { difference, fines = [0, 0] } = this.replay;
+    return difference ? Math.max(0, fines[seat] - difference[seat]) : 0;
+  }
+
+  /**
    * The hand's win, from the step that claims it onwards.
    * @param {number} index
    * @returns {{seat: import("../common/types.js").Seat, win: Win} | undefined}

@@ -3,7 +3,7 @@ import { el } from "../common/dom.js";
 import { inKindOrder, tileRow } from "../common/tiles.js";
 import { partyName, phrase, say, signed, terms } from "../common/words.js";
 
-/** @import { Header, Marks, Move, Step } from "../common/types.js" */
+/** @import { Header, Marks, Move } from "../common/types.js" */
 
 /** @type {Record<string, string>} */
 const MOVE_PHRASES = {
@@ -52,15 +52,31 @@ export function moveLine(header, move, marks, isHidden = false) {
 }
 
 /**
- * @param {Header} header
- * @param {NonNullable<Step["passed"]>} passed
+ * Says who could have won after a step, and on which tile.
+ * @param {import("./game.js").Game} game
+ * @param {number} index
  */
-export function passedText(header, { seat, by, points }) {
-  const name = partyName(header, seat);
-  return say(
-    "%s could have won here (%s, worth %s), but the log has no claim.",
-    name,
-    terms.win_by[by],
-    signed(points),
-  );
+export function openWinLines(game, index) {
+  const win = game.openWinAt(index);
+  if (!win) return [];
+  const values = [partyName(game.header, win.seat), terms.win_by[win.by], signed(win.points)];
+  const text = game.steps[index + 1].passed
+    ? say("%s could have won here (%s, worth %s), but the log has no claim.", ...values)
+    : say("%s could have won here (%s, worth %s), but the log puts another entry before the claim.", ...values);
+  const tile = win.tile && el("p", {}, say("Winning tile"), " ", tileRow(win.tile, game.tableAt(index)));
+  return [el("p", {}, text), tile];
+}
+
+/**
+ * A finding's message. The English one has its tiles in notation, so they are drawn; a name such as "3p" stays a name.
+ * @param {Header} header
+ * @param {string} message
+ */
+export function findingText(header, message) {
+  const names = [header.host, ...header.players].flatMap(({ name, account }) => [name, account]).filter(Boolean);
+  const parts = message.split(/\b((?:[1-9]+[mps]|[1-7]+z)+)\b/);
+  /** @type {(part: string, i: number) => boolean} */
+  const isTiles = (part, i) => i % 2 === 1 && !names.some((name) => name.split(/\W+/).includes(part));
+  const drawn = parts.map((part, i) => (isTiles(part, i) ? tileRow(part) : part));
+  return el("p", { class: "strong finding" }, drawn);
 }

@@ -31,7 +31,7 @@ export class Position extends EventTarget {
   readAddress() {
     const given = new URLSearchParams(location.hash.slice(1));
     const step = Number.parseInt(given.get("step") ?? "", 10);
-    const isSecondShort = (this.game.replay.difference?.[1] ?? 0) < 0;
+    const isSecondShort = this.game.shortfall(1) > 0;
     this.seat = (given.has("seat") ? given.get("seat") === "1" : isSecondShort) ? 1 : 0;
     this.step = this.within(Number.isNaN(step) ? (this.game.faults[0] ?? this.game.opening(1)) : step);
   }

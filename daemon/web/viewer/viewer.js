@@ -35,7 +35,7 @@ export function showGame(container, replay, { stored, hasAddress = false } = {})
   const hands = game.starts.length;
   const summary = box("stack", answerCard(game, stored, show), hands > 0 && chartCard(position, show));
   summary.classList.toggle("beside", hands > 0 && hands <= HANDS_IN_NARROW_CHART);
-  container.replaceChildren(box("stack", gameTitle(game), summary, table, table && fairnessCard(position)));
+  container.replaceChildren(box("stack", gameTitle(game), summary, table, table && fairnessCard(game, show)));
   if (!table) return;
 
   const followAddress = () => {
