@@ -21,7 +21,7 @@ static struct conflict_key id_key(const struct summary *summary)
 /* Fingerprints land anywhere in the index, so they are hashed short to keep it small. */
 static struct conflict_key fingerprint_key(const struct summary *summary)
 {
-    struct conflict_key key = {.bytes = {CONFLICT_BY_COMMIT}, .length = 1 + HASH_SIZE / 2};
+    struct conflict_key key = {.bytes = {CONFLICT_BY_FINGERPRINT}, .length = 1 + HASH_SIZE / 2};
     struct hasher hasher;
     hasher_begin(&hasher);
     hasher_add(&hasher, summary->host, KEY_SIZE);

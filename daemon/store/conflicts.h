@@ -9,7 +9,7 @@
 #include "store/sql/sql.h"
 
 /* Stored as these numbers, in a key's first byte. */
-enum conflict_key_kind { CONFLICT_BY_ID = 0, CONFLICT_BY_COMMIT = 1 };
+enum conflict_key_kind { CONFLICT_BY_ID = 0, CONFLICT_BY_FINGERPRINT = 1 };
 
 /* Enters a new game's keys. After the next wait, `*earlier` is how many of them an earlier game has too. */
 void conflict_keys_enter(struct sql *sql, const struct summary *summary, int64_t game, int64_t *earlier);

@@ -60,7 +60,7 @@ static const struct {
     PIN(INDEX_STATUS, 0), PIN(INDEX_HOST, 1), PIN(INDEX_ID, 2), PIN(INDEX_EVENT, 3), PIN(INDEX_ACCOUNT, 4),
     PIN(INDEX_NAME, 5), PIN(INDEX_PERIOD, 6), PIN(INDEX_EVENT_ACCOUNT, 11),
 
-    PIN(CONFLICT_BY_ID, 0), PIN(CONFLICT_BY_COMMIT, 1),
+    PIN(CONFLICT_BY_ID, 0), PIN(CONFLICT_BY_FINGERPRINT, 1),
 };
 
 static const char *const rules_in_stored_order[] = {
