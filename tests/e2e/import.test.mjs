@@ -153,6 +153,15 @@ test("a bad game is named by line and member, and the others are written", async
   }
 });
 
+test("a self-draw whose draw is not logged is no false win, and a game that comes twice is written once", async () => {
+  const rows = three();
+  assert.deepEqual(rows[1].moves.splice(-2, 1), [[1, "draw", 14]]);
+  const result = await importRows([...rows, ...rows.slice(4, 8)]);
+  assert.match(result.stderr, /line 2: game 88001: moves\[\d+\]: "win" by seat 1 cannot come here/);
+  assert.match(result.stderr, /line 13: game 88002: its rows are not adjacent, or are repeated/);
+  assert.deepEqual([result.status, idsIn(result)], [1, ["88002", "88003"]]);
+});
+
 test("reading goes on after a line that is cut or broken", async () => {
   const lines = three().map((row) => JSON.stringify(row));
   const moves = lines[5].indexOf('"moves":[') + '"moves":['.length;

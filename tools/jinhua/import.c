@@ -9,7 +9,7 @@
 #include "import/output.h"
 
 /* A larger zstd window would not leave the import within its 64 MiB. */
-enum { TILE_MAP_MAX = 64 << 10, WINDOW_LOG_MAX = 25 };
+enum { TILE_MAP_MAX = 64 << 10, WINDOW_LOG_MAX = 24 };
 
 struct run {
     struct call *call;

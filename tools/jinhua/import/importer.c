@@ -101,12 +101,13 @@ static void end_game(struct importer *importer)
         refuse_game(importer, importer->last_place, &problem);
         return;
     }
-    importer->holds_to_the_end |= !assembly_knows_its_end(&importer->assembly);
+    bool is_surely_whole = assembly_knows_its_end(&importer->assembly);
+    uint32_t sighting = is_surely_whole ? NO_SIGHTING : importer->sighting.number;
+    importer->holds_to_the_end |= !is_surely_whole;
     if (importer->is_map_checked && !importer->holds_to_the_end)
         give(importer, &importer->record);
     else
-        require(importer,
-                scratch_hold(importer->scratch, &importer->record, importer->sighting.number, importer->error));
+        require(importer, scratch_hold(importer->scratch, &importer->record, sighting, importer->error));
 }
 
 static void begin_game(struct importer *importer, const char *id, struct row_place place)

@@ -81,12 +81,25 @@ static bool fits_with_a_white(const struct game *game, struct move move)
     return game_check(game, &move, findings) == 0;
 }
 
+/* A win's tile never reaches the record. But if the hand wins on it, the log has lost the move that gave that tile. */
+static bool wins_on_its_own_tile(const struct game *game, const struct move *move)
+{
+    struct win win;
+    if (move->tile == TILE_NONE || !game_win_claim(game, move->seat, &win) || win.tile == TILE_NONE)
+        return false;
+    tiles_remove(&win.held, win.tile, 1);
+    tiles_add(&win.held, move->tile, 1);
+    win.tile = move->tile;
+    return tiles_count(&win.held, win.tile) <= COPIES && hand_wins(&win, &game->rules);
+}
+
 /* `game` is as it was before the faulty move. */
 static bool check_fault(const struct row_play *play, const struct game *game, const struct move *move,
                         const struct finding *finding, struct error *error)
 {
     bool is_meld = move->act == ACT_CHOW || move->act == ACT_PONG || move->act == ACT_KONG;
-    if (finding->code == FINDING_OUT_OF_TURN && finding->cause == CAUSE_PLAIN)
+    bool is_out_of_turn = finding->code == FINDING_OUT_OF_TURN && finding->cause == CAUSE_PLAIN;
+    if (is_out_of_turn || (move->act == ACT_WIN && wins_on_its_own_tile(game, move)))
         return fail(error, "\"%s\" by seat %d cannot come here, so a move is missing or out of order",
                     act_table[move->act].name, move->seat);
     if (move->act == ACT_CHOW && finding->cause == CAUSE_NOT_THE_DISCARD &&

@@ -112,7 +112,10 @@ static bool read_move(const struct datum *datum, int index, const struct tile_co
     struct row_move move = {.index = (uint16_t)index};
     if (!read_seat(seat, &move.seat, error) || !read_act(act, &move.act, error))
         return false;
-    if (move.act != ACT_WIN && !read_move_tiles(datum_next(act), datum->count - 2, codes, &move, error))
+    if (move.act == ACT_WIN)
+        move.tiles[0] =
+            datum->count > 2 ? tile_codes_find(codes, datum_next(act)->text, datum_next(act)->length) : TILE_NONE;
+    else if (!read_move_tiles(datum_next(act), datum->count - 2, codes, &move, error))
         return false;
     if (play->move_count == ROW_MOVES_MAX)
         return fail(error, "it is far too long for one hand");

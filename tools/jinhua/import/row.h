@@ -10,7 +10,7 @@ enum { ROW_MOVES_MAX = 320 };
 
 struct row_move {
     uint8_t act, seat;
-    tile_t tiles[3]; /* a chow has all three, a win none, and the others one */
+    tile_t tiles[3]; /* a chow has all three, and the others one; a win's may be TILE_NONE */
     uint16_t index;  /* in the row's `moves`, which has the passes too */
 };
 

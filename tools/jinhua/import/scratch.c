@@ -159,7 +159,8 @@ static bool get_held(struct scratch *scratch, off_t *at, struct record *record, 
     char *packed = buffer_room(&scratch->bytes, held.length);
     *at += (off_t)(sizeof held + held.length);
     return get(scratch, scratch->held_file, packed, held.length, *at - held.length, error) &&
-           record_unpack(packed, held.length, record, error) && get_node(scratch, held.sighting, node, error);
+           record_unpack(packed, held.length, record, error) &&
+           (held.sighting == NO_SIGHTING || get_node(scratch, held.sighting, node, error));
 }
 
 bool scratch_release(struct scratch *scratch, record_sink sink, void *context, struct error *error)
@@ -168,7 +169,7 @@ bool scratch_release(struct scratch *scratch, record_sink sink, void *context, s
     bool is_sound = true;
     bool is_wanted = true;
     for (off_t at = 0; is_sound && is_wanted && at < scratch->held_bytes;) {
-        struct node node;
+        struct node node = {0};
         is_sound = get_held(scratch, &at, &record, &node, error);
         if (is_sound && !node.is_bad)
             is_wanted = sink(context, &record);

@@ -11,7 +11,9 @@ struct scratch;
 struct scratch *scratch_new(struct error *error);
 void scratch_free(struct scratch *scratch);
 
-/* Where a game's id first came up. Its number is above zero. */
+enum { NO_SIGHTING = 0 };
+
+/* Where a game's id first came up. */
 struct sighting {
     uint32_t number;
     struct row_place place;
@@ -24,7 +26,7 @@ bool scratch_sight(struct scratch *scratch, const char *id, struct row_place pla
                    struct error *error);
 bool scratch_mark_bad(struct scratch *scratch, uint32_t sighting, struct error *error);
 
-/* Keeps a record for later. */
+/* Keeps a record for later. With NO_SIGHTING, nothing can take it back. */
 bool scratch_hold(struct scratch *scratch, const struct record *record, uint32_t sighting, struct error *error);
 
 /* The sink may take the record, and leave another that is zeroed or used. False stops the giving. */
