@@ -68,7 +68,8 @@ test("a version of the certified files takes no words from elsewhere, and lends 
     if (isVersion) assert.equal(source.match(shared)?.[0], undefined, `${file} uses a name that may change`);
     for (const [, header] of source.matchAll(/^#include "(.*)"/gm)) {
       const isOwn = homeOf(`daemon/${header}`) === home;
-      const isAllowed = isVersion ? (isOwn && home !== "daemon/words") || neutral.test(header) : isOwn || file === "daemon/certificate/layout.c";
+      const isFixed = (isOwn && home !== "daemon/words") || neutral.test(header);
+      const isAllowed = isVersion ? isFixed : isOwn || file === "daemon/certificate/layout.c";
       assert.ok(isAllowed, `${file} includes ${header}`);
     }
   }
