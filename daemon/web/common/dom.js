@@ -74,8 +74,9 @@ export function listenUntil(target, type, listener, signal) {
   signal.addEventListener("abort", () => target.removeEventListener(type, listener));
 }
 
-// How many digits fit side by side on a phone, where even a short number needs the room of its heading.
-const DIGITS_ACROSS = 13;
+// Widths in digits: a phone's, a column of words, and a column of numbers, which needs room for its heading.
+const DIGITS_ACROSS = 20;
+const WORDS_COLUMN = 7;
 const NARROWEST_COLUMN = 3;
 
 /**
@@ -96,7 +97,7 @@ export function dataTable(alignment, headings, rows) {
   /** @param {number} i */
   const widest = (i) =>
     body.reduce((most, { cells }) => Math.max(most, cells[i].textContent?.length ?? 0), NARROWEST_COLUMN);
-  const digits = [...alignment].reduce((sum, side, i) => sum + (side === "r" ? widest(i) : 0), 0);
+  const digits = [...alignment].reduce((sum, side, i) => sum + (side === "r" ? widest(i) : WORDS_COLUMN), 0);
   const head = el("thead", {}, row("th", headings));
   return box("scrolls", el("table", { class: digits > DIGITS_ACROSS && "wraps" }, head, el("tbody", {}, body)));
 }
