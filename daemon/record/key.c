@@ -4,6 +4,8 @@
 #include <openssl/evp.h>
 #include <openssl/pem.h>
 #include <openssl/rand.h>
+#include <pthread.h>
+#include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,17 +14,12 @@
 #include "base/memory.h"
 #include "base/text.h"
 
+/* OpenSSL reads and writes the key's file, and libsodium signs. Ed25519 is deterministic, so both would sign alike. */
 struct signer {
     EVP_PKEY *private_key;
+    uint8_t secret[crypto_sign_SECRETKEYBYTES];
     uint8_t key[KEY_SIZE];
 };
-
-void crypto_for_signatures_only(void)
-{
-    OPENSSL_init_crypto(OPENSSL_INIT_NO_ADD_ALL_CIPHERS | OPENSSL_INIT_NO_ADD_ALL_DIGESTS |
-                            OPENSSL_INIT_NO_LOAD_CRYPTO_STRINGS | OPENSSL_INIT_NO_ATEXIT,
-                        NULL);
-}
 
 bool key_is_weak(const uint8_t key[KEY_SIZE])
 {
@@ -61,8 +58,26 @@ static void must_succeed(int result)
     }
 }
 
-bool signature_is_valid(const uint8_t key[KEY_SIZE], const void *message, size_t length,
-                        const uint8_t signature[SIGNATURE_SIZE])
+static pthread_once_t sodium_once = PTHREAD_ONCE_INIT;
+static bool sodium_is_strict;
+
+/*
+ * libsodium's development branch verifies with the cofactor, and so accepts signatures that OpenSSL refuses. This is
+ * one, of the empty message: its key is the base point, and its R is the base point plus a point of order 8.
+ */
+static void start_sodium(void)
+{
+    static const char key_then_signature[] = "5866666666666666666666666666666666666666666666666666666666666666"
+                                             "98519eadf35b995233b51b5cd23e9cc5a28b639b5a4af0ec903cb960d81b7819"
+                                             "fd13cd52ad7f2d0665cf991059cd7a5d7b48c5cb5794f9ac3fbe47f7cf629001";
+    uint8_t probe[KEY_SIZE + SIGNATURE_SIZE];
+    must_succeed(sodium_init() >= 0);
+    must_succeed(hex_parse(key_then_signature, strlen(key_then_signature), probe, sizeof probe));
+    sodium_is_strict = crypto_sign_verify_detached(probe + KEY_SIZE, probe, 0, probe) != 0;
+}
+
+static bool openssl_accepts(const uint8_t key[KEY_SIZE], const void *message, size_t length,
+                            const uint8_t signature[SIGNATURE_SIZE])
 {
     EVP_PKEY *public_key = must_exist(EVP_PKEY_new_raw_public_key(EVP_PKEY_ED25519, NULL, key, KEY_SIZE));
     EVP_MD_CTX *context = must_exist(EVP_MD_CTX_new());
@@ -75,12 +90,29 @@ bool signature_is_valid(const uint8_t key[KEY_SIZE], const void *message, size_t
     return valid;
 }
 
+/*
+ * OpenSSL defines which signatures hold. libsodium is quicker, and stricter, since it also refuses an R of small order.
+ * So its yes is final, and its no, which is rare, goes to OpenSSL.
+ */
+bool signature_is_valid(const uint8_t key[KEY_SIZE], const void *message, size_t length,
+                        const uint8_t signature[SIGNATURE_SIZE])
+{
+    pthread_once(&sodium_once, start_sodium);
+    if (sodium_is_strict && crypto_sign_verify_detached(signature, message, length, key) == 0)
+        return true;
+    return openssl_accepts(key, message, length, signature);
+}
+
 static struct signer *signer_of(EVP_PKEY *private_key)
 {
     struct signer *signer = allocate(1, sizeof *signer);
-    size_t size = KEY_SIZE;
+    uint8_t seed[crypto_sign_SEEDBYTES];
+    size_t size = sizeof seed;
     signer->private_key = private_key;
-    must_succeed(EVP_PKEY_get_raw_public_key(private_key, signer->key, &size));
+    must_succeed(EVP_PKEY_get_raw_private_key(private_key, seed, &size));
+    pthread_once(&sodium_once, start_sodium);
+    crypto_sign_seed_keypair(signer->key, signer->secret, seed);
+    OPENSSL_cleanse(seed, sizeof seed);
     return signer;
 }
 
@@ -96,8 +128,10 @@ struct signer *signer_generate(void)
 
 void signer_free(struct signer *signer)
 {
-    if (signer)
-        EVP_PKEY_free(signer->private_key);
+    if (!signer)
+        return;
+    EVP_PKEY_free(signer->private_key);
+    OPENSSL_cleanse(signer->secret, sizeof signer->secret);
     free(signer);
 }
 
@@ -145,11 +179,7 @@ const uint8_t *signer_key(const struct signer *signer)
 
 void signer_sign(const struct signer *signer, const void *message, size_t length, uint8_t signature[SIGNATURE_SIZE])
 {
-    EVP_MD_CTX *context = must_exist(EVP_MD_CTX_new());
-    size_t size = SIGNATURE_SIZE;
-    must_succeed(EVP_DigestSignInit(context, NULL, NULL, NULL, signer->private_key));
-    must_succeed(EVP_DigestSign(context, signature, &size, message, length));
-    EVP_MD_CTX_free(context);
+    crypto_sign_detached(signature, NULL, message, length, signer->secret);
 }
 
 void random_bytes(void *bytes, size_t size)

@@ -8,12 +8,6 @@
 
 enum { KEY_SIZE = 32, SIGNATURE_SIZE = 64 };
 
-/*
- * For a process that only checks signatures, before it does: OpenSSL then skips setting up ciphers and digests by
- * name, which takes longer than verifying a game. TLS does not work afterwards.
- */
-void crypto_for_signatures_only(void);
-
 /* A key of small order signs every message at once, and one with y >= p has two spellings. */
 bool key_is_weak(const uint8_t key[KEY_SIZE]);
 

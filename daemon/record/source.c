@@ -2,21 +2,27 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <isa-l/igzip_lib.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-#define ZLIB_CONST
-#include <zlib.h>
 #include <zstd.h>
 #include <zstd_errors.h>
 
 #include "base/file.h"
 #include "base/memory.h"
 
-enum { READ_SIZE = 128 << 10, MAGIC_SIZE = 4, STANDARD_WINDOW_LOG = 27, GZIP_ONLY = 16 + MAX_WBITS };
+enum { READ_SIZE = 128 << 10, MAGIC_SIZE = 4, STANDARD_WINDOW_LOG = 27 };
 
 /* Moves bytes from the source's input to `out`, and notes whether a frame is open. */
 typedef enum source_status decoder(struct source *source, ZSTD_outBuffer *out, struct error *error);
+
+/* ISA-L unpacks gzip much faster than zlib. */
+struct gzip {
+    struct inflate_state state;
+    struct isal_gzip_header header;
+    bool is_past_header;
+};
 
 struct source {
     source_supplier supplier; /* NULL once all the input is in `in` */
@@ -30,7 +36,7 @@ struct source {
     bool in_frame;
     int window_log;
     ZSTD_DCtx *zstd;
-    z_stream *gzip;
+    struct gzip *gzip;
 };
 
 struct source *source_new(void)
@@ -62,8 +68,6 @@ void source_free(struct source *source)
     source_open_supplier(source, NULL, NULL);
     buffer_free(&source->read);
     ZSTD_freeDCtx(source->zstd);
-    if (source->gzip)
-        inflateEnd(source->gzip);
     free(source->gzip);
     free(source);
 }
@@ -133,33 +137,55 @@ static enum source_status decode_zstd(struct source *source, ZSTD_outBuffer *out
     return SOURCE_BROKEN;
 }
 
-static uInt at_most_uint(size_t size)
+static uint32_t at_most_32_bits(size_t size)
 {
-    return size > UINT32_MAX ? UINT32_MAX : (uInt)size;
+    return size > UINT32_MAX ? UINT32_MAX : (uint32_t)size;
+}
+
+static void begin_gzip_member(struct gzip *gzip)
+{
+    isal_inflate_init(&gzip->state);
+    gzip->state.crc_flag = ISAL_GZIP_NO_HDR_VER;
+    gzip->header = (struct isal_gzip_header){0};
+    gzip->is_past_header = false;
+}
+
+/* isal_inflate could read the header too, but forgets its flags if the input ends within it. Negative for damage. */
+static int inflate_gzip(struct gzip *gzip)
+{
+    if (!gzip->is_past_header) {
+        int result = isal_read_gzip_header(&gzip->state, &gzip->header);
+        if (result != ISAL_DECOMP_OK)
+            return result;
+        gzip->is_past_header = true;
+    }
+    return isal_inflate(&gzip->state);
 }
 
 static enum source_status decode_gzip(struct source *source, ZSTD_outBuffer *out, struct error *error)
 {
-    z_stream *gzip = source->gzip;
+    const uint8_t *input = source->in.src;
     if (!source->in_frame) {
         /* Tapes and some archivers fill the last block with zeros, which gzip itself passes over. */
-        while (source->in.pos < source->in.size && !((const char *)source->in.src)[source->in.pos])
+        while (source->in.pos < source->in.size && !input[source->in.pos])
             source->in.pos++;
         if (source->in.pos == source->in.size)
             return SOURCE_MORE;
-        inflateReset(gzip);
+        begin_gzip_member(source->gzip);
     }
-    gzip->next_in = (const Bytef *)source->in.src + source->in.pos;
-    gzip->avail_in = at_most_uint(source->in.size - source->in.pos);
-    gzip->next_out = out->dst;
-    gzip->avail_out = at_most_uint(out->size);
-    int result = inflate(gzip, Z_NO_FLUSH);
-    source->in.pos = (size_t)(gzip->next_in - (const Bytef *)source->in.src);
-    out->pos = (size_t)(gzip->next_out - (Bytef *)out->dst);
-    source->in_frame = result != Z_STREAM_END;
-    if (result == Z_OK || result == Z_STREAM_END || result == Z_BUF_ERROR)
+    struct inflate_state *state = &source->gzip->state;
+    state->next_in = (uint8_t *)input + source->in.pos;
+    state->avail_in = at_most_32_bits(source->in.size - source->in.pos);
+    state->next_out = out->dst;
+    state->avail_out = at_most_32_bits(out->size);
+    int result = inflate_gzip(source->gzip);
+    source->in.pos = (size_t)(state->next_in - input);
+    out->pos = (size_t)(state->next_out - (uint8_t *)out->dst);
+    source->in_frame = state->block_state != ISAL_BLOCK_FINISH;
+    if (result >= 0)
         return SOURCE_MORE;
-    error_set(error, "the %s data is damaged (%s)", "gzip", gzip->msg ? gzip->msg : zError(result));
+    error_set(error, "the %s data is damaged (%s)", "gzip",
+              result == ISAL_INCORRECT_CHECKSUM ? "wrong checksum" : "not valid gzip");
     return SOURCE_BROKEN;
 }
 
@@ -174,10 +200,8 @@ static decoder *start_zstd(struct source *source)
 
 static decoder *start_gzip(struct source *source)
 {
-    if (!source->gzip) {
+    if (!source->gzip)
         source->gzip = allocate(1, sizeof *source->gzip);
-        must_exist(inflateInit2(source->gzip, GZIP_ONLY) == Z_OK ? source->gzip : NULL);
-    }
     return decode_gzip;
 }
 

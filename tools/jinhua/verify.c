@@ -166,7 +166,6 @@ static int run_verify(struct call *call)
     if (!call_integer(call, "jobs", 1, JOBS_MAX, &jobs) || !call_trust(call, &trust))
         return call_refuse(call);
     struct run run = {.call = call, .json = call_has(call, "json"), .to_terminal = isatty(STDOUT_FILENO)};
-    crypto_for_signatures_only();
     paths_from_operands(call, &run.paths);
     pipeline_run(&(struct pipeline_job){.input_count = run.paths.count,
                                         .threads = (int)jobs,
