@@ -1,4 +1,4 @@
-// What only Chromium can be made to have: a touch screen, a reader's own language, and no network.
+// What only Chromium can be made to have: a touch screen, a reader's own language, a focused window, no network.
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 
@@ -46,6 +46,13 @@ test("a report opens in the reader's language unless it was given one, and has t
     await page.locator(".answer .items").getByText("Hand 1").waitFor();
   });
 });
+
+test("the control that has the focus is ringed", () =>
+  withPage(browser, linkTo(misdealt, "#step=10"), {}, async (page) => {
+    await page.locator(".board").waitFor();
+    await page.keyboard.press("Tab");
+    assert.equal(await page.evaluate(() => getComputedStyle(document.activeElement).outlineStyle), "solid");
+  }));
 
 test("a report asks for nothing but itself", async () => {
   const url = await reportOn(underpaid);

@@ -49,17 +49,19 @@ class Page {
 
   /** Sets a menu or a date, whose pickers are no part of the page. */
   async choose(selector, value) {
-    const set = ([control, chosen]) => {
+    const set = ([query, chosen]) => {
+      const control = document.querySelector(query);
       control.value = chosen;
       control.dispatchEvent(new Event("change", { bubbles: true }));
     };
-    await this.evaluate(set, [await this.see(selector), value]);
+    await this.see(selector);
+    await this.evaluate(set, [selector, value]);
   }
 
-  /** One property of each element that matches now. */
-  all(selector, property) {
+  /** One property of each element that matches now. Texts are trimmed, since engines differ in how they end them. */
+  async all(selector, property) {
     const read = ([query, name]) => [...document.querySelectorAll(query)].map((element) => element[name]);
-    return this.evaluate(read, [selector, property]);
+    return (await this.evaluate(read, [selector, property])).map((value) => value?.trim?.() ?? value);
   }
 
   async text(selector) {

@@ -102,8 +102,6 @@ test("the keys step, change hand and seat, and find the fault", () =>
     await press("s");
     assert.equal(await page.text(".near .name"), misdealt.record.players[1].name);
 
-    await page.press("Tab");
-    assert.equal(await page.evaluate(() => getComputedStyle(document.activeElement).outlineStyle), "solid");
     await page.click("label", "Hide the opponent's tiles");
     assert.deepEqual([...new Set(await page.tiles(".far .hand"))], ["hidden tile"]);
   }));
