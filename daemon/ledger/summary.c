@@ -152,8 +152,6 @@ static void tell_signers(struct summary *summary)
 {
     static const uint8_t absent[KEY_SIZE];
     summary->signed_by = memcmp(summary->keys[0], absent, KEY_SIZE) == 0 ? SIGNED_BY_HOST : SIGNED_BY_ALL;
-    if (summary->signed_by == SIGNED_BY_HOST)
-        summary->keys[0] = summary->keys[1] = NULL;
 }
 
 bool summary_unpack(const void *blob, size_t length, struct summary *summary, struct error *error)

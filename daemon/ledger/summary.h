@@ -29,7 +29,7 @@ struct summary {
     const uint8_t *digest, *host;
     const uint8_t *fingerprint; /* no other game of this host may have it */
     enum signed_by signed_by;
-    const uint8_t *keys[SEAT_COUNT]; /* NULL if only the host signed */
+    const uint8_t *keys[SEAT_COUNT]; /* zeros if only the host signed */
     struct player players[SEAT_COUNT];
     const char *rules; /* as rules_describe gives them */
     uint32_t engine;

@@ -22,7 +22,7 @@ void roster_add(struct roster *roster, const char *account, const uint8_t *key);
 void roster_finish(struct roster *roster);
 void roster_free(struct roster *roster);
 
-/* `key` is NULL for a player who signed nothing; an entrant whose keys are listed is then not admitted. */
+/* `key` is zeros for a player who signed nothing; an entrant whose keys are listed is then not admitted. */
 bool roster_admits(const struct roster *roster, const char *account, const uint8_t key[KEY_SIZE]);
 
 /* [{"account": "007", "keys": [hex]}]; reading also takes {"007": [hex]}. */
