@@ -257,9 +257,11 @@ static void sweep_table(struct sql *sql, const struct schema_table *table, unsig
     sql_begin(sql, SQL_READ);
     sql_send(sql, table->select, SQL_NO_VALUES, keep_row, rows);
     ck_assert_int_eq(sql_commit(sql, &site.error), STORE_OK);
+    /* On PostgreSQL each refusal costs a new connection. */
+    int changes = getenv("JINHUA_TEST_DATABASE") ? 2 : CHANGES_PER_COLUMN;
     int refusals = 0;
     for (size_t column = 0; rows->count && column < table->column_count; column++)
-        for (int i = 0; i < CHANGES_PER_COLUMN; i++)
+        for (int i = 0; i < changes; i++)
             refusals += try_a_change(sql, table, rows->values[(size_t)rand_r(seed) % rows->count], column, seed);
     ck_assert_msg(refusals || table->is_derived || !rows->count, "no change to %s was noticed", table->name);
     for (size_t row = 0; row < rows->count; row++)
