@@ -5,6 +5,7 @@
 #include "cli/command.h"
 
 extern const struct command verify_command;
+extern const struct command audit_command;
 extern const struct command import_command;
 extern const struct command fit_command;
 extern const struct command explain_command;

@@ -15,6 +15,9 @@ void files_put_game(struct json_writer *json, const struct vocabulary *words, co
 
 void files_write_csv(struct outlet *out, const struct vocabulary *words, const struct table *table);
 
+/* Appends one quoted cell, which a spreadsheet will not take for a formula. */
+void files_write_csv_text(struct buffer *out, const char *text);
+
 typedef void standing_visitor(void *context, const struct standing *row);
 
 /* Gives the account and the statistics of each standings row in a table.json, as far as it is well formed. */

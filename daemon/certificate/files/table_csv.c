@@ -18,7 +18,7 @@ static bool starts_formula(const char *text)
 }
 
 /* Where the list separator is a semicolon, Excel starts a new cell after each one, even within these quotes. */
-static void write_text(struct buffer *out, const char *text)
+void files_write_csv_text(struct buffer *out, const char *text)
 {
     struct buffer safe = {0};
     for (const char *at = text; *at; at++) {
@@ -27,10 +27,15 @@ static void write_text(struct buffer *out, const char *text)
         buffer_add(&safe, at, 1);
     }
     size_t room = 2 * safe.length + 2;
-    buffer_add_text(out, ",");
     size_t length = csv_write(buffer_room(out, room), room, buffer_text(&safe), safe.length);
     buffer_resize(out, out->length + length);
     buffer_free(&safe);
+}
+
+static void write_text(struct buffer *out, const char *text)
+{
+    buffer_add_text(out, ",");
+    files_write_csv_text(out, text);
 }
 
 static void end_row(struct outlet *out)

@@ -1,0 +1,170 @@
+/*
+ * Someone who sees the wall picks, among sound discards, the one that leaves the best hand once the next draws are in.
+ * Bayes' rule then turns each discard into odds on those tiles.
+ *
+ * Say that a seat could as well drop 3m or the lone 1z, and drops 1z. Nearly everyone would, so that says little. If it
+ * drops 3m and keeps 1z, a second 1z is likelier to be coming than chance says, and 2m or 4m less so. The stake is
+ * spread over the unseen kinds by those odds.
+ *
+ * The picture of the players below decides only how fast a cheat is caught. Whatever it says, the stake is spread
+ * before the tile is known and paid at fair odds, so an honest seat's return is 1 on average.
+ */
+#include "audit/foresight.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+
+/* The share of discards that are taken to have no reason. */
+static const float WHIMS = 0.5F;
+
+/*
+ * How many times likelier a discard is for leaving the hand one tile nearer, once the first, second and third foreseen
+ * tiles are in. The earlier ones count for less, since the later ones may yet turn the choice.
+ */
+static const struct {
+    enum bet bet;
+    float pull[DRAWS_FORESEEN];
+} seers[] = {
+    {.bet = BET_SEES_THREE, .pull = {2.5F, 6, 100}},
+    {.bet = BET_SEES_ONE, .pull = {100, 1, 1}},
+};
+
+/* How much a tile is tied to the rest of the hand, in quarters. Players let lone honours go first, then lone ends. */
+static int ties_of(const struct holding *holding, tile_t tile)
+{
+    tile_t face = chow_face(tile, holding->wild);
+    int ties = 8 * (holding_count(holding, face) - 1);
+    if (face >= FIRST_HONOUR)
+        return ties;
+    int rank = face % SUIT_SIZE;
+    ties += rank == 0 || rank == SUIT_SIZE - 1 ? 2 : 3;
+    for (int step = -2; step <= 2; step++)
+        if (step && rank + step >= 0 && rank + step < SUIT_SIZE && holding_count(holding, (tile_t)(face + step)))
+            ties += abs(step) == 1 ? 6 : 4;
+    return ties;
+}
+
+/* Lists the discard that was made, then the other sound ones that are least tied. */
+static void list_rivals(struct omen *omen, const struct turn *turn, int ties[RIVALS_MAX])
+{
+    omen->rivals[0].tile = turn->discard;
+    ties[0] = ties_of(&turn->holding, turn->discard);
+    omen->rival_count = 1;
+    for (kinds_t rest = turn->sound & ~kind_bit(turn->discard); rest; rest &= rest - 1) {
+        int own = ties_of(&turn->holding, first_kind(rest));
+        int place = omen->rival_count;
+        if (place < RIVALS_MAX) {
+            omen->rival_count++;
+        } else {
+            place = 1;
+            for (int i = 2; i < RIVALS_MAX; i++)
+                place = ties[i] > ties[place] ? i : place;
+            if (ties[place] <= own)
+                continue;
+        }
+        omen->rivals[place].tile = first_kind(rest);
+        ties[place] = own;
+    }
+}
+
+void foresight_note_discard(struct foresight *foresight, const struct game *game, const struct unseen *unseen,
+                            const struct turn *turn)
+{
+    if (!turn_is_sound(turn) || turn->sound == kind_bit(turn->discard))
+        return;
+    struct omen *omen = &foresight->omens[foresight->made++ % OMENS_MAX];
+    omen->holding = turn->holding;
+    omen->place = game->draws + 1;
+    omen->draws_left = DRAWS_FORESEEN;
+    omen->blind_chance = 1.0F / (float)__builtin_popcountll(tiles_kinds(&game->seats[turn->seat].held));
+    int ties[RIVALS_MAX];
+    list_rivals(omen, turn, ties);
+    for (int i = 0; i < omen->rival_count; i++) {
+        struct rival *rival = &omen->rivals[i];
+        rival->prospect = i ? prospect_without(turn->holding, rival->tile) : turn->left;
+        rival->appeal = (float)(1 + unseen_among(unseen, rival->prospect.useful)) * expf(-0.15F * (float)ties[i]);
+    }
+}
+
+/* Multiplies each kind's odds by how likely the discard was if that kind comes next, against one that favours none. */
+static void weigh_omen(const struct omen *omen, float pull, float odds[KIND_COUNT])
+{
+    int nearest = HAND_MAX;
+    kinds_t for_some = 0, for_all = ~(kinds_t)0;
+    for (const struct rival *rival = omen->rivals; rival < omen->rivals + omen->rival_count; rival++) {
+        nearest = rival->prospect.missing < nearest ? rival->prospect.missing : nearest;
+        for_some |= rival->prospect.useful;
+        for_all &= rival->prospect.useful;
+    }
+    float made = 0, total = 0, favoured[KIND_COUNT] = {0};
+    for (const struct rival *rival = omen->rivals; rival < omen->rivals + omen->rival_count; rival++) {
+        float weight = rival->prospect.missing > nearest ? rival->appeal / pull : rival->appeal;
+        made = rival == omen->rivals ? weight : made;
+        total += weight;
+        for (kinds_t kinds = rival->prospect.useful & ~for_all; kinds; kinds &= kinds - 1)
+            favoured[first_kind(kinds)] += weight;
+    }
+    float whim = WHIMS * omen->blind_chance;
+    float plain = whim + (1 - WHIMS) * made / total;
+    for (kinds_t kinds = for_some & ~for_all; kinds; kinds &= kinds - 1) {
+        tile_t kind = first_kind(kinds);
+        float own = omen->rivals[0].prospect.useful & kind_bit(kind) ? made * pull : made;
+        odds[kind] *= (whim + (1 - WHIMS) * own / (total + (pull - 1) * favoured[kind])) / plain;
+    }
+}
+
+static void take_in_tile(struct omen *omen, tile_t tile)
+{
+    omen->place += SEAT_COUNT;
+    omen->draws_left--;
+    holding_change(&omen->holding, tile, 1);
+}
+
+/* A hand that would have won already gains nothing from more tiles. */
+static void update_rivals(struct omen *omen)
+{
+    for (struct rival *rival = omen->rivals; rival < omen->rivals + omen->rival_count; rival++) {
+        rival->prospect = prospect_without(omen->holding, rival->tile);
+        if (rival->prospect.missing <= 0)
+            rival->prospect = (struct prospect){.missing = 0};
+    }
+}
+
+static double fair_return(const float odds[KIND_COUNT], const struct unseen *unseen, tile_t tile)
+{
+    double spread = 0;
+    for (int kind = 0; kind < KIND_COUNT; kind++)
+        spread += (double)odds[kind] * unseen->copies[kind];
+    return (double)odds[tile] * unseen->total / spread;
+}
+
+void foresight_bet_on_draw(struct foresight *foresight, const struct game *game, const struct unseen *unseen,
+                           tile_t tile, struct returns *returns)
+{
+    /* A replacement comes from the far end of the wall. */
+    if (game->phase == PHASE_KONG)
+        return;
+    struct omen *due[OMENS_MAX];
+    int count = 0;
+    for (struct omen *omen = foresight->omens; omen < foresight->omens + OMENS_MAX; omen++)
+        if (omen->draws_left && omen->place == game->draws)
+            due[count++] = omen;
+    for (int i = 0; i < count; i++)
+        if (due[i]->draws_left < DRAWS_FORESEEN)
+            update_rivals(due[i]);
+    for (size_t seer = 0; seer < COUNT_OF(seers) && count; seer++) {
+        float odds[KIND_COUNT];
+        for (int kind = 0; kind < KIND_COUNT; kind++)
+            odds[kind] = 1;
+        for (int i = 0; i < count; i++) {
+            float pull = seers[seer].pull[DRAWS_FORESEEN - due[i]->draws_left];
+            if (pull > 1)
+                weigh_omen(due[i], pull, odds);
+        }
+        returns->of[seers[seer].bet] *= fair_return(odds, unseen, tile);
+    }
+    for (int i = 0; i < count; i++)
+        take_in_tile(due[i], tile);
+}
