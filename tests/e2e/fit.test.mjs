@@ -18,7 +18,7 @@ async function simulate(rules, games, ...options) {
 async function flaggedUnder(rules, transcripts) {
   const input = asLines(transcripts.map((record) => ({ ...record, rules })));
   const verdicts = jsonLines((await jinhua(["verify", "--json", "-"], { input })).stdout);
-  return verdicts.filter((verdict) => verdict.findings.length && verdict.status !== "malformed").map((verdict) => verdict.id);
+  return verdicts.filter(({ findings, status }) => findings.length && status !== "malformed").map(({ id }) => id);
 }
 
 test("on the sample it finds the four rules, and leaves the eight wrong payments", async () => {

@@ -76,7 +76,7 @@ const spellings = {
   "arrays in text columns": (rows) => `[${rows.map((row) => JSON.stringify(columnsAsText(row))).join(",\n")}]`,
   milliseconds: (rows) => asLines(rows.map((row) => ({ ...row, started: row.started * 1000 }))),
   "RFC 3339": (rows) => asLines(rows.map((row) => ({ ...row, started: new Date(row.started * 1000).toISOString() }))),
-  "unknown members": (rows) => asLines(rows.map((row) => ({ x: { game: [1, { moves: 2 }] }, ...row, dissolved: null }))),
+  "unknown members": (rows) => asLines(rows.map((row) => ({ x: { game: [{ moves: 2 }] }, ...row, dissolved: null }))),
   "hands in reverse": (rows) => asLines(rows.sort((a, b) => a.game - b.game || b.hand - a.hand)),
   "no hands": (rows) => asLines(withoutHands(rows)),
   gzip: (rows) => gzipSync(asLines(rows)),
@@ -124,7 +124,7 @@ const findMove = (rows, act) => rows.slice(4, 8).flatMap((row) => row.moves).fin
 const faults = [
   [(rows) => (rows[5].wild = 99), /line 6: game 88002: wild: no tile has the code "99"/],
   [(rows) => (rows[5].moves[3][1] = "riichi"), /line 6: game 88002: moves\[3\]: expected draw, .* found "riichi"/],
-  [(rows) => rows[5].moves.splice(4, 2, rows[5].moves[2]), /line 6: game 88002: moves\[\d\]: .*missing or out of order/],
+  [(rows) => rows[5].moves.splice(4, 2, rows[5].moves[2]), /line 6: game 88002: moves\[\d\]: .*a move is missing/],
   [(rows) => rows[5].moves.pop(), /line 6: game 88002: moves: they stop before the hand is won/],
   [(rows) => findMove(rows, "chow").push(findMove(rows, "chow").splice(2, 1)[0]), /moves\[\d+\]: a chow gives the/],
   [(rows) => findMove(rows, "chow").pop(), /moves\[\d+\]: a chow gives the discard/],
