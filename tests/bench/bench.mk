@@ -1,7 +1,7 @@
 # `make bench` takes every figure in one run; `make bench PARTS='verify daemon'` takes some.
 BENCH_PROGRAMS := $(patsubst tests/bench/%.c,$(BUILD)/bench/%,$(wildcard tests/bench/*.c))
 
-$(BUILD)/bench/%: $(OBJ)/tests/bench/%.o $(OBJ)/tests/unit/hands.o $(OBJ)/inner.a
+$(BUILD)/bench/%: $(OBJ)/tests/bench/%.o $(OBJ)/inner.a
 	@mkdir -p $(@D)
 	@$(LINK) $(LTO) $^ $(ALL_LIBS) -o $@
 

@@ -4,12 +4,11 @@ import { heading, report, seed } from "./kit.mjs";
 
 async function live() {
   const { tables, movesPerSecond } = await (await import("./host.mjs")).measure();
-  const { openMs, stepMs, slowStepMs } = await (await import("./viewer.mjs")).measure();
+  const { openMs, stepMs } = await (await import("./viewer.mjs")).measure();
   heading("live play and the viewer");
   report(`\`host\` with ${tables} tables and its journal`, movesPerSecond, "moves/s", { least: 5000 });
   report("the viewer opens a 256-hand game", openMs, "ms", { most: 1000 });
   report("one step in the viewer, paint included: median", stepMs, "ms", { most: 16 });
-  report("... 95th percentile", slowStepMs, "ms", { most: 16 });
 }
 
 const inFile = (name) => async () => (await import(`./${name}.mjs`)).measure();

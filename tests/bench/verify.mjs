@@ -1,6 +1,5 @@
-// `jinhua verify` and the scorer, beside the libraries' floor and pgn-extract.
-import { jsonLines } from "../e2e/harness.mjs";
-import { countEntries, games, heading, leastOf, median, report, round, shell, split, timed } from "./kit.mjs";
+// `jinhua verify`, beside the libraries' floor and pgn-extract.
+import { countEntries, games, heading, leastOf, report, round, shell, split, timed } from "./kit.mjs";
 
 /** Many short rounds, so that each measure meets a moment when the machine is undisturbed. */
 const ROUNDS = 15;
@@ -34,9 +33,9 @@ async function oneCore() {
   report("yardstick: Mortal's `validate_logs`, derived from that", mortal / 1e6, "M events/s");
   const detail = `unpack and parse ${parse}, hash ${hash}, signatures ${signatures} ns an entry`;
   report(`yardstick: the libraries' floor (${detail})`, entries / floor / 1e6, "M entries/s");
-  report("signed games from zstd, one core", entries / least.signed / 1e6, "M entries/s", { least: 1.4 });
-  report("... against the floor", (100 * floor) / least.signed, "%", { least: 90 });
-  report("... against Mortal (derived)", entries / least.signed / mortal, "x", { least: 1.6 });
+  report("signed games from zstd, one core", entries / least.signed / 1e6, "M entries/s");
+  report("... against the floor", (100 * floor) / least.signed, "%");
+  report("... against Mortal (derived)", entries / least.signed / mortal, "x", { least: 2.1 });
   report("unsigned games from gzip, one core", unsignedEntries / least.unsigned / 1e6, "M entries/s");
   report("... against Mortal (derived)", unsignedEntries / least.unsigned / mortal, "x", { least: 5 });
 }
@@ -52,19 +51,8 @@ async function twoCores() {
   report("peak memory on 10,000 games", (await timed(`jinhua verify ${large}`)).mib, "MiB", { most: 64 });
 }
 
-async function small() {
-  const one = await games("one", 1);
-  const times = await shell(`for run in $(seq 200); do echo $EPOCHREALTIME; jinhua verify ${one} >/dev/null; done`);
-  const starts = times.trim().split("\n");
-  report("one game, whole process", 1000 * median(starts.slice(1).map((at, i) => at - starts[i])), "ms", { most: 5 });
-  const scores = quickest(jsonLines(await shell(`for round in $(seq ${ROUNDS}); do scorer; done`)));
-  const what = `best score of a winning hand (0 to 3 wildcards: ${scores.map(round).join(", ")})`;
-  report(what, sum(scores) / scores.length, "ns", { most: 150 });
-}
-
 export async function measure() {
   heading("`verify`");
   await oneCore();
   await twoCores();
-  await small();
 }

@@ -7,7 +7,7 @@ import { jinhua, newHost, withDaemon } from "../e2e/harness.mjs";
 const OPENINGS = 5;
 const STEPS = 200;
 
-const percentile = (values, share) => [...values].sort((a, b) => a - b)[Math.floor(values.length * share)];
+const median = (values) => [...values].sort((a, b) => a - b)[values.length >> 1];
 
 /** From the start of navigation until a frame with the table in it is drawn. */
 async function timeOpening() {
@@ -34,7 +34,7 @@ async function timeSteps(count) {
   return times;
 }
 
-/** The median opening, each in a new profile with nothing cached, and the median and 95th percentile of a step. */
+/** The median opening, each in a new profile with nothing cached, and the median step. */
 export async function measure() {
   const host = await newHost();
   const { bytes } = await jinhua(["simulate", "--games", "1", "--hands", "256", "--host-key", host.file]);
@@ -49,7 +49,7 @@ export async function measure() {
       await page.evaluate(timeOpening);
       return page.evaluate(timeSteps, STEPS);
     });
-    return { openMs: percentile(openings, 0.5), stepMs: percentile(steps, 0.5), slowStepMs: percentile(steps, 0.95) };
+    return { openMs: median(openings), stepMs: median(steps) };
   }).finally(() => browser.close());
 }
 

@@ -1,4 +1,4 @@
-/* Seeded random hands, for the scorer's tests and its benchmark. */
+/* Seeded random hands, for the scorer's tests. */
 #ifndef JINHUA_TESTS_HANDS_H
 #define JINHUA_TESTS_HANDS_H
 
