@@ -56,8 +56,7 @@ test("search and standings open, behind a token", () =>
 test("the check notices a number that is cut", () =>
   browser.visit(linkTo("base1000"), async (page) => {
     await page.see(".balance");
-    await page.evaluate(() => void (document.querySelector(".balance").style.width = "300px"));
-    await page.evaluate(() => void (document.querySelector(".balance table").style.width = "600px"));
-    await page.evaluate(() => void (document.querySelector(".balance tr:last-child").style.flexWrap = "nowrap"));
-    await assert.rejects(assertFitsPhones(page), /is cut off/);
+    const cut = { display: "inline-block", width: "2em", overflow: "hidden" };
+    await page.evaluate((style) => void Object.assign(document.querySelector(".differs").style, style), cut);
+    await assert.rejects(assertFitsPhones(page), /-8000 .* is cut off/);
   }));
