@@ -9,7 +9,7 @@ import {
 // What only an operator reads stays English: jinhuad's commands, its store, its start-up and its log.
 const OPERATOR_FILES = [
   /^daemon\/(main\.c|store\/|admin\/)/,
-  /^daemon\/server\/(config|settings|log|http\/listener|notify|server)\.c$/,
+  /^daemon\/server\/(config\w*|settings|log|http\/listener|notify|server)\.c$/,
 ];
 
 const files = [...filesUnder("daemon"), ...filesUnder("tools/jinhua")];

@@ -199,14 +199,13 @@ static void send_from_spool(struct exchange *exchange)
 /* The worker's piece goes to the client if it is ready, or else to the spool. Failing both, the worker waits. */
 static void take_piece(struct exchange *exchange)
 {
-    if (exchange->is_cut) {
-        wake_worker(exchange);
-    } else if (!exchange->is_piece_on_its_way) {
+    bool is_taken = true;
+    if (!exchange->is_cut && !exchange->is_piece_on_its_way)
         send_piece(exchange, &exchange->reply);
+    else if (!exchange->is_cut)
+        is_taken = spool_add(&exchange->spool, exchange->server, &exchange->reply);
+    if (is_taken)
         wake_worker(exchange);
-    } else if (spool_add(&exchange->spool, exchange->server, &exchange->reply)) {
-        wake_worker(exchange);
-    }
 }
 
 /* Runs whenever the worker or the client of a stream has got further. */
