@@ -16,6 +16,8 @@ enum {
     FIRST_START = 1798761600, /* 2027-01-01T00:00:00Z */
     SECONDS_BETWEEN_GAMES = 60,
     SILENT_ONE_IN = 250,
+    ENDS_ONE_IN = 30,
+    ATTEMPTS_PER_CHEAT = 500,
 };
 
 struct simulation {
@@ -38,6 +40,7 @@ struct match {
     enum finding_code fault;
     int fault_hand; /* the first in which it may happen */
     bool has_cheated;
+    bool ends_early; /* from the same hand on */
 
     struct {
         size_t index;
@@ -66,6 +69,8 @@ static void hash_settings(const struct simulation_settings *settings, uint8_t ru
             buffer_printf(&text, " %s=%d", rule_table[rule].name, settings->rules.value[rule]);
     if (settings->form == FORM_HOST_SIGNED)
         buffer_add_text(&text, " host-signed");
+    if (settings->endings)
+        buffer_printf(&text, " endings=%d", settings->endings);
     buffer_printf(&text, "\n%s\n%s", settings->event, settings->seed);
     sha256(text.data, text.length, run);
     buffer_free(&text);
@@ -213,6 +218,24 @@ static bool falls_silent(struct match *match)
            game_check(game, &timeout, findings) == 0;
 }
 
+/* Either bot may resign or offer to dissolve, at any point that the rules allow. The other agrees every second time. */
+static bool choose_ending(struct match *match, struct move *move)
+{
+    const struct game *game = &match->host->game;
+    if (!match->ends_early || game->hand.number < match->fault_hand)
+        return false;
+    if (game->dissolver != SEAT_NONE) {
+        *move = (struct move){.act = ACT_DISSOLVE, .seat = !game->dissolver};
+        return chance_one_in(&match->chance, 2);
+    }
+    if (!chance_one_in(&match->chance, ENDS_ONE_IN))
+        return false;
+    *move = (struct move){.act = chance_one_in(&match->chance, 3) ? ACT_RESIGN : ACT_DISSOLVE};
+    move->seat = (uint8_t)chance_below(&match->chance, SEAT_COUNT);
+    struct finding findings[MOVE_FINDINGS_MAX];
+    return host_allows_ending(match->host, move->seat, move->act) && game_check(game, move, findings) == 0;
+}
+
 /* A void hand is settled at nothing. */
 static struct move honest_move(struct match *match)
 {
@@ -221,6 +244,8 @@ static struct move honest_move(struct match *match)
     if (match->host->frame.joins < SEAT_COUNT)
         return (struct move){.act = ACT_JOIN, .seat = seat};
     struct move move;
+    if (choose_ending(match, &move))
+        return move;
     if (seat != SEAT_NONE && bot_choose(&match->bots[seat], game, seat, &match->chance, &move) &&
         (move.act != ACT_DISCARD || !falls_silent(match)))
         return move;
@@ -271,17 +296,22 @@ enum finding_code simulation_play(const struct simulation *simulation, int64_t n
     struct chance chance = derive_chance(simulation, number, 0);
     bool is_faulty = chance_below(&chance, FAULT_SCALE) < settings->faults;
     enum finding_code fault = is_faulty ? cheat_pick(&chance, settings->form != FORM_FULL) : HONEST;
-    /* A game that gives no opening for its cheat is played again with other secrets. */
+    bool ends_early = !is_faulty && chance_below(&chance, FAULT_SCALE) < settings->endings;
+    /* A game that gives no opening for its cheat or its ending is played again with other secrets. */
     for (int attempt = 1;; attempt++) {
+        /* House rules can rule a cheat out altogether, as free_timeouts does an illegal timeout. */
+        if (is_faulty && attempt % ATTEMPTS_PER_CHEAT == 0)
+            fault = cheat_pick(&chance, settings->form != FORM_FULL);
         struct match match = {.simulation = simulation,
                               .host = host,
                               .chance = derive_chance(simulation, number, attempt),
+                              .ends_early = ends_early,
                               .fault = fault};
         match.fault_hand = 1 + chance_below(&match.chance, settings->hands);
         open_table(&match, number, attempt);
         play_out(&match);
         finish_record(&match);
-        if (fault == HONEST || match.has_cheated)
+        if (ends_early ? host->game.ending != ENDING_NONE : fault == HONEST || match.has_cheated)
             return fault;
     }
 }

@@ -15,7 +15,8 @@ struct simulation_settings {
     int hands;
     int players; /* at least 2 */
     struct house_rules rules;
-    int faults; /* how many games in FAULT_SCALE have one */
+    int faults;  /* how many games in FAULT_SCALE have one */
+    int endings; /* how many of the other games in FAULT_SCALE are dissolved or resigned */
     enum record_form form;
     bool all_signatures;              /* in full records */
     const struct signer *host_signer; /* NULL for the key above */

@@ -1,6 +1,8 @@
-// Games that end early, and the winning hand that is shown: JavaScript seats at a real host.
+// Games that end early, from a real host to a certified table; and the winning hand that the seats are shown.
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
+import { certify, eventGames, upload, verifierKey } from "./events.mjs";
+import { jinhua, jsonLines, temporaryFile, withDaemon } from "./harness.mjs";
 import { Table, startHost, stopAll, withTable } from "./live.mjs";
 
 after(stopAll);
@@ -76,3 +78,29 @@ test("a seat refuses an ending that the host lists among its moves", () =>
     const message = { from: seat.log.length, entries: [], legal: [{ act: "resign", seat: 0 }] };
     await assert.rejects(seat.receive(message), { code: "malformed" });
   }));
+
+for (const form of [[], ["--host-signed"]])
+  test(`a dissolved game counts, and a resigned one is held unless accepted ${form}`, () =>
+    withDaemon({}, async (daemon) => {
+      const records = await eventGames("cup", 12, "--endings", "1", "--rule", "dealer_doubles=1", ...form);
+      const verdicts = (await upload(daemon, records)).map(({ verdict }) => verdict);
+      assert.deepEqual(new Set(verdicts.map(({ ending }) => ending)), new Set(["dissolved", "resigned"]));
+      assert.deepEqual(verdicts.flatMap(({ findings }) => findings), []);
+
+      const gamesOf = async (query) => (await daemon.get(`/v1/standings?event=cup${query}`)).json.games;
+      for (const { id, counts, causes, ending } of await gamesOf("")) {
+        assert.equal(ending, verdicts.find((verdict) => verdict.id === id).ending);
+        assert.deepEqual([counts, causes], ending === "resigned" ? [false, ["resigned"]] : [true, []]);
+      }
+      assert.ok((await gamesOf("&accept=resigned")).every(({ counts }) => counts));
+      const { bundle } = await certify(daemon, "cup", "--accept", "resigned");
+      const checked = await jinhua(["check", bundle, "--key", await verifierKey(daemon)]);
+      assert.equal(checked.status, 0, checked.stdout + checked.stderr);
+    }));
+
+test("a transcript's ending is said to be the host's word", async () => {
+  const [record] = await eventGames("cup", 1, "--endings", "1", "--transcript");
+  const file = temporaryFile("game.json", JSON.stringify(record));
+  assert.equal(jsonLines((await jinhua(["verify", "--json", file])).stdout)[0].status, "consistent");
+  assert.match((await jinhua(["explain", file])).stdout, /(dissolve the game|resigned)\. No player signed for that/);
+});

@@ -1,7 +1,9 @@
 /* The scorer against the vectors, and against a slow scorer that tries every face for every tile. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "render/score_request.h"
+#include "render/win.h"
 #include "rules/notation.h"
 #include "slow_score.h"
 #include "support.h"
@@ -76,6 +78,7 @@ static void random_rules(uint64_t *state, struct house_rules *rules)
 {
     house_rules_init(rules);
     rules->value[RULE_WIN_ON_WILD] = 1;
+    rules->value[RULE_HOME_EACH] = (int)random_below(state, 2);
     for (int pattern = random_below(state, 2) ? PATTERN_COUNT : 0; pattern < PATTERN_COUNT; pattern++)
         rules->value[pattern] = (int)random_below(state, 4);
 }
@@ -84,7 +87,7 @@ START_TEST(finds_the_best_of_all_readings)
 {
     uint64_t state = 1 + (uint64_t)_i;
     int wins = 0;
-    for (int i = 0; i < (_i == 3 ? 150 : 1500); i++) {
+    for (int i = 0; i < (_i == 3 ? 300 : 2500); i++) {
         struct win win = random_hand(&state, _i, true);
         struct house_rules rules;
         random_rules(&state, &rules);
@@ -100,6 +103,69 @@ START_TEST(finds_the_best_of_all_readings)
                       notation_of_tiles(&win.held).text, tile_names[win.wild]);
     }
     ck_assert_int_gt(wins, 100);
+}
+
+static void random_payment_rules(uint64_t *state, struct house_rules *rules)
+{
+    static const int changed[] = {RULE_CAP,         RULE_SELF_DRAW_DOUBLES, RULE_DEALER_DOUBLES, PATTERN_ALL_PUNGS,
+                                  PATTERN_ONE_HOME, PATTERN_HALF_FLUSH,     PATTERN_KNOCK};
+    house_rules_init(rules);
+    for (size_t i = 0; i < COUNT_OF(changed); i++)
+        rules->value[changed[i]] = (int)random_below(state, (uint32_t)rule_table[changed[i]].most + 1);
+    rules->value[RULE_WIN_ON_WILD] = 1;
+    rules->value[RULE_BASE] = 1 + (int)random_below(state, 10000);
+    rules->value[RULE_MIN_DOUBLES] = (int)random_below(state, 3);
+    rules->value[RULE_MAX_POINTS] = random_below(state, 2) ? (int)random_below(state, 1000000) : 0;
+}
+
+static int64_t payment_by_the_book(const struct win *win, const int *value, int doubles)
+{
+    int times = (doubles < value[RULE_CAP] ? doubles : value[RULE_CAP]) +
+                (win->by == BY_SELF_DRAW) * value[RULE_SELF_DRAW_DOUBLES] + win->dealer * value[RULE_DEALER_DOUBLES];
+    int64_t points = value[RULE_BASE];
+    while (times-- > 0)
+        points *= 2;
+    return value[RULE_MAX_POINTS] && value[RULE_MAX_POINTS] < points ? value[RULE_MAX_POINTS] : points;
+}
+
+/* Each line follows from the one before. Gives the last line's points. */
+static int64_t follow_sum(const struct win *win, const struct house_rules *rules)
+{
+    struct buffer text = {0};
+    struct json_writer json = json_begin(&text);
+    json_put_sum(&json, NULL, win, rules);
+    json_finish(&json);
+    struct json_value *sum = must_parse(text.data);
+    int64_t points = rules->value[RULE_BASE];
+    for (const struct json_value *line = sum->items; line < sum->items + sum->count; line++) {
+        long doubles = strtol(json_member(line, "doubles")->text, NULL, 10);
+        points = doubles < 0 ? points >> -doubles : points << doubles;
+        if (strcmp(json_member_text(line, "item"), "max_points") == 0)
+            points = rules->value[RULE_MAX_POINTS];
+        ck_assert_int_eq(integer_of(line, "points"), points);
+    }
+    json_free(sum);
+    buffer_free(&text);
+    return points;
+}
+
+START_TEST(pays_by_the_formula_and_shows_a_true_sum)
+{
+    uint64_t state = 7;
+    for (int i = 0; i < 2000; i++) {
+        struct win win = random_hand(&state, i % 2, true);
+        struct house_rules rules;
+        struct score score;
+        win.dealer = random_below(&state, 2);
+        random_payment_rules(&state, &rules);
+        int doubles = doubles_by_brute_force(&win, &rules);
+        bool wins = hand_score(&win, &rules, &score, NULL);
+        ck_assert(wins == (doubles >= rules.value[RULE_MIN_DOUBLES]) && wins == hand_wins(&win, &rules));
+        if (!wins)
+            continue;
+        ck_assert_int_eq(score.points, payment_by_the_book(&win, rules.value, doubles));
+        ck_assert_int_eq(follow_sum(&win, &rules), score.points);
+    }
 }
 
 static struct score_request ask(const char *json)
@@ -180,6 +246,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, scores_every_vector, 0, 2);
     tcase_add_loop_test(tests, finds_the_best_of_all_readings, 0, 4);
     tcase_add_loop_test(tests, shows_the_preferred_pattern_on_a_tie, 0, COUNT_OF(ties));
+    tcase_add_test(tests, pays_by_the_formula_and_shows_a_true_sum);
     tcase_add_test(tests, lists_the_tiles_that_would_win);
     tcase_add_loop_test(tests, refuses_a_hand_that_cannot_occur, 0, COUNT_OF(refusals));
 }

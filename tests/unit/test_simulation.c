@@ -11,7 +11,7 @@
 #include "support.h"
 #include "verify/replay.h"
 
-enum { RULE_SETS = 4 };
+enum { RULE_SETS = 6 };
 
 static struct simulation_settings settings_for(const char *seed, int hands, int rule_set)
 {
@@ -22,6 +22,8 @@ static struct simulation_settings settings_for(const char *seed, int hands, int 
         {{RULE_DEALER_KEEPS, 1}, {RULE_WIN_ON_WILD, 1}, {RULE_BASE, 1}},
         {{RULE_DEAD_TILES, 80}, {RULE_SEA_TILES, 8}, {RULE_CAP, 2}},
         {{RULE_BASE, 10000}, {PATTERN_KNOCK, 20}, {PATTERN_ROBBED_KONG, 1}},
+        {{RULE_MIN_DOUBLES, 1}, {RULE_DEALER_DOUBLES, 2}, {RULE_FREE_TIMEOUTS, 1}},
+        {{RULE_HOME_EACH, 1}, {RULE_SELF_DRAW_DOUBLES, 0}, {RULE_MAX_POINTS, 7}},
     };
     struct simulation_settings settings = {.seed = seed, .event = "金華盃", .hands = hands, .players = 4};
     house_rules_init(&settings.rules);

@@ -93,17 +93,17 @@ static void play_games(const struct simulation_settings *settings, int64_t games
     simulation_free(run.simulation);
 }
 
-static bool read_faults(struct call *call, int *faults)
+static bool read_share(struct call *call, const char *option, int *scaled)
 {
-    const char *text = call_value(call, "faults");
+    const char *text = call_value(call, option);
     if (!text)
         return true;
     char *end = NULL;
     double share = strtod(text, &end);
     if (end == text || *end || !(share >= 0 && share <= 1))
-        return fail(&call->error, "--faults: expected a share from 0 to 1, such as 0.1, found \"%s\"",
+        return fail(&call->error, "--%s: expected a share from 0 to 1, such as 0.1, found \"%s\"", option,
                     printable(text).text);
-    *faults = (int)(share * FAULT_SCALE);
+    *scaled = (int)(share * FAULT_SCALE);
     return true;
 }
 
@@ -139,7 +139,7 @@ static bool read_settings(struct call *call, struct simulation_settings *setting
         return fail_at(&call->error, "--%s", "event");
     house_rules_init(&settings->rules);
     return read_form(call, &settings->form) && call_rules(call, &settings->rules) &&
-           read_faults(call, &settings->faults);
+           read_share(call, "faults", &settings->faults) && read_share(call, "endings", &settings->endings);
 }
 
 static int run(struct call *call)
@@ -176,6 +176,7 @@ const struct command simulate_command = {
             {"hands", "N", PHRASE("hands in each game; 8 by default")},
             {"seed", "S", PHRASE("any number or text; 1 by default")},
             {"faults", "P", PHRASE("the share of games with one cheat or fault, from 0 to 1; 0 by default")},
+            {"endings", "P", PHRASE("the share of the other games that are dissolved or resigned; 0 by default")},
             {"event", "NAME", PHRASE("the games' event; \"simulated\" by default")},
             {"players", "N", PHRASE("how many accounts take part; 8 by default")},
             RULE_OPTION,
