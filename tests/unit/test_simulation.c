@@ -372,7 +372,8 @@ START_TEST(faults_give_every_kind_of_finding)
     settings.faults = FAULT_SCALE;
     uint32_t seen = 0;
     for_each_game(&settings, 250, earns_its_finding, &seen);
-    ck_assert_uint_eq(seen, (1U << FINDING_CODE_COUNT) - 1);
+    ck_assert_uint_eq(seen, (1U << FINDING_CODE_COUNT) - 1 -
+                                ((unsigned)settings.rules.value[RULE_FREE_TIMEOUTS] << FINDING_ILLEGAL_TIMEOUT));
     settings.form = FORM_TRANSCRIPT;
     for_each_game(&settings, 100, earns_its_finding, &seen);
 }

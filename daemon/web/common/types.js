@@ -24,7 +24,8 @@
  * @typedef {{code: string, message: string, entry?: number, hand?: number, blame?: string}} Finding
  * @typedef {{hand: number, outcome: string, winner?: Seat, by?: string, points: Points, claimed?: Points}} HandResult
  * @typedef {{status: string, signed_by: string, trusted?: boolean, id?: string, digest?: string, header: Header,
- *   points?: Points, hands?: HandResult[], findings: Finding[]}} Verdict
+ *   points?: Points, ending?: string, resigned_by?: Seat,
+ *   hands?: HandResult[], findings: Finding[]}} Verdict
  * @typedef {{referee: string, reason: string, time: string, accept?: boolean, exclude?: boolean,
  *   points?: Points}} Ruling
  * @typedef {{conflicts: string[], other_conflicts?: number, rulings: Ruling[]}} Stored

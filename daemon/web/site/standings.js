@@ -146,6 +146,7 @@ function standingsForm(events) {
       "actions",
       choice("checkbox", say("Count games with an aborted hand"), "accept", "aborted"),
       choice("checkbox", say("Count games of another length than agreed"), "accept", "wrong_length"),
+      choice("checkbox", say("Count resigned games"), "accept", "resigned"),
       choice("checkbox", say("Hold games that the players did not sign"), "signed_by", "all"),
     ),
   ];

@@ -89,6 +89,9 @@ function balance({ verdict, header, replay: { paid, difference } }) {
   return [
     !verdict.trusted && hint(say("These sums are only what the unproven record says. Pay nothing on it.")),
     table,
+    verdict.ending === "dissolved" && hint(say("The record ends with both players' votes to dissolve the game.")),
+    verdict.resigned_by !== undefined &&
+      hint(say("The record ends with the resignation of %s.", partyName(header, verdict.resigned_by))),
     hasUnscored && hint(say("A void or unfinished hand counts as 0 in what is due.")),
     hasOtherSum && hint(say("Paid is the host's total at the end of the game, which is not the sum of its hands.")),
   ];

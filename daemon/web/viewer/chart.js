@@ -13,6 +13,8 @@ const HANDS_AT_ONCE = 16;
 const OUTCOMES = {
   draw: phrase("Drawn"),
   abort: phrase("Aborted"),
+  dissolve: phrase("Dissolved"),
+  resign: phrase("Resigned"),
   void: phrase("Void"),
   unfinished: phrase("Unfinished"),
 };

@@ -17,6 +17,8 @@ const MOVE_PHRASES = {
   pong: phrase("%s pongs %s"),
   kong: phrase("%s makes a kong of %s"),
   win: phrase("%s claims a win"),
+  dissolve: phrase("%s votes to dissolve the game"),
+  resign: phrase("%s resigns"),
   abort: phrase("The host aborts the hand"),
   settle: phrase("The host pays: %s"),
   end: phrase("The host ends the game: %s"),
