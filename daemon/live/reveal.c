@@ -181,7 +181,7 @@ static bool is_true_to_log(const struct json_value *reveal, struct hand_span spa
 bool reveal_check(const struct json_value *reveal, const struct record *log, struct error *error)
 {
     struct hand_span span = last_settled_hand(log);
-    if (!span.number || !is_true_to_log(reveal, span))
+    if (!span.start || !is_true_to_log(reveal, span))
         return fail(error, "the winning hand that the host shows is not the one that it sealed and paid");
     return true;
 }
