@@ -9,6 +9,15 @@ struct chance {
     uint64_t state;
 };
 
+/* Takes the first eight bytes. */
+static inline struct chance chance_from_bytes(const uint8_t *bytes)
+{
+    struct chance chance = {0};
+    for (unsigned i = 0; i < sizeof chance.state; i++)
+        chance.state = chance.state << 8 | bytes[i];
+    return chance;
+}
+
 static inline int chance_below(struct chance *chance, int bound)
 {
     uint64_t bits = chance->state += UINT64_C(0x9E3779B97F4A7C15);
