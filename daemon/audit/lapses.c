@@ -49,7 +49,7 @@ static kinds_t dangerous_kinds(const struct game *game, int seat, struct prospec
     return dangerous;
 }
 
-/* No discard is counted as two lapses. */
+/* No discard is counted as two lapses. Whoever means to deal in does so at once, so only the first chance counts. */
 void lapses_note_discard(struct hand_lapses *lapses, const struct game *game, const struct turn *turn,
                          struct prospect opponent)
 {
@@ -63,7 +63,8 @@ void lapses_note_discard(struct hand_lapses *lapses, const struct game *game, co
         return;
     kinds_t dangerous = dangerous_kinds(game, turn->seat, opponent);
     bool deals_in = dangerous & kind_bit(turn->discard);
-    if (dangerous && (turn->sound & ~dangerous))
+    bool is_first_chance = !lapses->chances[LAPSE_DEALT_IN] && !lapses->chances[LAPSE_DEALT_IN_UNSOUNDLY];
+    if (is_first_chance && dangerous && (turn->sound & ~dangerous))
         note(lapses, turn->sound & dangerous ? LAPSE_DEALT_IN : LAPSE_DEALT_IN_UNSOUNDLY, deals_in);
     if (!dangerous) {
         int missing = turn->left.missing - !turn_is_sound(turn);

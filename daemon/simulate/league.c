@@ -43,7 +43,7 @@ static void seat_players(const struct league *league, int player, struct sitting
         int own = seat == own_seat ? player : opponent, other = seat == own_seat ? opponent : player;
         sitting->players[seat] = seat_player(league, own, &sitting->chance);
         sitting->players[seat].meets_friend = other == (own + count / 2) % count;
-        snprintf(header->parties[seat].account, sizeof header->parties->account, "%04d", own + 1);
+        name_simulated_player(own, &header->parties[seat]);
     }
 }
 
@@ -88,7 +88,7 @@ void league_play(const struct league *league, int64_t number, int player, struct
     snprintf(header->id, sizeof header->id, "league-%08x-%04lld", (unsigned)chance_for(league, "id", 0).state,
              (long long)number);
     snprintf(header->event, sizeof header->event, "%s", settings->event);
-    header->started_at.seconds = 1798761600 + (number - 1) * SECONDS_BETWEEN_GAMES;
+    header->started_at.seconds = FIRST_SIMULATED_START + (number - 1) * SECONDS_BETWEEN_GAMES;
     snprintf(header->started, sizeof header->started, "%s", instant_format(header->started_at).text);
     snprintf(header->parties[PARTY_HOST].name, sizeof header->parties->name, "Simulated host");
     seat_players(league, player, &sitting, header);

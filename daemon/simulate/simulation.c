@@ -13,7 +13,6 @@
 #define HONEST FINDING_CODE_COUNT
 
 enum {
-    FIRST_START = 1798761600, /* 2027-01-01T00:00:00Z */
     SECONDS_BETWEEN_GAMES = 60,
     SILENT_ONE_IN = 250,
     ENDS_ONE_IN = 30,
@@ -119,14 +118,11 @@ static struct chance derive_chance(const struct simulation *simulation, int64_t 
 {
     uint8_t bytes[HASH_SIZE];
     derive(simulation, number, attempt, PARTY_COUNT, bytes);
-    struct chance chance = {0};
-    for (size_t i = 0; i < sizeof chance.state; i++)
-        chance.state = chance.state << 8 | bytes[i];
-    return chance;
+    return chance_from_bytes(bytes);
 }
 
 /* Two in three names are Chinese. The lists' lengths share no factor, so names repeat only after hundreds. */
-static void name_player(int player, struct participant *participant)
+void name_simulated_player(int player, struct participant *participant)
 {
     static const char *const family[] = {"王", "陈", "李", "張", "劉", "杨", "黃", "赵", "吴", "周", "徐", "孫", "马"};
     static const char *const given[] = {"芳",   "晓明", "娜", "偉",   "建國", "秀英", "磊",   "静", "志强",
@@ -150,7 +146,7 @@ static void seat_players(struct match *match, struct header *header)
     int pool = simulation->settings.players;
     int player = chance_below(&match->chance, pool);
     for (int seat = 0; seat < SEAT_COUNT; seat++) {
-        name_player(player, &header->parties[seat]);
+        name_simulated_player(player, &header->parties[seat]);
         match->signers[seat] = simulation->player_signers[player];
         player = (player + 1 + chance_below(&match->chance, pool - 1)) % pool;
     }
@@ -166,7 +162,7 @@ static void open_table(struct match *match, int64_t number, int attempt)
     struct header header = {.hands = settings->hands, .rules = settings->rules};
     snprintf(header.id, sizeof header.id, "sim-%s-%04lld", hex_of(simulation->run, ID_BYTES).text, (long long)number);
     snprintf(header.event, sizeof header.event, "%s", settings->event);
-    header.started_at.seconds = FIRST_START + (number - 1) * SECONDS_BETWEEN_GAMES;
+    header.started_at.seconds = FIRST_SIMULATED_START + (number - 1) * SECONDS_BETWEEN_GAMES;
     snprintf(header.started, sizeof header.started, "%s", instant_format(header.started_at).text);
     seat_players(match, &header);
     for (int party = 0; party < PARTY_COUNT; party++) {

@@ -67,14 +67,14 @@ test("a bug in one pattern is one cause, with the day that it began", async () =
     games[i].started = `2027-03-0${1 + Math.floor(i / 20)}T01:00:00+08:00`;
     const settles = games[i].log.filter(({ act }) => act === "settle");
     for (const [number, hand] of verdict.hands.entries())
-      if (i >= 20 && JSON.stringify(hand).includes('"knock"'))
+      if (i >= 20 && JSON.stringify(hand).includes('"one_home"'))
         settles[number].points = settles[number].points.map((points) => points / 2);
     games[i].log.at(-1).points = [0, 1].map((seat) => settles.reduce((sum, { points }) => sum + points[seat], 0));
   }
   const { causes } = await audit(games);
   assert.deepEqual(
     causes.map((row) => [row.code, row.pattern, row.days.map(({ day }) => day)]),
-    [["wrong_points", "knock", ["2027-03-02", "2027-03-03"]]],
+    [["wrong_points", "one_home", ["2027-03-02", "2027-03-03"]]],
   );
   assert.match(causes[0].example.message, /was paid/);
 });

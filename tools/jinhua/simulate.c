@@ -5,11 +5,12 @@
 #include <unistd.h>
 
 #include "base/hex.h"
+#include "base/memory.h"
 #include "commands.h"
 #include "common/inputs.h"
 #include "common/progress.h"
 #include "record/writer.h"
-#include "simulate/simulation.h"
+#include "simulate/league.h"
 #include "verify/pipeline.h"
 
 enum { GAMES_MAX = 1000000000, JOBS_MAX = 256, HANDS_PER_BATCH = 128 };
@@ -17,6 +18,7 @@ enum { GAMES_MAX = 1000000000, JOBS_MAX = 256, HANDS_PER_BATCH = 128 };
 /* Workers take batches of games in turn, and write them in the same order. */
 struct run {
     struct simulation *simulation;
+    const struct league *league; /* NULL unless the games are a league's */
     const struct wording *wording;
     int64_t games, batch_size;
     bool shows_progress;
@@ -60,7 +62,10 @@ static void *work(void *context)
     for (int64_t first, last; take_batch(run, &first, &last);) {
         buffer_clear(&text);
         for (int64_t number = first + 1; number <= last; number++) {
-            simulation_play(run->simulation, number, &host);
+            if (run->league)
+                league_play(run->league, number, (int)(number % run->league->settings->players), &host.record);
+            else
+                simulation_play(run->simulation, number, &host);
             record_write_line(&text, &host.record);
         }
         write_batch(run, first, last, &text);
@@ -70,11 +75,12 @@ static void *work(void *context)
     return NULL;
 }
 
-static void play_games(const struct simulation_settings *settings, int64_t games, int jobs,
+static void play_games(const struct simulation_settings *settings, const struct league *league, int64_t games, int jobs,
                        const struct wording *wording)
 {
     struct run run = {
         .simulation = simulation_new(settings),
+        .league = league,
         .wording = wording,
         .games = games,
         .batch_size = 1 + HANDS_PER_BATCH / settings->hands,
@@ -142,6 +148,45 @@ static bool read_settings(struct call *call, struct simulation_settings *setting
            read_share(call, "faults", &settings->faults) && read_share(call, "endings", &settings->endings);
 }
 
+static bool read_cheat(const char *name, enum league_cheat *cheat, struct error *error)
+{
+    for (*cheat = 0; *cheat < LEAGUE_CHEAT_COUNT; (*cheat)++)
+        if (strcmp(name, league_cheat_names[*cheat]) == 0)
+            return true;
+    struct buffer names = {0};
+    for (int i = 0; i < LEAGUE_CHEAT_COUNT; i++)
+        buffer_printf(&names, "%s%s", i ? ", " : "", league_cheat_names[i]);
+    error_set(error, "--cheat: expected one of %s, found \"%s\"", names.data, printable(name).text);
+    buffer_free(&names);
+    return false;
+}
+
+/* `cheats` has room for every option that was given. */
+static bool read_league(struct call *call, struct league *league, enum league_cheat *cheats)
+{
+    static const char *const refused[] = {"faults", "host-key", "host-signed", "all-signatures"};
+    for (size_t i = 0; i < COUNT_OF(refused); i++)
+        if (call_has(call, refused[i]))
+            return fail(&call->error, "a league is unsigned and breaks no rule, so it takes no --%s", refused[i]);
+    for (const char *name; (name = call_value_at(call, "cheat", (size_t)league->cheat_count)); league->cheat_count++)
+        if (!read_cheat(name, &cheats[league->cheat_count], &call->error))
+            return false;
+    if (2 * league->cheat_count > league->settings->players)
+        return fail(&call->error, "--cheat: a league needs two players for each cheat");
+    return true;
+}
+
+static int play_league(struct call *call, const struct simulation_settings *settings, int64_t games, int jobs)
+{
+    enum league_cheat *cheats = allocate(call->given_count, sizeof *cheats);
+    struct league league = {.settings = settings, .cheats = cheats};
+    bool is_valid = read_league(call, &league, cheats);
+    if (is_valid)
+        play_games(settings, &league, games, jobs, call->wording);
+    free(cheats);
+    return is_valid ? EXIT_PASSED : call_refuse(call);
+}
+
 static int run(struct call *call)
 {
     struct simulation_settings settings;
@@ -149,11 +194,14 @@ static int run(struct call *call)
     if (!read_settings(call, &settings) || !call_integer(call, "games", 0, GAMES_MAX, &games) ||
         !call_integer(call, "jobs", 1, JOBS_MAX, &jobs))
         return call_refuse(call);
+    jobs = jobs < JOBS_MAX ? jobs : JOBS_MAX;
+    if (call_has(call, "league") || call_has(call, "cheat"))
+        return play_league(call, &settings, games, (int)jobs);
     struct signer *signer = NULL;
     if (call_has(call, "host-key") && !(signer = signer_load(call_value(call, "host-key"), &call->error)))
         return call_refuse(call);
     settings.host_signer = signer;
-    play_games(&settings, games, jobs < JOBS_MAX ? (int)jobs : JOBS_MAX, call->wording);
+    play_games(&settings, NULL, games, (int)jobs, call->wording);
     if (isatty(STDERR_FILENO) && settings.form != FORM_TRANSCRIPT && fflush(stdout) == 0)
         fprintf(stderr, translate(call->wording, "To trust the host of these games: --trust %s\n"),
                 signer ? hex_of(signer_key(signer), KEY_SIZE).text : SIMULATED_HOST_KEY);
@@ -184,6 +232,9 @@ const struct command simulate_command = {
             {"all-signatures", NULL, PHRASE("sign every entry, and not only each author's last")},
             {"host-signed", NULL, PHRASE("write records that only the host signs")},
             {"transcript", NULL, PHRASE("write unsigned transcripts")},
+            {"league", NULL, PHRASE("play a league for jinhua audit: transcripts, between players of varied skill")},
+            {"cheat", "NAME", PHRASE("in a league, the next account from 0001 cheats in this way, such as sees_wall"),
+             .repeats = true},
             {"jobs", "N", PHRASE("how many threads to use; by default one for each core"), .letter = 'j'},
             {0},
         },
