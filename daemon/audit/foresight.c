@@ -134,10 +134,13 @@ static void update_rivals(struct omen *omen)
 
 static double fair_return(const float odds[KIND_COUNT], const struct unseen *unseen, tile_t tile)
 {
-    double spread = 0;
-    for (int kind = 0; kind < KIND_COUNT; kind++)
-        spread += (double)odds[kind] * unseen->copies[kind];
-    return (double)odds[tile] * unseen->total / spread;
+    /* Two sums, so that each addition need not wait for the last. */
+    double even = 0, odd = 0;
+    for (int kind = 0; kind < KIND_COUNT; kind += 2) {
+        even += (double)odds[kind] * unseen->copies[kind];
+        odd += (double)odds[kind + 1] * unseen->copies[kind + 1];
+    }
+    return (double)odds[tile] * unseen->total / (even + odd);
 }
 
 void foresight_bet_on_draw(struct foresight *foresight, const struct game *game, const struct unseen *unseen,

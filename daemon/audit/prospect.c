@@ -10,6 +10,8 @@
  */
 #include "audit/prospect.h"
 
+#include <endian.h>
+#include <limits.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -164,16 +166,20 @@ static void study_other_shapes(struct study *study, uint32_t suit)
     }
 }
 
+static void study_anew(struct study *memo, struct study *place, uint32_t suit)
+{
+    struct study study = {.missing = no_goals, .key = suit | IS_KNOWN};
+    study_sets(memo, &study, suit);
+    study_other_shapes(&study, suit);
+    *place = study;
+}
+
 /* What it points to lasts only until the next call. */
-static const struct study *study_of(struct study *memo, uint32_t suit)
+static inline const struct study *study_of(struct study *memo, uint32_t suit)
 {
     struct study *place = &memo[suit * 0x9E3779B1U >> (32 - MEMO_BITS)];
-    if (place->key != (suit | IS_KNOWN)) {
-        struct study study = {.missing = no_goals, .key = suit | IS_KNOWN};
-        study_sets(memo, &study, suit);
-        study_other_shapes(&study, suit);
-        *place = study;
-    }
+    if (place->key != (suit | IS_KNOWN))
+        study_anew(memo, place, suit);
     return place;
 }
 
@@ -204,20 +210,41 @@ static inline struct costs together(const struct costs *first, const struct cost
     return costs;
 }
 
+/* What the other suits would still lack, for each goal that one suit may take on. */
+static inline struct costs leftovers(const struct costs *others, int sets)
+{
+    /* Reversing all 16 bytes puts goal g at 15 - g, and the shift then brings it to the whole goal less g. */
+    unsigned __int128 bytes, filling = (unsigned __int128)-1 / UINT8_MAX * NO_GOAL;
+    uint64_t words[2];
+    memcpy(words, others, sizeof words);
+    bytes = ((unsigned __int128)be64toh(words[0]) << 64 | be64toh(words[1])) ^ filling;
+    bytes = bytes >> CHAR_BIT * (GOAL_ROOM - 1 - WITH_PAIR - sets) ^ filling;
+    typedef uint64_t word_pair __attribute__((vector_size(GOAL_ROOM)));
+    word_pair pair = {htole64((uint64_t)bytes), htole64((uint64_t)(bytes >> 64))};
+    struct costs left;
+    memcpy(&left, &pair, sizeof left);
+    return left;
+}
+
 static struct prospect for_sets(const struct study suits[SUIT_COUNT], int sets)
 {
     const struct costs halves[2] = {together(&suits[0].missing, &suits[1].missing),
                                     together(&suits[2].missing, &suits[3].missing)};
-    struct prospect prospect = {.missing = together(&halves[0], &halves[1]).of[WITH_PAIR + sets]};
+    const struct costs second_half = leftovers(&halves[1], sets);
+    uint8_t least = NO_GOAL;
+    for (int goal = 0; goal < GOAL_ROOM; goal++) {
+        uint8_t cost = (uint8_t)(halves[0].of[goal] + second_half.of[goal]);
+        least = cost < least ? cost : least;
+    }
+    struct prospect prospect = {.missing = least};
+#pragma GCC unroll 4
     for (int suit = 0; suit < SUIT_COUNT; suit++) {
-        const struct study *own = &suits[suit];
         struct costs others = together(&suits[suit ^ 1].missing, &halves[suit < 2]);
-        unsigned ranks = 0;
-        for (int mine = 0, theirs = sets; mine <= sets; mine++, theirs--) {
-            bool is_best = own->missing.of[mine] + others.of[WITH_PAIR + theirs] == prospect.missing;
-            bool is_best_with_pair = own->missing.of[WITH_PAIR + mine] + others.of[theirs] == prospect.missing;
-            ranks |= (own->ranks[mine] * is_best) | (own->ranks[WITH_PAIR + mine] * is_best_with_pair);
-        }
+        struct costs left = leftovers(&others, sets);
+        uint32_t ranks = 0;
+        for (int goal = 0; goal < GOAL_ROOM; goal++)
+            ranks |= suits[suit].ranks[goal] &
+                     (uint32_t) - ((uint8_t)(suits[suit].missing.of[goal] + left.of[goal]) == least);
         prospect.useful |= (kinds_t)(ranks & ALL_RANKS) << SUIT_SIZE * suit;
         prospect.spare |= (kinds_t)(ranks >> SPARE_AT) << SUIT_SIZE * suit;
     }
