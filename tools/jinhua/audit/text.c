@@ -172,12 +172,12 @@ static void say_opponents(const struct section *section, const struct json_value
     static const struct {
         const char *member, *heading;
     } columns[] = {
-        {.member = "account", .heading = PHRASE("Opponent")}, {.member = "name", .heading = PHRASE("Name")},
-        {.member = "games", .heading = PHRASE("Played")},     {.member = "won", .heading = PHRASE("Won")},
-        {.member = "lost", .heading = PHRASE("Lost")},        {.member = "tied", .heading = PHRASE("Tied")},
-        {.member = "points", .heading = PHRASE("Points")},
+        {.member = "account", .heading = PHRASE("Opponent")},    {.member = "name", .heading = PHRASE("Name")},
+        {.member = "games", .heading = PHRASE("Played")},        {.member = "won", .heading = PHRASE("Won")},
+        {.member = "lost", .heading = PHRASE("Lost")},           {.member = "tied", .heading = PHRASE("Tied")},
+        {.member = "undecided", .heading = PHRASE("Undecided")}, {.member = "points", .heading = PHRASE("Points")},
     };
-    struct columns table = {.alignment = "llrrrrr"};
+    struct columns table = {.alignment = "llrrrrrr"};
     for (size_t column = 0; column < COUNT_OF(columns); column++)
         columns_add(&table, translate(section->wording, columns[column].heading));
     for (size_t i = 0; i < opponents->count; i++) {
