@@ -73,12 +73,12 @@ static struct study *thread_memo(void)
     return memo;
 }
 
-static uint32_t one_of(int rank)
+static uint32_t one_of(unsigned rank)
 {
     return 1U << RANK_BITS * rank;
 }
 
-static int count_of(uint32_t suit, int rank)
+static int count_of(uint32_t suit, unsigned rank)
 {
     return rank < SUIT_SIZE ? (int)(suit >> RANK_BITS * rank & RANK_MASK) : 0;
 }
@@ -100,7 +100,7 @@ static void try_group(struct study *study, const struct study *rest, int goal, i
 }
 
 /* The lowest tile goes into a run with one, both or neither of the next two ranks. */
-static void try_runs(struct study *memo, struct study *study, uint32_t suit, int low)
+static void try_runs(struct study *memo, struct study *study, uint32_t suit, unsigned low)
 {
     enum { RUN = 7 };
     uint32_t rest = suit - one_of(low);
@@ -124,7 +124,7 @@ static void study_sets(struct study *memo, struct study *study, uint32_t suit)
     }
     if (!(suit & ~IS_HONOURS))
         return;
-    int low = __builtin_ctz(suit) / RANK_BITS;
+    unsigned low = (unsigned)__builtin_ctz(suit) / RANK_BITS;
     for (int taken = 1; taken <= count_of(suit, low) && taken <= 3; taken++) {
         const struct study *rest = study_of(memo, suit - taken * one_of(low));
         try_group(study, rest, 1, 3 - taken, taken < 3 ? 1U << low : 0);
