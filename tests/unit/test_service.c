@@ -68,7 +68,7 @@ static void expect_notice(const char *expected)
 /* A connection to the listener, on which one request has been answered. */
 static int ask_health(int listener)
 {
-    static const char request[] = "GET /healthz HTTP/1.1\r\n\r\n";
+    static const char request[] = "GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n";
     struct sockaddr_in address;
     char reply[512] = "";
     int client = socket(AF_INET, SOCK_STREAM, 0);

@@ -22,6 +22,7 @@ extern const struct command attest_command;
 extern const struct command certify_command;
 extern const struct command check_command;
 extern const struct command host_command;
+extern const struct command prune_command;
 
 extern const struct program tool_program;
 

@@ -12,12 +12,13 @@
 #include "base/memory.h"
 #include "commands.h"
 #include "host/archive.h"
+#include "host/used_ids.h"
 #include "live/common.h"
 
 /* Enough lines to share a sync among, and few enough that the first is answered within tens of milliseconds. */
 enum { ROUND_BYTES = 64 << 10, ROUND_REPLY_BYTES = 4 << 20 };
 
-enum { BUSY_ROUNDS_MAX = 64, LONGEST_WAIT_MS = 60000 };
+enum { BUSY_ROUNDS_MAX = 64, LONGEST_WAIT_MS = 60000, KEEP_DAYS_MAX = 36500 };
 
 struct service {
     struct host_folder folder;
@@ -45,6 +46,12 @@ static bool find_record(void *context, const char *id, struct record *record)
     buffer_free(&text);
     free(path);
     return is_found;
+}
+
+static bool was_used(void *context, const char *id)
+{
+    const struct service *service = context;
+    return id_was_used(service->folder.records_path, id);
 }
 
 static bool speak(struct service *service)
@@ -174,6 +181,10 @@ static bool prepare(struct service *service, struct call *call)
     const char *name = call_has(call, "name") ? call_value(call, "name") : "jinhua host";
     if (!text_check(name, strlen(name), &call->error))
         return fail_at(&call->error, "--%s", "name");
+    if (!call_integer(call, "keep-days", 1, KEEP_DAYS_MAX, &service->archive.keep_days))
+        return false;
+    if (service->archive.prune_to && !service->archive.keep_days)
+        return fail(&call->error, "--prune-to needs --keep-days");
     if (call_has(call, "server") && !(service->archive.client = client_open(call)))
         return false;
     if (!host_folder_open(&service->folder, call))
@@ -181,6 +192,7 @@ static bool prepare(struct service *service, struct call *call)
     service->sessions =
         (struct sessions){.venue = {.signer = service->folder.signer, .name = name, .wording = call->wording},
                           .find_record = find_record,
+                          .was_used = was_used,
                           .context = service};
     return host_folder_restore(&service->folder, &service->sessions, now_of(service), &call->error);
 }
@@ -190,7 +202,7 @@ static int run(struct call *call)
     signal(SIGPIPE, SIG_IGN);
     struct service service = {
         .folder = {.lock = -1, .journal = -1},
-        .archive = {&service.folder, call->wording},
+        .archive = {.folder = &service.folder, .wording = call->wording, .prune_to = call_value(call, "prune-to")},
         .error = &call->error,
         .clock_offset = (double)instant_milliseconds(instant_now()) - monotonic_seconds() * 1000,
         .has_input = true,
@@ -219,6 +231,8 @@ const struct command host_command = {
             {"host-key", "FILE", PHRASE("the host's key; by default host.key in that folder, made at the first start")},
             {"name", "NAME", PHRASE("the host's name in each record")},
             {"records", "DIR", PHRASE("where finished games go; by default records in that folder")},
+            {"keep-days", "N", PHRASE("remove games from the records folder after this many days; by default never")},
+            {"prune-to", "DIR", PHRASE("first write the games to this folder, as .jsonl.zst files")},
             {"server", "URL", PHRASE("also upload each finished game to this daemon, until it is stored"),
              .environment = "JINHUA_SERVER"},
             {"token-file", "FILE", PHRASE("the file that holds the daemon's upload token, if it asks for one"),

@@ -6,10 +6,11 @@
 
 #include "base/file.h"
 #include "base/memory.h"
+#include "host/pruning.h"
 #include "record/chain.h"
 #include "record/writer.h"
 
-enum { STORE_RETRY_MS = 2000, LAST_UPLOAD_SECONDS = 5 };
+enum { STORE_RETRY_MS = 2000, LAST_UPLOAD_SECONDS = 5, SECONDS_A_DAY = 86400, PRUNE_PAUSE_MS = 6 * 3600 * 1000 };
 
 void record_archive_reply(struct record_archive *archive, struct json_writer *line, struct buffer *text)
 {
@@ -119,6 +120,36 @@ static void *write_records(void *context)
     return NULL;
 }
 
+static void *prune_records(void *context)
+{
+    struct record_archive *archive = context;
+    while (archive->keep_days && !archive->is_stopping) {
+        struct host_pruning pruning = {.records = archive->folder->records_path,
+                                       .before = {.seconds = time(NULL) - archive->keep_days * SECONDS_A_DAY},
+                                       .to = archive->prune_to,
+                                       .skips_new_files = true,
+                                       .should_stop = &archive->is_stopping};
+        struct error error = {.wording = archive->wording};
+        if (!host_prune(&pruning, &error))
+            record_archive_report_failure(archive, "prune_failed", NULL, error.text);
+        queue_wait(&archive->alarm, PRUNE_PAUSE_MS);
+    }
+    return NULL;
+}
+
+static void stop_writer(struct record_archive *archive)
+{
+    queue_close(&archive->records);
+    pthread_join(archive->writer, NULL);
+}
+
+static void stop_pruner(struct record_archive *archive)
+{
+    archive->is_stopping = true;
+    queue_close(&archive->alarm);
+    pthread_join(archive->pruner, NULL);
+}
+
 static bool start_thread(pthread_t *thread, void *(*work)(void *), struct record_archive *archive, struct error *error)
 {
     int cause = pthread_create(thread, NULL, work, archive);
@@ -127,25 +158,29 @@ static bool start_thread(pthread_t *thread, void *(*work)(void *), struct record
 
 bool record_archive_start(struct record_archive *archive, struct error *error)
 {
-    struct queue *queues[] = {&archive->records, &archive->stored, &archive->replies, &archive->outbox};
+    struct queue *queues[] = {&archive->records, &archive->stored, &archive->replies, &archive->outbox,
+                              &archive->alarm};
     for (size_t i = 0; i < COUNT_OF(queues); i++)
         if (!queue_open(queues[i], error))
             return false;
     if (!start_thread(&archive->writer, write_records, archive, error))
         return false;
-    if (!archive->client)
-        return true;
-    if (start_thread(&archive->uploader, upload_outbox, archive, error))
-        return true;
-    queue_close(&archive->records);
-    pthread_join(archive->writer, NULL);
-    return false;
+    if (!start_thread(&archive->pruner, prune_records, archive, error)) {
+        stop_writer(archive);
+        return false;
+    }
+    if (archive->client && !start_thread(&archive->uploader, upload_outbox, archive, error)) {
+        stop_pruner(archive);
+        stop_writer(archive);
+        return false;
+    }
+    return true;
 }
 
 bool record_archive_stop(struct record_archive *archive)
 {
-    queue_close(&archive->records);
-    pthread_join(archive->writer, NULL);
+    stop_pruner(archive);
+    stop_writer(archive);
     queue_close(&archive->outbox);
     if (!archive->client)
         return true;
@@ -159,4 +194,5 @@ void record_archive_free(struct record_archive *archive)
     queue_free(&archive->stored);
     queue_free(&archive->replies);
     queue_free(&archive->outbox);
+    queue_free(&archive->alarm);
 }

@@ -2,21 +2,27 @@
 #ifndef JINHUA_TOOL_HOST_ARCHIVE_H
 #define JINHUA_TOOL_HOST_ARCHIVE_H
 
+#include <stdatomic.h>
+
 #include "client/client.h"
 #include "host/folder.h"
 #include "host/queue.h"
 
-/* Start with the first three members set. */
+/* Start with the members above the queues set. */
 struct record_archive {
     const struct host_folder *folder;
     const struct wording *wording;
     struct client *client; /* NULL if nothing is uploaded */
+    int64_t keep_days;     /* 0 for ever */
+    const char *prune_to;  /* or NULL */
 
     struct queue records; /* in: each a struct record, whose entries the archive frees */
     struct queue stored;  /* out: each stored record's id and its `finished` line, both ending in NUL */
     struct queue replies; /* out: lines for the game server */
     struct queue outbox;  /* holds nothing, but wakes the uploader */
-    pthread_t writer, uploader;
+    struct queue alarm;   /* holds nothing, but wakes the pruner to stop it */
+    atomic_bool is_stopping;
+    pthread_t writer, uploader, pruner;
 };
 
 bool record_archive_start(struct record_archive *archive, struct error *error);

@@ -17,7 +17,7 @@
 
 enum { RECORD_FILE_MAX = 16 << 20 };
 
-static bool make_folder(const char *path, mode_t mode, struct error *error)
+bool make_folder(const char *path, mode_t mode, struct error *error)
 {
     bool is_there = mkdir(path, mode) == 0 ? file_sync_parent(path) : errno == EEXIST;
     return (is_there && access(path, W_OK | X_OK) == 0) || file_failed(path, error);
@@ -127,17 +127,23 @@ bool host_folder_commit(struct host_folder *folder, struct sessions *sessions, s
     return true;
 }
 
+struct hex record_id_hash(const char *id)
+{
+    enum { HASH_BYTES = 10 };
+    uint8_t hash[HASH_SIZE];
+    sha256(id, strlen(id), hash);
+    return hex_of(hash, HASH_BYTES);
+}
+
 /* An id is any text, so the name has its harmless characters for people, and its hash to tell ids apart. */
 char *record_path(const char *folder, const char *id)
 {
-    enum { SHOWN_MAX = 64, HASH_BYTES = 10 };
+    enum { SHOWN_MAX = 64 };
     struct buffer name = {0};
     for (const char *next = id; *next && name.length < SHOWN_MAX; next++)
         if (isalnum((unsigned char)*next) || (name.length && (*next == '-' || *next == '_')))
             buffer_add(&name, next, 1);
-    uint8_t hash[HASH_SIZE];
-    sha256(id, strlen(id), hash);
-    buffer_printf(&name, "%s%s.json", name.length ? "." : "", hex_of(hash, HASH_BYTES).text);
+    buffer_printf(&name, "%s%s.json", name.length ? "." : "", record_id_hash(id).text);
     char *path = path_join(folder, name.data);
     buffer_free(&name);
     return path;

@@ -2,6 +2,9 @@
 #ifndef JINHUA_TOOL_HOST_FOLDER_H
 #define JINHUA_TOOL_HOST_FOLDER_H
 
+#include <sys/types.h>
+
+#include "base/hex.h"
 #include "cli/command.h"
 #include "host/sessions.h"
 
@@ -20,6 +23,12 @@ bool host_folder_restore(const struct host_folder *folder, struct sessions *sess
 
 /* Makes all that the sessions have journalled durable, with one sync. After a failure they must say nothing more. */
 bool host_folder_commit(struct host_folder *folder, struct sessions *sessions, struct error *error);
+
+/* Makes the folder durably, if it is missing, and requires that it can be written to. */
+bool make_folder(const char *path, mode_t mode, struct error *error);
+
+/* What stands for an id in a file's name, and in the lists of used ids. */
+struct hex record_id_hash(const char *id);
 
 /* The path of a game's record in a folder, for the caller to free. */
 char *record_path(const char *folder, const char *id);

@@ -43,9 +43,8 @@ static bool open_again(struct request *request, const struct hosted_session *ask
 
 static bool require_unused_id(struct request *request)
 {
-    struct record record = {0};
-    bool was_played = find_record(request, &record);
-    record_free(&record);
+    const struct sessions *sessions = request->sessions;
+    bool was_played = sessions->was_used && sessions->was_used(sessions->context, request->id);
     return !was_played || refuse_id(request);
 }
 

@@ -29,6 +29,8 @@ struct sessions {
 
     /* Reads the record of a finished game into a zeroed one, if there is one with the id. May be NULL. */
     bool (*find_record)(void *context, const char *id, struct record *record);
+    /* Whether a finished game had the id, even if its record is gone. May be NULL. */
+    bool (*was_used)(void *context, const char *id);
     void *context;
 
     struct buffer journal; /* lines that are in no commit yet */

@@ -1,0 +1,117 @@
+#include "host/pruning.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "common/inputs.h"
+#include "host/folder.h"
+#include "host/used_ids.h"
+#include "record/source.h"
+#include "record/writer.h"
+
+/* Enough games to share the syncs among, and few enough for one upload. */
+enum { BATCH_BYTES = 16 << 20, BATCH_GAMES = 5000, ZSTD_LEVEL = 3 };
+
+struct batch {
+    struct path_list files;
+    struct used_ids ids;
+    struct buffer lines;
+};
+
+static bool is_worth_reading(const struct host_pruning *pruning, DIR *listing, const char *name)
+{
+    struct stat file;
+    if (fnmatch("*.json", name, 0) != 0 || fstatat(dirfd(listing), name, &file, 0) != 0)
+        return false;
+    return S_ISREG(file.st_mode) && (!pruning->skips_new_files || file.st_mtime < pruning->before.seconds);
+}
+
+static void add_if_old(const struct host_pruning *pruning, struct batch *batch, const char *name)
+{
+    char *path = path_join(pruning->records, name);
+    struct buffer text = {0};
+    struct record record = {0};
+    if (record_file_read(path, &text, &record, &(struct error){0})) {
+        char *own_path = record_path(pruning->records, record.header.id);
+        if (strcmp(path, own_path) == 0 && instant_compare(record.header.started_at, pruning->before) < 0) {
+            path_list_add(&batch->files, path);
+            used_ids_add(&batch->ids, record.header.id);
+            if (pruning->to)
+                record_write_line(&batch->lines, &record);
+        }
+        free(own_path);
+        record_free(&record);
+    }
+    buffer_free(&text);
+    free(path);
+}
+
+/* The name comes from the content, so a batch that is written again after a crash replaces itself. */
+static bool write_out(const char *folder, const struct buffer *lines, struct error *error)
+{
+    enum { NAME_BYTES = 10 };
+    uint8_t hash[HASH_SIZE];
+    sha256(lines->data, lines->length, hash);
+    struct buffer path = {0};
+    struct buffer packed = {0};
+    buffer_printf(&path, "%s/games-%s.jsonl.zst", folder, hex_of(hash, NAME_BYTES).text);
+    compress_zstd(&packed, lines->data, lines->length, ZSTD_LEVEL);
+    bool is_written = file_replace(path.data, packed.data, packed.length, 0600, error);
+    buffer_free(&packed);
+    buffer_free(&path);
+    return is_written;
+}
+
+/* A file goes only once its copy and its id are both on disk. */
+static bool remove_batch(struct host_pruning *pruning, struct batch *batch, struct error *error)
+{
+    if (!batch->files.count)
+        return true;
+    if (pruning->to && !write_out(pruning->to, &batch->lines, error))
+        return false;
+    if (!used_ids_save(&batch->ids, pruning->records, error))
+        return false;
+    for (size_t i = 0; i < batch->files.count; i++)
+        if (unlink(batch->files.paths[i]) != 0 && errno != ENOENT)
+            return file_failed(batch->files.paths[i], error);
+    pruning->count += batch->files.count;
+    path_list_free(&batch->files);
+    buffer_clear(&batch->lines);
+    return true;
+}
+
+static bool prune_listing(struct host_pruning *pruning, DIR *listing, struct batch *batch, struct error *error)
+{
+    for (const struct dirent *file; (file = readdir(listing));) {
+        if (pruning->should_stop && *pruning->should_stop)
+            break;
+        if (is_worth_reading(pruning, listing, file->d_name))
+            add_if_old(pruning, batch, file->d_name);
+        bool is_full = batch->lines.length >= BATCH_BYTES || batch->files.count == BATCH_GAMES;
+        if (is_full && !remove_batch(pruning, batch, error))
+            return false;
+    }
+    return remove_batch(pruning, batch, error);
+}
+
+bool host_prune(struct host_pruning *pruning, struct error *error)
+{
+    if (pruning->to && !make_folder(pruning->to, 0700, error))
+        return false;
+    DIR *listing = opendir(pruning->records);
+    if (!listing)
+        return file_failed(pruning->records, error);
+    struct batch batch = {0};
+    bool is_done = prune_listing(pruning, listing, &batch, error);
+    closedir(listing);
+    path_list_free(&batch.files);
+    used_ids_free(&batch.ids);
+    buffer_free(&batch.lines);
+    return is_done;
+}
