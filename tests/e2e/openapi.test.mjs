@@ -119,6 +119,7 @@ test("every operation answers as described", async () => {
   }
   await call(200, "GET /v1/consistency", { query: { from: 3, to: 20 } });
   await call(200, "GET /games/{digest}", game);
+  await call(200, "GET /games/{digest}/", game);
   await call(404, "GET /games/{digest}", nothing);
   await call(200, "GET /assets/{name}", { part: "site.js" });
   for (const path of ["/v1/key", "/v1/checkpoint", "/", "/healthz", "/readyz", "/metrics"]) {

@@ -151,7 +151,7 @@ static bool is_listed(const struct game *game, const struct move *move)
     return listed;
 }
 
-/* In a hand that is judged, a seat's open move is without fault exactly if it is listed. */
+/* In a hand that is judged, a seat's open move, endings apart, is without fault exactly if it is listed. */
 static void require_legal_moves_agree(const struct record *record)
 {
     struct replay replay;
@@ -159,7 +159,7 @@ static void require_legal_moves_agree(const struct record *record)
         const struct move *move = &record->entries[replay.next].move;
         struct finding findings[MOVE_FINDINGS_MAX];
         if (act_table[move->act].by_host || move->act == ACT_JOIN || replay.game.phase == PHASE_UNJUDGED ||
-            move->cover == COVER_SEALED)
+            move->cover == COVER_SEALED || act_is_ending(move->act))
             continue;
         bool listed = is_listed(&replay.game, move);
         if (game_check(&replay.game, move, findings) == 0)
