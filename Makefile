@@ -41,7 +41,7 @@ ALL_LIBS = $(DAEMON_LIBS) $(TOOL_LIBS)
 
 objects = $(patsubst %.c,$(OBJ)/%.o,$(sort $(foreach folder,$1,$(wildcard $(folder)/*.c $(folder)/*/*.c))))
 LIBRARY_OBJECTS := $(call objects,$(addprefix daemon/,rules base json record verify words render live library))
-SHARED_OBJECTS := $(call objects,$(addprefix daemon/,audit simulate ledger standings certificate web cli))
+SHARED_OBJECTS := $(call objects,$(addprefix daemon/,audit simulate ledger standings sheets certificate web cli))
 DAEMON_OBJECTS := $(call objects,$(addprefix daemon/,store server admin))
 TOOL_OBJECTS := $(call objects,tools/jinhua)
 

@@ -1,6 +1,6 @@
 /* Text, points and times as people type them into a spreadsheet. What could mean two things is refused. */
-#ifndef JINHUA_TOOL_SHEETS_CELLS_H
-#define JINHUA_TOOL_SHEETS_CELLS_H
+#ifndef JINHUA_SHEETS_CELLS_H
+#define JINHUA_SHEETS_CELLS_H
 
 #include <time.h>
 

@@ -1,6 +1,6 @@
 /* A referee's results, from a spreadsheet. */
-#ifndef JINHUA_TOOL_SHEETS_RESULTS_H
-#define JINHUA_TOOL_SHEETS_RESULTS_H
+#ifndef JINHUA_SHEETS_RESULTS_H
+#define JINHUA_SHEETS_RESULTS_H
 
 #include "ledger/leaf.h"
 #include "sheets/cells.h"

@@ -1,6 +1,6 @@
 /* An event's entrants, from a spreadsheet. */
-#ifndef JINHUA_TOOL_SHEETS_ROSTER_H
-#define JINHUA_TOOL_SHEETS_ROSTER_H
+#ifndef JINHUA_SHEETS_ROSTER_H
+#define JINHUA_SHEETS_ROSTER_H
 
 #include "standings/roster.h"
 

@@ -2,8 +2,8 @@
  * A table in a CSV file as a spreadsheet saves it: with commas, semicolons or tabs, any line ends, a title above the
  * header, blank rows, and columns in any order under loosely spelt names.
  */
-#ifndef JINHUA_TOOL_SHEETS_CSV_H
-#define JINHUA_TOOL_SHEETS_CSV_H
+#ifndef JINHUA_SHEETS_CSV_H
+#define JINHUA_SHEETS_CSV_H
 
 #include "base/error.h"
 

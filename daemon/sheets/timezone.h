@@ -1,6 +1,6 @@
 /* --timezone: an offset from UTC, or a zone of the system's database. */
-#ifndef JINHUA_TOOL_SHEETS_TIMEZONE_H
-#define JINHUA_TOOL_SHEETS_TIMEZONE_H
+#ifndef JINHUA_SHEETS_TIMEZONE_H
+#define JINHUA_SHEETS_TIMEZONE_H
 
 #include "sheets/cells.h"
 
