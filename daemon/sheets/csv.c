@@ -302,10 +302,18 @@ static bool decode(const char *bytes, size_t length, const char *encoding, struc
                 (size_t)count_lines(text->data, good) + 1, printable(encoding).text);
 }
 
+/* An .xlsx or .ods file is a zip archive, and an .xls or .et file is a compound document. */
+static bool is_workbook(struct span start)
+{
+    return take_prefix(&start, "PK\x03\x04") || take_prefix(&start, "\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1");
+}
+
 bool csv_file_read(const char *bytes, size_t length, const char *encoding, const struct csv_column *columns,
                    struct csv_file *sheet, struct error *error)
 {
     struct span start = {.text = bytes, .length = length};
+    if (is_workbook(start))
+        return fail(error, "this is an Excel workbook or the like, not CSV; open it, and save it as CSV UTF-8");
     if (encoding && strncasecmp(encoding, "UTF", 3) != 0 && take_prefix(&start, BYTE_ORDER_MARK))
         return fail(error, "it starts with UTF-8's byte order mark; leave --encoding out");
     struct buffer text = {0};

@@ -1,26 +1,38 @@
 #include "sheets/timezone.h"
 
-#include <stdlib.h>
-#include <sys/stat.h>
+#include <string.h>
+#include <unicode/ucal.h>
+#include <unicode/ustring.h>
 
-#include "base/file.h"
 #include "base/text.h"
 
-#define ZONE_FOLDER "/usr/share/zoneinfo"
+enum { DAY_SECONDS = 24 * 60 * 60, ZONE_NAME_SIZE = 64 };
 
-enum { DAY_SECONDS = 24 * 60 * 60 };
-
-static bool fixed_offset(const void *name, const struct tm *local, int *offset, struct error *error)
+/* ICU takes a zone that it does not know for UTC, so a name is looked up first. */
+static bool find_zone(const char *name, UChar zone[ZONE_NAME_SIZE])
 {
-    (void)local;
-    (void)error;
-    return offset_parse(name, offset);
+    UErrorCode status = U_ZERO_ERROR;
+    UChar given[ZONE_NAME_SIZE];
+    int32_t length = 0;
+    UBool is_listed = false;
+    u_strFromUTF8(given, ZONE_NAME_SIZE, &length, name, -1, &status);
+    ucal_getCanonicalTimeZoneID(given, length, zone, ZONE_NAME_SIZE, &is_listed, &status);
+    /* It also lists abbreviations, of which CST is Chicago's and not China's. */
+    return status == U_ZERO_ERROR && is_listed && (strchr(name, '/') || strcmp(name, "PRC") == 0);
 }
 
-static int offset_in_force(time_t instant)
+int timezone_offset(const char *name, int64_t instant)
 {
-    struct tm parts;
-    return localtime_r(&instant, &parts) ? (int)parts.tm_gmtoff : 0;
+    int offset = 0;
+    UChar zone[ZONE_NAME_SIZE];
+    if (offset_parse(name, &offset) || !find_zone(name, zone))
+        return offset;
+    UErrorCode status = U_ZERO_ERROR;
+    UCalendar *calendar = ucal_open(zone, -1, "", UCAL_GREGORIAN, &status);
+    ucal_setMillis(calendar, (double)instant * 1000, &status);
+    offset = ucal_get(calendar, UCAL_ZONE_OFFSET, &status) + ucal_get(calendar, UCAL_DST_OFFSET, &status);
+    ucal_close(calendar);
+    return offset / 1000;
 }
 
 /* Where the clocks change, an hour is skipped or comes twice, and mktime would pick one reading in silence. */
@@ -28,10 +40,10 @@ static bool zone_offset(const void *name, const struct tm *local, int *offset, s
 {
     struct tm copy = *local;
     time_t written = timegm(&copy);
-    int before = offset_in_force(written - DAY_SECONDS);
-    int after = offset_in_force(written + DAY_SECONDS);
-    bool before_fits = offset_in_force(written - before) == before;
-    bool after_fits = before != after && offset_in_force(written - after) == after;
+    int before = timezone_offset(name, written - DAY_SECONDS);
+    int after = timezone_offset(name, written + DAY_SECONDS);
+    bool before_fits = timezone_offset(name, written - before) == before;
+    bool after_fits = before != after && timezone_offset(name, written - after) == after;
     *offset = before_fits ? before : after;
     return before_fits != after_fits ||
            fail(error, "the clocks of %s change at that time; write its offset after it, such as +01:00",
@@ -41,17 +53,10 @@ static bool zone_offset(const void *name, const struct tm *local, int *offset, s
 bool timezone_choose(const char *name, struct clock_style *style, struct error *error)
 {
     int offset;
+    UChar zone[ZONE_NAME_SIZE];
     style->zone = name;
-    style->offset_at = offset_parse(name, &offset) ? fixed_offset : zone_offset;
-    if (style->offset_at == fixed_offset)
-        return true;
-    /* The C library takes a zone that it does not know for UTC. */
-    struct stat status;
-    char *path = path_join(ZONE_FOLDER, name);
-    bool is_known = stat(path, &status) == 0 && S_ISREG(status.st_mode) && setenv("TZ", path, 1) == 0;
-    free(path);
-    tzset();
-    return is_known ||
-           fail(error, "expected an offset such as +08:00, or a zone in %s such as Asia/Shanghai, found \"%s\"",
-                ZONE_FOLDER, printable(name).text);
+    style->offset_at = zone_offset;
+    return offset_parse(name, &offset) || find_zone(name, zone) ||
+           fail(error, "expected an offset such as +08:00, or a zone such as Asia/Shanghai, found \"%s\"",
+                printable(name).text);
 }
