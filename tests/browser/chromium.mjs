@@ -18,7 +18,7 @@ export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, is
 
 /**
  * Opens the URL in a new profile, and runs `use` with the page and the list of URLs that it asks for. `refusals` are
- * the HTTP statuses that the test provokes, which Chromium logs as errors; other options are Playwright's.
+ * the HTTP statuses and network errors that the test provokes, which Chromium logs; other options are Playwright's.
  */
 export async function withPage(browser, url, { refusals = [], ...options }, use) {
   const context = await browser.newContext({ locale: "en-US", timezoneId: "Asia/Shanghai", ...options });
@@ -33,7 +33,7 @@ export async function withPage(browser, url, { refusals = [], ...options }, use)
     return await use(page, requested);
   } finally {
     await context.close();
-    const isProvoked = (text) => refusals.some((status) => text.includes(`responded with a status of ${status}`));
+    const isProvoked = (text) => refusals.some((cause) => text.match(`(with a status of |net::)${cause}`));
     assert.deepEqual(
       complaints.filter((text) => !isProvoked(text)),
       [],

@@ -8,6 +8,9 @@
 #include "store/read.h"
 #include "web/assets.h"
 
+/* On a poor connection, the script may never come. */
+static const char until_script_runs[] = "<main><p>正在加载… Loading… <a href=\"\">重试 Try again</a></p></main>\n";
+
 /* `root` leads from the page to the top of the site, so that it also works under a proxy's prefix. */
 static void reply_page(struct request *request, enum http_status status, const char *root)
 {
@@ -18,7 +21,7 @@ static void reply_page(struct request *request, enum http_status status, const c
                   "<link rel=\"stylesheet\" href=\"%sassets/style.css\">\n"
                   "<script type=\"module\" src=\"%sassets/site.js\"></script>\n",
                   request->config->is_public ? "public" : "token", root, root, root);
-    assets_add_page(&page, NULL, buffer_text(&head), "");
+    assets_add_page(&page, NULL, buffer_text(&head), until_script_runs);
     buffer_free(&head);
     reply_header(request, "Content-Security-Policy",
                  PAGE_POLICY "; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "

@@ -9,6 +9,8 @@ export const SITE = new URL("../", import.meta.url);
 
 const IS_PUBLIC = document.querySelector("meta[name=access]")?.getAttribute("content") === "public";
 
+const PASSING_STATUSES = [408, 429];
+
 let token = remembered("sessionStorage", "token");
 
 export const hasToken = () => Boolean(token);
@@ -20,17 +22,26 @@ export function keepToken(value) {
 }
 
 /**
+ * A failure that the same request may not meet again, so `Outlet` offers to repeat it.
+ * @param {string} message
+ */
+const passingError = (message) => Object.assign(new Error(message), { canRetry: true });
+
+const noAnswer = () =>
+  Promise.reject(passingError(say("The daemon did not answer. Check the connection and try again.")));
+
+/**
  * @param {boolean} isForAdmin
  * @param {boolean} wasRefused
  * @returns {Promise<void>}
  */
-function askForToken(isForAdmin, wasRefused) {
+function promptForToken(isForAdmin, wasRefused) {
   return new Promise((resolve, reject) => {
     const title = isForAdmin ? say("This needs the admin token") : say("This needs a token");
     const input = el("input", { type: "password", required: true, pattern: "\\s*[!-~]+\\s*", autocomplete: "off" });
     const cancel = () => {
       close();
-      reject(new Error(say("This needs a token")));
+      reject(passingError(say("This needs a token")));
     };
     const form = el(
       "form",
@@ -38,7 +49,8 @@ function askForToken(isForAdmin, wasRefused) {
       el("h2", {}, title),
       wasRefused && notice("bad", say("The daemon did not accept that token for this.")),
       el("label", { class: "field" }, say("Token"), input),
-      hint(say("The admin token is in the file admin.token in the daemon's data folder.")),
+      hint(say("Staff and referees: ask whoever runs this site for your token.")),
+      hint(say("Players need no token. Open the link to your game, or ask support for it.")),
       box("actions", el("button", { class: "primary" }, say("Continue")), button(say("Cancel"), cancel)),
     );
     const close = openModal(form, title, cancel);
@@ -51,11 +63,21 @@ function askForToken(isForAdmin, wasRefused) {
   });
 }
 
+/** @type {Promise<void> | undefined} */
+let prompting;
+
+/** @type {typeof promptForToken} Requests that need a token at the same time share one prompt. */
+function askForToken(isForAdmin, wasRefused) {
+  prompting ??= promptForToken(isForAdmin, wasRefused).finally(() => (prompting = undefined));
+  return prompting;
+}
+
 /**
  * @typedef {object} RequestOptions
  * @property {"open" | "read" | "admin"} [access]
- * @property {Record<string, string | number | undefined>} [query] blank values are left out
+ * @property {Record<string, string | string[] | number | undefined>} [query] blanks are left out, and a list repeats
  * @property {Blob | object} [body] a file, or a value to post as JSON
+ * @property {AbortSignal} [signal] ends a request whose answer is no longer wanted
  */
 
 /**
@@ -64,7 +86,8 @@ function askForToken(isForAdmin, wasRefused) {
  */
 export function address(path, query = {}) {
   const url = new URL(path, SITE);
-  for (const [name, value] of Object.entries(query)) if (value) url.searchParams.set(name, String(value));
+  for (const [name, values] of Object.entries(query))
+    for (const value of [values].flat()) if (value) url.searchParams.append(name, String(value));
   return url.href;
 }
 
@@ -72,12 +95,25 @@ export function address(path, query = {}) {
  * @param {string} path
  * @param {RequestOptions} options
  */
-function sendOnce(path, { access = "open", query, body }) {
+function sendOnce(path, { access = "open", query, body, signal }) {
   return fetch(address(path, { ...query, lang: document.documentElement.lang }), {
     method: body ? "POST" : "GET",
     body: body instanceof Blob ? body : JSON.stringify(body),
     headers: access !== "open" && token ? { Authorization: `Bearer ${token}` } : {},
-  }).catch(() => Promise.reject(new Error(say("The daemon did not answer. Check the connection and try again."))));
+    signal,
+  }).catch(noAnswer);
+}
+
+/**
+ * What a proxy sends in the daemon's place has no words of ours.
+ * @param {Response} response
+ */
+async function problemOf(response) {
+  const { status } = response;
+  const problem = await response.json().catch(() => undefined);
+  const message = problem?.detail ?? say("The site cannot answer at the moment (error %s).", status);
+  const canRetry = !problem?.detail || status >= 500 || PASSING_STATUSES.includes(status);
+  return Object.assign(new Error(message), { status, canRetry });
 }
 
 /**
@@ -89,15 +125,17 @@ function sendOnce(path, { access = "open", query, body }) {
 export async function send(path, options = {}) {
   const isForAdmin = options.access === "admin";
   if (!token && (isForAdmin || (options.access === "read" && !IS_PUBLIC))) await askForToken(isForAdmin, false);
-  let response = await sendOnce(path, options);
-  while (response.status === 401) {
-    await askForToken(isForAdmin, true);
-    response = await sendOnce(path, options);
-  }
+  const sent = token;
+  const response = await sendOnce(path, options);
   if (response.ok) return response;
-  const problem = await response.json().catch(() => ({}));
-  throw Object.assign(new Error(problem.detail ?? `HTTP ${response.status}`), { status: response.status });
+  if (response.status !== 401) throw await problemOf(response);
+  if (token === sent) keepToken("");
+  if (!token) await askForToken(isForAdmin, Boolean(sent));
+  return send(path, options);
 }
 
-/** @type {(path: string, options?: RequestOptions) => Promise<any>} */
-export const ask = async (path, options) => (await send(path, options)).json();
+/** @type {(path: string, options?: RequestOptions) => Promise<any>} The answer as JSON. It may break off midway. */
+export const ask = async (path, options) => (await send(path, options)).json().catch(noAnswer);
+
+/** @type {(path: string, options?: RequestOptions) => Promise<Blob>} */
+export const askForFile = async (path, options) => (await send(path, options)).blob().catch(noAnswer);

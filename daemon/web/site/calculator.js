@@ -1,6 +1,6 @@
 // What is this hand worth? The page only gathers the tiles; the daemon scores them.
 import { ask } from "./api.js";
-import { box, button, el, fill, hint } from "../common/dom.js";
+import { box, button, el, hint } from "../common/dom.js";
 import { askingForm, choice, field, fillForm, sendForm, submitButton, valuesOf } from "./forms.js";
 import { notice } from "../common/icons.js";
 import { Picker } from "./picker.js";
@@ -102,7 +102,7 @@ export function calculatorPage(main) {
   const changed = () => {
     // If the page grew shorter, it would scroll, and move the keys.
     main.style.minHeight = `${main.offsetHeight}px`;
-    fill(outlet);
+    clearAnswer();
     keepQuestion({ ...valuesOf(form), ...picker.notations });
   };
   const clear = () => {
@@ -119,7 +119,7 @@ export function calculatorPage(main) {
 
   const picker = new Picker(changed);
   const rules = foldedRules();
-  const { form, outlet } = askingForm(
+  const { form, outlet, clear: clearAnswer } = askingForm(
     [
       hint(say("Select a row, then pick its tiles. Tap a chosen tile to take it away.")),
       picker.element,

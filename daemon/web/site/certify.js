@@ -1,7 +1,7 @@
 // Certifying an event's table, and saving the files of those that are certified.
-import { ask, send } from "./api.js";
+import { ask, askForFile } from "./api.js";
 import { box, button, card, el, fill, hint } from "../common/dom.js";
-import { askingForm, choice, menuField, submitButton } from "./forms.js";
+import { askingForm, choice, menuField, Outlet, submitButton } from "./forms.js";
 import { notice } from "../common/icons.js";
 import { localTime, say } from "../common/words.js";
 
@@ -27,25 +27,24 @@ const shortId = (id) => id.slice(0, 12);
  * @param {string} name
  */
 async function save(path, name) {
-  const href = URL.createObjectURL(await (await send(path, { access: "read" })).blob());
+  const href = URL.createObjectURL(await askForFile(path, { access: "read" }));
   el("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), REVOKE_MILLISECONDS);
+  return null;
 }
 
 /** @type {(table: CertifiedTable, index: number, tables: CertifiedTable[]) => HTMLElement} */
 function certifiedItem({ id, time }, _, tables) {
-  const failure = box("");
+  const saving = new Outlet();
   const buttons = Object.entries(TABLE_FILES).map(([part, name]) =>
-    button(name, () =>
-      save(`v1/tables/${id}/${part}`, name).catch((error) => fill(failure, notice("bad", error.message))),
-    ),
+    button(name, () => saving.show(() => save(`v1/tables/${id}/${part}`, name))),
   );
   const later = tables.find(({ supersedes }) => supersedes === id);
   const title = el("p", {}, el("b", {}, localTime(time)), " ", el("code", {}, shortId(id)));
   return el(
     "li",
     {},
-    box("", title, later && hint(say("Corrected by %s", shortId(later.id))), box("actions", buttons), failure),
+    box("", title, later && hint(say("Corrected by %s", shortId(later.id))), box("actions", buttons), saving.element),
   );
 }
 

@@ -1,9 +1,11 @@
 // Fields, and forms whose answer comes from the daemon.
-import { box, el, fill, hint } from "../common/dom.js";
+import { box, button, el, fill, hint } from "../common/dom.js";
 import { notice } from "../common/icons.js";
 import { say } from "../common/words.js";
 
 /** @import { Attributes, Child } from "../common/dom.js" */
+
+const SLOW_MILLISECONDS = 8000;
 
 /** @type {(label: string, name: string, attributes?: Attributes) => HTMLElement} */
 export const field = (label, name, attributes) =>
@@ -93,39 +95,71 @@ export function dayRange({ from, to }) {
   return { from: instant(from, "00:00"), to: instant(to, "24:00") };
 }
 
-/** Where the answer to a request appears, or why there is none. */
+/** @typedef {(signal: AbortSignal) => Promise<Child | Child[]>} Work the signal says that it is no longer wanted */
+
+/** Where the answer to a request appears: first that it is under way, then the answer or why there is none. */
 export class Outlet {
   constructor() {
     this.element = el("div", { class: "outlet", "aria-live": "polite" });
-    this.latest = 0;
+    this.latest = new AbortController();
   }
 
   /**
-   * A slow answer never replaces that of a later request.
-   * @param {() => Promise<Child | Child[]>} work
+   * Shows what needs no request. An answer that is still to come is dropped.
+   * @param {(Child | Child[])[]} content
    */
-  async show(work) {
-    const turn = ++this.latest;
-    fill(this.element, hint(say("Working…")));
-    const content = await work().catch((error) => notice("bad", error.message));
-    if (turn === this.latest) fill(this.element, content);
+  put(...content) {
+    this.latest.abort();
+    fill(this.element, ...content);
+  }
+
+  /**
+   * The latest request wins, whichever answer comes first. One that fails or hangs can be repeated.
+   * @param {Work} work
+   * @param {() => unknown} retry
+   * @returns {Promise<boolean>} whether this was still the latest when it ended
+   */
+  async show(work, retry = () => this.show(work)) {
+    this.put(hint(say("Working…")));
+    this.latest = new AbortController();
+    const { signal } = this.latest;
+    const again = box("actions", button(say("Try again"), retry));
+    const sayItIsSlow = () => signal.aborted || fill(this.element, hint(say("Still waiting for an answer…")), again);
+    const timer = setTimeout(sayItIsSlow, SLOW_MILLISECONDS);
+    const content = await work(signal).catch((error) =>
+      box("stack", notice("bad", error.message), error.canRetry && again),
+    );
+    clearTimeout(timer);
+    if (!signal.aborted) fill(this.element, content);
+    return !signal.aborted;
   }
 }
 
 /**
- * A form, and under it the answer to each time that it is sent.
+ * A form, and under it the answer to the last time that it was sent. `clear` takes that away, or forestalls it.
  * @param {(Child | Child[])[]} content
- * @param {(values: Record<string, string>) => Promise<Child | Child[]>} answer
+ * @param {(values: Record<string, string>, signal: AbortSignal) => Promise<Child | Child[]>} answer
  */
 export function askingForm(content, answer) {
   const form = el("form", { class: "stack" }, ...content);
   const outlet = new Outlet();
+  let lastSent = "";
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
-    if (form.ariaBusy && event.isTrusted) return; // A double click must not enter a ruling twice.
-    form.ariaBusy = "true";
-    await outlet.show(() => answer(valuesOf(form)));
-    form.ariaBusy = null;
+    const values = valuesOf(form);
+    const isUnderWay = form.hasAttribute("aria-busy") && JSON.stringify(values) === lastSent;
+    if (isUnderWay && event.isTrusted) return; // A double click must not enter a ruling twice.
+    lastSent = JSON.stringify(values);
+    form.setAttribute("aria-busy", "true");
+    const isLatest = await outlet.show(
+      (signal) => answer(values, signal),
+      () => sendForm(form),
+    );
+    if (isLatest) form.removeAttribute("aria-busy");
   });
-  return { form, outlet: outlet.element, element: box("stack", form, outlet.element) };
+  const clear = () => {
+    outlet.put();
+    form.removeAttribute("aria-busy");
+  };
+  return { form, clear, outlet: outlet.element, element: box("stack", form, outlet.element) };
 }

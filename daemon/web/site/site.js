@@ -1,15 +1,16 @@
 // Starts whichever of the daemon's pages the address names.
 import { address, ask, hasToken, keepToken, SITE } from "./api.js";
 import { calculatorPage } from "./calculator.js";
-import { box, button, card, disclosure, el, hint } from "../common/dom.js";
+import { box, button, card, disclosure, el, fill, hint } from "../common/dom.js";
 import { dropPage } from "./drop.js";
+import { Outlet } from "./forms.js";
 import { openFrame, setTitle } from "../common/frame.js";
 import { notice } from "../common/icons.js";
 import { rulingForm } from "./ruling.js";
 import { searchPage } from "./search.js";
 import { standingsPage } from "./standings.js";
 import { showGame } from "../viewer/viewer.js";
-import { chooseLanguage, phrase, say } from "../common/words.js";
+import { chooseLanguage, phrase, say, terms, useWords } from "../common/words.js";
 
 /** @type {{name: string, title: string, open: (main: HTMLElement) => unknown}[]} */
 const PAGES = [
@@ -18,6 +19,24 @@ const PAGES = [
   { name: "verify", title: phrase("Verify a file"), open: dropPage },
   { name: "calculator", title: phrase("Hand calculator"), open: calculatorPage },
 ];
+
+/** @type {Record<string, [string, string][]>} All that is said before the catalogue has come. */
+const FIRST_WORDS = {
+  "zh-Hans": [
+    ["Working…", "处理中…"],
+    ["Still waiting for an answer…", "仍在等待服务器响应…"],
+    ["Try again", "重试"],
+    ["The daemon did not answer. Check the connection and try again.", "服务器没有响应，请检查网络后重试。"],
+    ["The site cannot answer at the moment (error %s).", "网站暂时无法响应（错误 %s）。"],
+  ],
+  "zh-Hant": [
+    ["Working…", "處理中…"],
+    ["Still waiting for an answer…", "仍在等待伺服器回應…"],
+    ["Try again", "重試"],
+    ["The daemon did not answer. Check the connection and try again.", "伺服器沒有回應，請檢查網路後重試。"],
+    ["The site cannot answer at the moment (error %s).", "網站暫時無法回應（錯誤 %s）。"],
+  ],
+};
 
 /** @param {(typeof PAGES)[number] | undefined} current */
 function siteLinks(current) {
@@ -66,34 +85,63 @@ function gamePage(main, digest, [replay, stored]) {
   showGame(container, replay, { stored, hasAddress: true });
 }
 
-async function start() {
-  chooseLanguage();
+/**
+ * Runs what fills the page, under a line that says how that is going.
+ * @param {HTMLElement} main
+ * @param {(signal: AbortSignal) => unknown} open
+ */
+function load(main, open) {
+  const outlet = new Outlet();
+  const above = [...main.children];
+  outlet.show(async (signal) => {
+    fill(main, above, outlet.element);
+    await open(signal);
+    return null;
+  });
+}
+
+/** @type {(digest: string, signal: AbortSignal) => Promise<any>} */
+const askForGame = (digest, signal) =>
+  Promise.all([ask(`v1/games/${digest}/replay`, { signal }), ask(`v1/games/${digest}`, { signal })]);
+
+/**
+ * @param {string} digest
+ * @param {AbortSignal} signal
+ */
+async function openGame(digest, signal) {
+  const [words, game] = await Promise.allSettled([ask("assets/words.json", { signal }), askForGame(digest, signal)]);
+  if (words.status === "rejected") throw words.reason;
+  if (signal.aborted) return;
+  const main = openFrame(words.value, () => siteLinks(undefined));
+  if (game.status === "fulfilled") return gamePage(main, digest, game.value);
+  if (game.reason.status === 404)
+    return main.append(notice("bad", say("There is no such game here. Check that the link is complete.")));
+  const outlet = new Outlet();
+  main.append(outlet.element);
+  await outlet.show(
+    () => Promise.reject(game.reason),
+    () => location.reload(),
+  );
+}
+
+/** @param {AbortSignal} signal */
+async function openPage(signal) {
+  const name = new URLSearchParams(location.search).get("page");
+  const page = PAGES.find((other) => other.name === name) ?? PAGES[0];
+  const main = openFrame(await ask("assets/words.json", { signal }), () => siteLinks(page));
+  setTitle(say(page.title));
+  main.append(el("h1", {}, say(page.title)));
+  load(main, () => page.open(main));
+}
+
+function start() {
+  useWords({ ...terms, messages: FIRST_WORDS[chooseLanguage()] ?? [] });
   const digest = location.pathname.slice(SITE.pathname.length).match(/^games\/([^/]*)/)?.[1];
   // Links between games are relative, so a slash that the address gained at its end comes off.
   if (digest) history.replaceState(null, "", address(`games/${digest}`) + location.search + location.hash);
-  const name = new URLSearchParams(location.search).get("page");
-  const page = digest ? undefined : (PAGES.find((other) => other.name === name) ?? PAGES[0]);
-  const words = ask("assets/words.json");
-  const game = digest ? Promise.all([ask(`v1/games/${digest}/replay`), ask(`v1/games/${digest}`)]) : undefined;
-  game?.catch(() => {}); // It is awaited below, once there are words to report a failure in.
-  const main = openFrame(await words, () => siteLinks(page));
-  try {
-    if (digest && game) return gamePage(main, digest, await game);
-    if (!page) return;
-    setTitle(say(page.title));
-    main.append(el("h1", {}, say(page.title)));
-    await page.open(main);
-  } catch (error) {
-    const { status, message } = /** @type {Error & {status?: number}} */ (error);
-    const text = status === 404 ? say("There is no such game here. Check that the link is complete.") : message;
-    main.append(
-      notice("bad", text),
-      box(
-        "actions",
-        button(say("Try again"), () => location.reload()),
-      ),
-    );
-  }
+  const main = el("main");
+  fill(document.body, main);
+  load(main, digest ? (signal) => openGame(digest, signal) : openPage);
 }
 
 start();
