@@ -59,9 +59,14 @@ static void write_line(struct buffer *out, const char *name, const char *value)
     buffer_add_text(out, "\n");
 }
 
+bool ruling_is_marked(const struct ruling *ruling)
+{
+    return ruling->is_forfeit || ruling->token;
+}
+
 bool result_is_marked(const struct result *result)
 {
-    return result->is_forfeit || result->has_distinct_accounts || result->replaces_below;
+    return result->is_forfeit || result->has_distinct_accounts || result->replaces_below || result->token;
 }
 
 static const char *format_of(enum leaf_kind kind, bool is_marked)
@@ -93,6 +98,14 @@ static void write_points(struct buffer *out, const int64_t points[SEAT_COUNT])
     buffer_printf(out, "points %lld %lld\n", (long long)points[0], (long long)points[1]);
 }
 
+static void write_signing_off(struct buffer *out, const char *token, const char *referee, const char *reason)
+{
+    if (token)
+        write_line(out, "token", token);
+    write_line(out, "referee", referee);
+    write_line(out, "reason", reason);
+}
+
 void leaf_write_verdict(struct buffer *out, const struct summary *summary)
 {
     write_opening(out, formats[LEAF_VERDICT], summary->time);
@@ -107,15 +120,14 @@ void leaf_write_verdict(struct buffer *out, const struct summary *summary)
 
 void leaf_write_ruling(struct buffer *out, const struct ruling *ruling)
 {
-    write_opening(out, format_of(LEAF_RULING, ruling->is_forfeit), ruling->time);
+    write_opening(out, format_of(LEAF_RULING, ruling_is_marked(ruling)), ruling->time);
     write_game(out, ruling->digest, ruling->host, &ruling->label);
     write_line(out, "decision", decision_names[ruling->decision]);
     if (ruling->decision == DECISION_POINTS)
         write_points(out, ruling->points);
     if (ruling->is_forfeit)
         buffer_add_text(out, FORFEIT_LINE);
-    write_line(out, "referee", ruling->referee);
-    write_line(out, "reason", ruling->reason);
+    write_signing_off(out, ruling->token, ruling->referee, ruling->reason);
 }
 
 void leaf_write_result(struct buffer *out, const struct result *result)
@@ -133,8 +145,7 @@ void leaf_write_result(struct buffer *out, const struct result *result)
         buffer_add_text(out, DISTINCT_LINE);
     if (result->replaces_below)
         buffer_printf(out, "replaces %llu\n", (unsigned long long)result->replaces_below);
-    write_line(out, "referee", result->referee);
-    write_line(out, "reason", result->reason);
+    write_signing_off(out, result->token, result->referee, result->reason);
 }
 
 void leaf_write_table(struct buffer *out, const struct table_entry *table)
@@ -227,6 +238,12 @@ static bool check_version(const struct reading_leaf *in, bool has_marks)
     return in->is_marked == has_marks || fail(in->error, "its leaf is of a kind that this release does not know");
 }
 
+static bool read_token(struct reading_leaf *in, const char **token)
+{
+    struct span ahead = in->rest;
+    return take_prefix(&ahead, "token ") ? read_text(in, "token", token) : true;
+}
+
 static bool read_result_marks(struct reading_leaf *in, struct result *result)
 {
     result->is_forfeit = take_prefix(&in->rest, FORFEIT_LINE);
@@ -238,7 +255,7 @@ static bool read_result_marks(struct reading_leaf *in, struct result *result)
         if (!result->replaces_below)
             return bad_field("replaces", in->error);
     }
-    return check_version(in, result_is_marked(result));
+    return read_token(in, &result->token) && check_version(in, result_is_marked(result));
 }
 
 static bool read_opening(struct reading_leaf *in, enum leaf_kind kind, struct instant *time)
@@ -296,7 +313,8 @@ bool ruling_parse(char *text, size_t length, struct ruling *ruling, struct error
             return false;
         ruling->is_forfeit = take_prefix(&in.rest, FORFEIT_LINE);
     }
-    return check_version(&in, ruling->is_forfeit) && read_signing_off(&in, &ruling->referee, &ruling->reason);
+    return read_token(&in, &ruling->token) && check_version(&in, ruling_is_marked(ruling)) &&
+           read_signing_off(&in, &ruling->referee, &ruling->reason);
 }
 
 bool result_parse(char *text, size_t length, struct result *result, struct error *error)

@@ -26,7 +26,8 @@ struct ruling {
     enum decision decision;
     int64_t points[SEAT_COUNT]; /* for DECISION_POINTS */
     const char *referee, *reason;
-    bool is_forfeit; /* so the points need not cancel */
+    const char *token; /* the id of that referee's own token; NULL if the name was typed under the admin's */
+    bool is_forfeit;   /* so the points need not cancel */
 };
 
 /* A result that a referee attests, with no signed record. */
@@ -36,12 +37,14 @@ struct result {
     struct player players[SEAT_COUNT];
     int64_t points[SEAT_COUNT];
     const char *referee, *reason;
+    const char *token; /* the id of that referee's own token; NULL if the name was typed under the admin's */
 
     bool is_forfeit;            /* so the points need not cancel */
     bool has_distinct_accounts; /* the referee confirmed that they are not the event's accounts that look alike */
     uint64_t replaces_below;    /* it replaces any game of its event and id among this many leaves of the ledger */
 };
 
+bool ruling_is_marked(const struct ruling *ruling);
 bool result_is_marked(const struct result *result);
 
 struct table_entry {

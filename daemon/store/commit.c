@@ -56,6 +56,8 @@ static void admit(struct batch *batch, struct store_write *write)
         batch->slots[batch->count++] = (struct slot){.item = &write->items[i]};
         batch->has_kind[item_leaf_kind(&write->items[i])] = true;
     }
+    for (size_t i = 0; write->status == STORE_OK && i < write->annexed_count; i++)
+        annex_apply(batch->sql, &write->annexed[i]);
 }
 
 static int compare_subjects(const struct item *a, const struct item *b)

@@ -2,6 +2,7 @@
 #ifndef JINHUA_STORE_ITEM_H
 #define JINHUA_STORE_ITEM_H
 
+#include "store/annex.h"
 #include "store/search/index_keys.h"
 #include "store/sql/sql.h"
 #include "store/write.h"
@@ -43,6 +44,8 @@ struct item {
 struct store_write {
     struct item *items;
     size_t count, capacity;
+    struct annex_change *annexed;
+    size_t annexed_count, annexed_capacity;
     size_t size;
     bool has_premise;
     uint64_t premise;     /* the ledger's size when it was decided on */

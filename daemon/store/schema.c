@@ -57,6 +57,10 @@ static const char *const second_migration[] = {
     "DROP TABLE terms",
     "CREATE TABLE index_keys (key INTEGER, game INTEGER, PRIMARY KEY (key, game)) WITHOUT ROWID",
 
+    /* See store/annex.h. */
+    ("CREATE TABLE annex (kind INTEGER, subject BLOB, part BLOB, body BLOB NOT NULL, checksum INTEGER NOT NULL,"
+     " PRIMARY KEY (kind, subject, part))"),
+
     /* See store/damage.h. The default is NO_CHECKSUM. */
     "ALTER TABLE leaves ADD COLUMN checksum INTEGER NOT NULL DEFAULT -1",
     "ALTER TABLE records ADD COLUMN checksum INTEGER NOT NULL DEFAULT -1",
@@ -129,6 +133,7 @@ static const struct schema_table second_tables[] = {
     TABLE("events", true, "name", "name, games, flagged, earliest, latest, game_sum, result_sum, checksum", 8),
     TABLES_OF_EVERY_VERSION,
     TABLE("verdicts", false, "leaf", "leaf, findings, facts, checksum", 4),
+    TABLE("annex", false, "kind, subject, part", "kind, subject, part, body, checksum", 5),
     TABLE("conversion", false, "game", "game", 1),
     TABLE("conflict_keys", true, "key", "key, game", 2),
     TABLE("conflicts", true, "key, game", "key, game", 2),

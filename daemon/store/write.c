@@ -20,6 +20,9 @@ void store_write_free(struct store_write *write)
     for (size_t i = 0; i < write->count; i++)
         item_free(&write->items[i]);
     free(write->items);
+    for (size_t i = 0; i < write->annexed_count; i++)
+        buffer_free(&write->annexed[i].body);
+    free(write->annexed);
     buffer_free(&write->checkpoint);
     free(write);
 }

@@ -117,6 +117,8 @@ static void put_ruling(struct json_writer *json, const struct vocabulary *words,
         json_put_bool(json, decision, true);
     put_mark(json, "forfeit", ruling->is_forfeit);
     json_put_text(json, "referee", ruling->referee);
+    if (ruling->token)
+        json_put_text(json, "referee_token", ruling->token);
     json_put_text(json, "reason", ruling->reason);
     json_put_text(json, "time", instant_format(ruling->time).text);
     json_put_hex(json, "leaf", table->rulings[index]->hash, HASH_SIZE);
@@ -138,6 +140,8 @@ static void put_result(struct json_writer *json, const struct vocabulary *words,
     put_mark(json, "distinct_accounts", result->has_distinct_accounts);
     put_mark(json, "replace", result->replaces_below);
     json_put_text(json, "referee", result->referee);
+    if (result->token)
+        json_put_text(json, "referee_token", result->token);
     json_put_text(json, "reason", result->reason);
     json_put_text(json, "time", instant_format(result->time).text);
     json_put_hex(json, "leaf", table->results[index]->hash, HASH_SIZE);

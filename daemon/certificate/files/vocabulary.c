@@ -158,7 +158,7 @@ static bool has_marked_leaf(const struct table *table)
 {
     bool has_one = false;
     for (size_t i = 0; i < table->ruling_count; i++)
-        has_one |= table->rulings[i]->ruling.is_forfeit;
+        has_one |= ruling_is_marked(&table->rulings[i]->ruling);
     for (size_t i = 0; i < table->result_count; i++)
         has_one |= result_is_marked(&table->results[i]->result);
     return has_one;

@@ -1,6 +1,7 @@
 #include "store/upkeep/check.h"
 
 #include "base/hex.h"
+#include "store/annex.h"
 #include "store/damage.h"
 #include "store/folder.h"
 #include "store/signing.h"
@@ -124,8 +125,10 @@ static void check_settings(struct check *check, const struct checkpoint *checkpo
     check_for_strays(check);
     check_games(check);
     check_tables(check);
-    if (check->ledger.version > 1)
+    if (check->ledger.version > 1) {
         require_sound_name(check->sql, check->ledger.name);
+        annex_require_sound(check->sql);
+    }
 }
 
 /* Damage that stops the check is a fault that it has found, and no failure to run. */
