@@ -25,7 +25,7 @@ bool frame_step(struct frame *frame, const struct move *move, enum record_form f
     if (frame->in_hand && between_hands)
         return fail(error, "found %s, but hand %d has no settle", act, frame->hands);
     if (!frame->in_hand && !between_hands)
-        return fail(error, "found %s between hands, where only start or end may stand", act);
+        return fail(error, "found %s between hands, where only start, dissolve, resign or end may stand", act);
     if (move->act == ACT_START && frame->hands == HANDS_MAX)
         return fail(error, "a game has at most %d hands", HANDS_MAX);
     frame->hands += move->act == ACT_START;
