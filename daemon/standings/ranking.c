@@ -27,21 +27,29 @@ static void add_hands(int64_t stats[STAT_COUNT], const struct summary *summary, 
         stats[STAT_BEST_DOUBLES] = counts->best_doubles;
 }
 
+/* SEAT_NONE for a tie. A seat that resigned has lost even if it was ahead, unless a referee set other points. */
+static int loser_of(const struct table_game *game)
+{
+    int resigner = game_adds_hands(game) ? ending_resigner(game->summary->ending) : SEAT_NONE;
+    if (resigner != SEAT_NONE)
+        return resigner;
+    return game->points[0] == game->points[1] ? SEAT_NONE : game->points[1] < game->points[0];
+}
+
 /* False if the points overflow. */
 static bool add_game(struct standing *row, const struct table_game *game, int seat)
 {
-    int64_t own = game->points[seat];
-    int64_t other = game->points[1 - seat];
+    int loser = loser_of(game);
     /* A referee may leave the name out, and that does not erase it. */
     if (game->summary || game->players[seat].name[0])
         row->player.name = game->players[seat].name;
     row->stats[STAT_GAMES]++;
-    row->stats[STAT_WON] += own > other;
-    row->stats[STAT_LOST] += own < other;
-    row->stats[STAT_TIED] += own == other;
+    row->stats[STAT_WON] += loser == 1 - seat;
+    row->stats[STAT_LOST] += loser == seat;
+    row->stats[STAT_TIED] += loser == SEAT_NONE;
     if (game_adds_hands(game))
         add_hands(row->stats, game->summary, seat);
-    return !__builtin_add_overflow(row->stats[STAT_POINTS], own, &row->stats[STAT_POINTS]);
+    return !__builtin_add_overflow(row->stats[STAT_POINTS], game->points[seat], &row->stats[STAT_POINTS]);
 }
 
 static int keys_in_order(const void *a, const void *b)

@@ -98,6 +98,26 @@ for (const form of [[], ["--host-signed"]])
       assert.equal(checked.status, 0, checked.stdout + checked.stderr);
     }));
 
+test("a player who resigns has lost the game, even when ahead or level", () =>
+  withDaemon({}, async (daemon) => {
+    const records = await eventGames("cup", 30, "--endings", "1");
+    const verdicts = (await upload(daemon, records)).map(({ verdict }) => verdict);
+    const leads = verdicts.filter(({ ending }) => ending === "resigned").map((game) => game.points[game.resigned_by]);
+    assert.deepEqual(new Set(leads.map(Math.sign)), new Set([-1, 0, 1]));
+
+    const resultOf = ({ resigned_by: resigner, points }, seat) =>
+      resigner === undefined ? Math.sign(points[seat]) : resigner === seat ? -1 : 1;
+    const results = records.flatMap(({ players }, i) =>
+      players.map(({ account }, seat) => ({ account, result: resultOf(verdicts[i], seat) })),
+    );
+    const { standings } = (await daemon.get("/v1/standings?event=cup&accept=resigned")).json;
+    assert.ok(standings.length > 0);
+    for (const { account, won, tied, lost } of standings) {
+      const count = (result) => results.filter((one) => one.account === account && one.result === result).length;
+      assert.deepEqual([won, tied, lost], [1, 0, -1].map(count), account);
+    }
+  }));
+
 test("a transcript's ending is said to be the host's word", async () => {
   const [record] = await eventGames("cup", 1, "--endings", "1", "--transcript");
   const file = temporaryFile("game.json", JSON.stringify(record));
