@@ -12,6 +12,9 @@ const CALLS = { chow: phrase("Chow"), pong: phrase("Pong"), kong: phrase("Kong")
 
 const LAID_OPEN = ["over", "between_hands", "ended"];
 
+/** A hand of this many draws no other tile, and on a phone has no room to keep a place for one. */
+const MOST_HELD = 14;
+
 /** @type {typeof refill} */
 const redraw = (element, key, content) => refill(element, key, content, patch);
 
@@ -63,7 +66,7 @@ class Side {
     redraw(this.hand, [held, melds, apart, marks, isHidden], () => [
       ...melds.map((meld) => meldRow(meld, marks, isHidden)),
       box("tiles held", tileList(held).map(standing)),
-      box("tiles apart", apart && standing(apart)),
+      tileList(held).length < MOST_HELD && box("tiles apart", apart && standing(apart)),
     ]);
 
     redraw(this.river, [discards, marks, room], () => {
