@@ -54,6 +54,42 @@ static int finding_of(const struct observed *body, const struct observed_hand *h
     return finding == NO_FINDING ? observed_win_finding(body, hand, rules) : finding;
 }
 
+/* How many more hands `tried` explains than `rules`, which has no dead tiles. Only those that end near them differ. */
+static int64_t gain_from_dead_tiles(const struct observed *body, const struct house_rules *rules,
+                                    const struct house_rules *tried)
+{
+    int reach = tried->value[RULE_DEAD_TILES] + rules->value[RULE_SEA_TILES];
+    int64_t gain = 0;
+    for (const struct observed_hand *hand = body->hands; hand < body->hands + body->hand_count; hand++)
+        if (hand->spare_tiles < reach)
+            gain += (finding_of(body, hand, tried) == NO_FINDING) - (finding_of(body, hand, rules) == NO_FINDING);
+    return gain;
+}
+
+/* Where no hand was drawn, dead tiles show only in the wins that were paid for `sea_moon` before the wall's end. */
+static void fit_dead_tiles_to_payments(const struct observed *body, struct fit *fit)
+{
+    struct fitted_rule *fitted = &fit->fitted[RULE_DEAD_TILES];
+    struct house_rules tried = fit->rules;
+    int64_t well_played = count_well_played(body, &tried);
+    int64_t most = 1;
+    int best = 0;
+    for (int dead = 1; dead <= rule_table[RULE_DEAD_TILES].most; dead++) {
+        tried.value[RULE_DEAD_TILES] = dead;
+        if (count_well_played(body, &tried) < well_played)
+            break;
+        int64_t gain = gain_from_dead_tiles(body, &fit->rules, &tried);
+        if (gain > most) {
+            most = gain;
+            best = dead;
+            fitted->equal_count = 0;
+        } else if (best && gain == most && fitted->equal_count < FIT_EQUALS_MAX) {
+            fitted->equals[fitted->equal_count++] = (struct rule_setting){.rule = RULE_DEAD_TILES, .value = dead};
+        }
+    }
+    fit->rules.value[RULE_DEAD_TILES] = best;
+}
+
 static bool score_of(const struct observed *body, const struct observed_hand *hand, const struct house_rules *rules,
                      struct score *score)
 {
@@ -112,21 +148,28 @@ static void count_hands(struct fit *fit, const struct observed *body)
         fit->possible_min_doubles = least_doubles;
 }
 
-void fit_rules(const struct observed *body, struct fit *fit)
+static void fit_scoring_rules(const struct observed *body, struct fit *fit)
 {
-    *fit = (struct fit){0};
-    fit_play_rules(body, &fit->rules);
     struct rule_search search = {.body = body};
     search.groups = group_hands(body, &fit->rules, &search.group_count);
     rule_search_run(&search, &fit->rules);
     for (int rule = 0; rule < RULE_COUNT; rule++) {
         struct fitted_rule *fitted = &fit->fitted[rule];
-        if (fit->rules.value[rule] == rule_table[rule].standard)
-            continue;
-        fit->rules.given |= UINT64_C(1) << rule;
-        fitted->equal_count = rule_search_equals(&search, &fit->rules, rule, fitted->equals, FIT_EQUALS_MAX);
+        if (fit->rules.value[rule] != rule_table[rule].standard)
+            fitted->equal_count = rule_search_equals(&search, &fit->rules, rule, fitted->equals, FIT_EQUALS_MAX);
     }
     free(search.groups);
+}
+
+void fit_rules(const struct observed *body, struct fit *fit)
+{
+    *fit = (struct fit){0};
+    fit_play_rules(body, &fit->rules);
+    fit_scoring_rules(body, fit);
+    if (!fit->rules.value[RULE_DEAD_TILES])
+        fit_dead_tiles_to_payments(body, fit);
+    for (int rule = 0; rule < RULE_COUNT; rule++)
+        fit->rules.given |= (uint64_t)(fit->rules.value[rule] != rule_table[rule].standard) << rule;
     count_hands(fit, body);
 }
 

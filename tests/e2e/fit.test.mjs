@@ -49,6 +49,14 @@ test("it finds the rules that change what is legal, in signed records too", asyn
   }
 });
 
+test("with no drawn hand, it finds dead tiles from the wins that were paid for the last tiles", async () => {
+  const records = await simulate({ dead_tiles: 60 }, 200, "--transcript", "--hands", "1");
+  const won = records.filter(({ log }) => log.some(({ act }) => act === "win"));
+  const found = await fit(asLines(won));
+  assert.deepEqual([Object.keys(found.rules), found.unexplained], [["dead_tiles"], []]);
+  assert.ok([found, ...found.alternatives].some(({ rules }) => rules.dead_tiles === 60));
+});
+
 test("it finds free timeouts where auto-play often keeps the drawn tile", async () => {
   const records = await simulate({}, 20, "--transcript");
   for (const { log } of records)
