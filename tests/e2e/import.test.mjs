@@ -1,5 +1,6 @@
 // `jinhua import`: a server's rows, as databases export them, and every way in which they can be wrong.
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -79,6 +80,7 @@ const spellings = {
   "unknown members": (rows) => asLines(rows.map((row) => ({ x: { game: [{ moves: 2 }] }, ...row, dissolved: null }))),
   "hands in reverse": (rows) => asLines(rows.sort((a, b) => a.game - b.game || b.hand - a.hand)),
   "no hands": (rows) => asLines(withoutHands(rows)),
+  "zstd --long": (rows) => execFileSync("zstd", ["--long"], { input: asLines(rows) }),
   gzip: (rows) => gzipSync(asLines(rows)),
 };
 for (const [name, spell] of Object.entries(spellings))
@@ -160,6 +162,21 @@ test("a self-draw whose draw is not logged is no false win, and a game that come
   assert.match(result.stderr, /line 2: game 88001: moves\[\d+\]: "win" by seat 1 cannot come here/);
   assert.match(result.stderr, /line 13: game 88002: its rows are not adjacent, or are repeated/);
   assert.deepEqual([result.status, idsIn(result)], [1, ["88002", "88003"]]);
+});
+
+test("a first discard of the other seat's tile is a cheat, but exchanged deals are a misreading", async () => {
+  const row = { ...three()[0], hands: 1 };
+  const [own, other] = [row.deals[row.dealer], row.deals[1 - row.dealer]];
+  const moves = [[row.dealer, "discard", other.find((code) => !own.includes(code))]];
+  const first = own.length === 14 ? [] : row.moves.slice(0, 1);
+  const cheat = await importRows([{ ...row, moves: [...first, ...moves], points: [0, 0] }]);
+  const [{ findings }] = await verdictsOf(cheat.stdout);
+  assert.deepEqual(findings.map(({ code }) => code), ["tile_not_held"]);
+
+  const deals = row.deals.map((deal) => deal.slice(0, 13)).reverse();
+  const draw = own.slice(13).map((code) => [row.dealer, "draw", code]);
+  const misread = await importRows([{ ...row, deals, moves: [...draw, ...row.moves] }]);
+  assert.match(misread.stderr, /legal only with the two deals exchanged/);
 });
 
 test("reading goes on after a line that is cut or broken", async () => {

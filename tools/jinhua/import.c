@@ -8,8 +8,7 @@
 #include "import/importer.h"
 #include "import/output.h"
 
-/* A larger zstd window would not leave the import within its 64 MiB. */
-enum { TILE_MAP_MAX = 64 << 10, WINDOW_LOG_MAX = 24 };
+enum { TILE_MAP_MAX = 64 << 10 };
 
 struct run {
     struct call *call;
@@ -40,7 +39,6 @@ static void take_problem(void *context, const struct error *problem)
 static enum import_status import_paths(struct run *run, struct importer *importer, const struct path_list *list)
 {
     struct source *source = source_new();
-    source_limit_window(source, WINDOW_LOG_MAX);
     enum import_status status = IMPORT_OK;
     for (size_t i = 0; status == IMPORT_OK && i < list->count; i++) {
         bool is_open = source_open_file(source, list->paths[i], &run->call->error);

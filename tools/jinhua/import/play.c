@@ -62,13 +62,23 @@ void play_swap_tiles(struct row_play *play, tile_t first, tile_t second)
             move->tiles[i] = swapped(move->tiles[i], first, second);
 }
 
+/* Whether the hand is won, or stops at a discard where enough dead tiles would make it drawn. */
+static bool may_have_ended(const struct game *game)
+{
+    return game->phase == PHASE_OVER ||
+           (game->phase == PHASE_DISCARD && game_playable_tiles(game) <= rule_table[RULE_DEAD_TILES].most);
+}
+
+/* It must make a whole hand: an early discard of a tile not held is often one that the other seat was dealt. */
 static bool fits_with_deals_exchanged(const struct row_play *play)
 {
     struct row_play other = *play;
     struct game game;
     memcpy(other.deals[0], play->deals[1], HAND_MAX - 1);
     memcpy(other.deals[1], play->deals[0], HAND_MAX - 1);
-    return replay(&other, move_count(&other), &game) == NO_FAULT;
+    if (replay(&other, move_count(&other), &game) != NO_FAULT)
+        return false;
+    return play->is_dissolved || may_have_ended(&game);
 }
 
 /* Some servers log the face that a white shows in a meld, and not the white. */
