@@ -23,6 +23,8 @@ request_handler post_ruling;
 request_handler post_results;
 
 request_handler get_events;
+request_handler get_settings;
+request_handler post_settings;
 request_handler get_standings;
 request_handler post_standings;
 

@@ -17,6 +17,8 @@ const struct route routes[] = {
     {"POST", "/v1/score", ACCESS_OPEN, LANE_SEARCH, post_score},
 
     {"GET", "/v1/events", ACCESS_READ, LANE_SEARCH, get_events},
+    {"GET", "/v1/settings", ACCESS_READ, LANE_SEARCH, get_settings},
+    {"POST", "/v1/settings", ACCESS_ADMIN, LANE_TABLE, post_settings},
     {"GET", "/v1/standings", ACCESS_READ, LANE_STREAM, get_standings},
     {"POST", "/v1/standings", ACCESS_READ, LANE_STREAM, post_standings},
     {"POST", "/v1/games/{digest}/rulings", ACCESS_ADMIN, LANE_TABLE, post_ruling},

@@ -1,5 +1,6 @@
 #include "standings/options.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -166,6 +167,59 @@ static bool set_language(struct table_options *options, const char *text, struct
     return true;
 }
 
+static bool set_rank_by(struct table_options *options, const char *text, struct error *error)
+{
+    for (text += strspn(text, LIST_SEPARATORS); *text; text += strspn(text, LIST_SEPARATORS)) {
+        size_t length = strcspn(text, LIST_SEPARATORS);
+        if (!rank_order_add(&options->rank_by, text, length, error))
+            return false;
+        text += length;
+    }
+    return true;
+}
+
+static bool set_round(struct table_options *options, const char *text, struct error *error)
+{
+    int64_t round = NO_ROUND;
+    bool is_valid = decimal_parse(text, 1, ROUND_MAX, &round, error);
+    options->round = (int)round;
+    return is_valid;
+}
+
+static bool read_round(struct table_options *options, const struct json_value *value, struct error *error)
+{
+    return json_expect(value, JSON_NUMBER, error) && set_round(options, value->text, error);
+}
+
+/* Only the daemon looks the name up, since a certificate must open after its zone has been renamed. */
+static bool set_timezone(struct table_options *options, const char *text, struct error *error)
+{
+    if (!text_check(text, strlen(text), error))
+        return false;
+    memcpy(options->timezone, text, strlen(text) + 1);
+    return true;
+}
+
+static bool set_utc_offset(struct table_options *options, const char *text, struct error *error)
+{
+    char epoch[INSTANT_TEXT_MAX + 1];
+    struct instant there;
+    snprintf(epoch, sizeof epoch, "1970-01-01T00:00:00%s", text);
+    if (!instant_parse(epoch, strlen(epoch), &there, error))
+        return fail(error, "expected an offset such as +08:00, found \"%s\"", printable(text).text);
+    options->has_utc_offset = true;
+    options->utc_offset = (int)-there.seconds;
+    return true;
+}
+
+struct instant_text utc_offset_text(int seconds)
+{
+    struct instant_text offset;
+    int minutes = abs(seconds) / 60;
+    snprintf(offset.text, sizeof offset.text, "%c%02d:%02d", seconds < 0 ? '-' : '+', minutes / 60, minutes % 60);
+    return offset;
+}
+
 /* In JSON an option is a string for `set`, a list of them if it `repeats`, or any value for `read`. */
 static const struct option_kind {
     const char *name;
@@ -181,6 +235,10 @@ static const struct option_kind {
     {"roster", set_roster, read_roster},
     {"accept", set_accept, .repeats = true},
     {"signed_by", set_signed_by},
+    {"rank_by", set_rank_by, .repeats = true},
+    {"round", set_round, read_round},
+    {"timezone", set_timezone},
+    {"utc_offset", set_utc_offset},
     {"allow_held", set_allow_held, read_allow_held},
     {"supersedes", set_supersedes},
     {"lang", set_language},
@@ -195,8 +253,19 @@ static const struct option_kind *kind_named(const char *name, struct error *erro
     return NULL;
 }
 
+static uint32_t bit_of(const struct option_kind *kind)
+{
+    return kind ? UINT32_C(1) << (kind - kinds) : 0;
+}
+
+void options_mark_given(struct table_options *options, const char *name)
+{
+    options->given |= bit_of(kind_named(name, &(struct error){0}));
+}
+
 bool options_set(struct table_options *options, const char *name, const char *value, struct error *error)
 {
+    options_mark_given(options, name);
     const struct option_kind *kind = kind_named(name, error);
     return kind && (kind->set(options, value, error) || fail_at(error, "%s", name));
 }
@@ -214,7 +283,8 @@ static bool read_member(struct table_options *options, const struct option_kind 
     return true;
 }
 
-bool options_from_json(const struct json_value *object, struct table_options *options, struct error *error)
+static bool read_members(const struct json_value *object, uint32_t passed_over, struct table_options *options,
+                         struct error *error)
 {
     if (!json_expect(object, JSON_OBJECT, error))
         return false;
@@ -223,10 +293,23 @@ bool options_from_json(const struct json_value *object, struct table_options *op
         const struct option_kind *kind = kind_named(member->name, error);
         if (!kind)
             return false;
-        if (member->type != JSON_NULL && !read_member(options, kind, member, error))
+        if (member->type == JSON_NULL || passed_over & bit_of(kind))
+            continue;
+        options->given |= bit_of(kind);
+        if (!read_member(options, kind, member, error))
             return fail_at(error, "%s", kind->name);
     }
     return options_check(options, error);
+}
+
+bool options_from_json(const struct json_value *object, struct table_options *options, struct error *error)
+{
+    return read_members(object, 0, options, error);
+}
+
+bool options_add_settings(const struct json_value *settings, struct table_options *options, struct error *error)
+{
+    return read_members(settings, options->given, options, error);
 }
 
 /* An offset can carry a time out of the years that its UTC spelling, in the certificate, may have. */
@@ -296,6 +379,22 @@ void json_put_described_rules(struct json_writer *json, const char *name, const 
     free(copy);
 }
 
+void json_put_ranking_options(struct json_writer *json, const struct table_options *options)
+{
+    if (options->rank_by.count) {
+        json_open_array(json, "rank_by");
+        for (int i = 0; i < options->rank_by.count; i++)
+            json_put_text(json, NULL, rank_key_names[options->rank_by.keys[i]]);
+        json_close_array(json);
+    }
+    if (options->round)
+        json_put_integer(json, "round", options->round);
+    if (options->timezone[0])
+        json_put_text(json, "timezone", options->timezone);
+    if (options->has_utc_offset)
+        json_put_text(json, "utc_offset", utc_offset_text(options->utc_offset).text);
+}
+
 void json_put_options(struct json_writer *json, const char *name, const struct table_options *options, bool all)
 {
     json_open_object(json, name);
@@ -318,6 +417,9 @@ void json_put_options(struct json_writer *json, const char *name, const struct t
         json_put_finding_names(json, "accept", options->accept);
     if (options->needs_all_signatures)
         json_put_text(json, "signed_by", signed_by_names[SIGNED_BY_ALL]);
+    else if (options->overrides_signed_by)
+        json_put_text(json, "signed_by", signed_by_names[SIGNED_BY_HOST]);
+    json_put_ranking_options(json, options);
     if (options->has_supersedes)
         json_put_hex(json, "supersedes", options->supersedes, HASH_SIZE);
     if (all) {

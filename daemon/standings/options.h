@@ -2,7 +2,8 @@
 #ifndef JINHUA_STANDINGS_OPTIONS_H
 #define JINHUA_STANDINGS_OPTIONS_H
 
-#include "ledger/summary.h"
+#include "ledger/directive.h"
+#include "standings/rank_keys.h"
 #include "standings/roster.h"
 
 /* As JSON, nearly all of it the roster. */
@@ -28,9 +29,22 @@ struct table_options {
     struct roster roster;
     uint32_t accept;           /* bit n: the finding with code n, or ACCEPT_RESIGNED */
     bool needs_all_signatures; /* signed_by=all */
+    bool overrides_signed_by;  /* a client sends signed_by=host, against the event's setting */
     uint8_t supersedes[HASH_SIZE];
+    struct rank_order rank_by;
+    int round; /* the last that counts, or NO_ROUND for all */
 
-    /* Set by a certificate of version 1, whose results replace by id alone and whose bundle withholds no game. */
+    /* The page shows times at the offset, in seconds. A certificate has it, so that checking needs no zone's rules. */
+    char timezone[TEXT_MAX + 1];
+    bool has_utc_offset;
+    int utc_offset;
+
+    uint32_t given; /* which options were, even as nothing; only options.c knows the bits */
+
+    /*
+     * Set by a certificate of version 1, whose results replace by id alone, whose bundle withholds no game, and whose
+     * rules are by default its first game's.
+     */
     bool counts_as_version_1;
 
     /* These two do not change the table. */
@@ -38,7 +52,7 @@ struct table_options {
     enum language language; /* of table.html */
 };
 
-/* One option as text. `host`, `accept` and `rules` take lists with commas, and add up; `roster` is JSON. */
+/* One option as text. `host`, `accept`, `rules` and `rank_by` take lists with commas; `roster` is JSON. */
 bool options_set(struct table_options *options, const char *name, const char *value, struct error *error);
 
 /* Call it after the last options_set. */
@@ -46,10 +60,21 @@ bool options_check(const struct table_options *options, struct error *error);
 
 /* Reads an object over `options`, and checks the outcome. */
 bool options_from_json(const struct json_value *object, struct table_options *options, struct error *error);
+
+/* The same for an event's settings, of which it takes only the options that were not given. */
+bool options_add_settings(const struct json_value *settings, struct table_options *options, struct error *error);
+void options_mark_given(struct table_options *options, const char *name);
+
 void options_free(struct table_options *options);
 
 /* Those that were given; `allow_held` and `lang` only if `all`. */
 void json_put_options(struct json_writer *json, const char *name, const struct table_options *options, bool all);
+
+/* `rank_by`, `round`, `timezone` and `utc_offset`, as far as they were given. */
+void json_put_ranking_options(struct json_writer *json, const struct table_options *options);
+
+/* "+08:00" */
+struct instant_text utc_offset_text(int seconds);
 
 void json_put_hosts(struct json_writer *json, const char *name, const struct trust *hosts);
 void json_put_finding_names(struct json_writer *json, const char *name, uint32_t findings);

@@ -13,6 +13,7 @@ enum annex_kind {
     ANNEX_REFEREE = 0, /* the subject is the hash of a token */
     ANNEX_NOTE = 1,    /* the subject is a game's digest, and the part tells its notes apart */
     ANNEX_LINK = 2,    /* the subject is the hash of a published link */
+    ANNEX_SETTING = 3, /* the subject is the hash of an event's name, and the part that of the setting's */
 };
 
 struct annex_key {

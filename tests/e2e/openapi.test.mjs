@@ -106,6 +106,8 @@ test("every operation answers as described", async () => {
   const results = [{ id: "forfeit", event, started: record.started, players, points: [8, -8], ...signed }];
   await call(409, "POST /v1/results", { body: { results } });
   await call(201, "POST /v1/results", { body: { results, distinct_accounts: true } });
+  await call(200, "POST /v1/settings", { body: { event, rank_by: "won,points", timezone: "Asia/Shanghai" } });
+  await call(200, "GET /v1/settings", { query: { event } });
   await call(200, "GET /v1/events");
   await call(200, "GET /v1/standings", { query: { event, accept: "aborted", games: "held" } });
   await call(200, "POST /v1/standings", { body: { event, host: [vectorHost], roster: [{ account: "007" }] } });

@@ -65,6 +65,7 @@ static void put_members(struct json_writer *json, const struct vocabulary *words
         json_put_terms(json, "accept", words->findings, options->accept);
     if (options->needs_all_signatures)
         json_put_text(json, "signed_by", "all");
+    json_put_ranking_options(json, options);
     if (options->has_supersedes)
         json_put_hex(json, "supersedes", options->supersedes, HASH_SIZE);
 }

@@ -88,6 +88,8 @@ void files_put_game(struct json_writer *json, const struct vocabulary *words, co
         json_put_hex(json, "digest", game->summary->digest, HASH_SIZE);
         json_put_hex(json, "host", game->summary->host, KEY_SIZE);
         put_ending(json, words, game->summary->ending);
+        if (words->version > 1 && game->bars >> BAR_OTHER_RULES & 1)
+            files_put_rules(json, words, game->summary->rules);
     } else {
         json_put_text(json, "digest", NULL);
         json_put_text(json, "host", NULL);

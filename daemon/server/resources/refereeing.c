@@ -2,6 +2,8 @@
 
 #include <malloc.h>
 
+#include "sheets/timezone.h"
+#include "store/settings.h"
 #include "store/tables.h"
 
 enum { TRIM_AFTER_GAMES = 10000, ATTEMPTS_MAX = 100 };
@@ -66,15 +68,47 @@ bool request_options(struct request *request, struct table_options *options)
     return was_read;
 }
 
-bool request_table(struct request *request, const struct table_options *options, struct current_table *current)
+static bool check_timezone(const struct table_options *options, struct error *error)
+{
+    return !options->timezone[0] || timezone_choose(options->timezone, &(struct clock_style){0}, error) ||
+           fail_at(error, "%s", "timezone");
+}
+
+bool request_add_settings(struct request *request, struct table_options *options)
 {
     struct error *error = &request->error;
+    struct buffer text = {0};
+    bool is_done = request_check_store(request, store_settings(request->reader, options->event, &text, error));
+    struct json_value *settings = is_done ? json_parse(text.data, text.length, error) : NULL;
+    if (is_done && !(options_add_settings(settings, options, error) && check_timezone(options, error)))
+        is_done = reply_error(request, HTTP_422_UNPROCESSABLE);
+    json_free(settings);
+    buffer_free(&text);
+    return is_done;
+}
+
+/* The zone's offset when the first game began. */
+static void fix_utc_offset(struct table_options *options, const struct table *table)
+{
+    if (!options->timezone[0] || !table->game_count)
+        return;
+    options->has_utc_offset = true;
+    options->utc_offset = timezone_offset(options->timezone, table->games[0].label->started_at.seconds) / 60 * 60;
+}
+
+bool request_table(struct request *request, struct table_options *options, struct current_table *current)
+{
+    struct error *error = &request->error;
+    if (!request_add_settings(request, options))
+        return false;
     if (!request_check_store(request, store_checkpoint(request->reader, &current->head, NULL, error)) ||
         !request_check_store(
             request, store_evidence(request->reader, options->event, current->head.size, &current->evidence, error)))
         return false;
-    if (table_make(&current->evidence, options, &request->config->trust, &current->table, error))
+    if (table_make(&current->evidence, options, &request->config->trust, &current->table, error)) {
+        fix_utc_offset(options, &current->table);
         return true;
+    }
     struct buffer hosts = {0};
     struct json_writer json = json_begin(&hosts);
     json_put_hosts(&json, NULL, &current->table.hosts);

@@ -42,7 +42,10 @@ struct current_table {
 
 /* As the request_ functions do, these have replied if they give false. The caller frees either way. */
 bool request_options(struct request *request, struct table_options *options);
-bool request_table(struct request *request, const struct table_options *options, struct current_table *current);
+bool request_add_settings(struct request *request, struct table_options *options);
+
+/* The event's settings fill in the options that were not given. */
+bool request_table(struct request *request, struct table_options *options, struct current_table *current);
 void current_table_free(struct current_table *current);
 
 #endif

@@ -32,8 +32,8 @@ void get_events(struct request *request)
 
 static bool options_from_query(const struct query *query, struct table_options *options, struct error *error)
 {
-    static const char *const as_text[] = {"event",     "host",       "rules",      "roster", "accept",
-                                          "signed_by", "allow_held", "supersedes", NULL};
+    static const char *const as_text[] = {"event",      "host",       "rules",   "roster", "accept",   "signed_by",
+                                          "allow_held", "supersedes", "rank_by", "round",  "timezone", NULL};
     for (const char *const *name = as_text; *name; name++)
         for (size_t i = 0; query_value_at(query, *name, i); i++)
             if (!options_set(options, *name, query_value_at(query, *name, i), error))
@@ -50,7 +50,7 @@ static void send_piece(struct outlet *outlet)
     buffer_clear(&outlet->text);
 }
 
-static void reply_standings(struct request *request, const struct table_options *options)
+static void reply_standings(struct request *request, struct table_options *options)
 {
     const char *games = query_value(&request->query, "games");
     bool only_held = games && strcmp(games, "held") == 0;
@@ -70,8 +70,9 @@ static void reply_standings(struct request *request, const struct table_options 
 
 void get_standings(struct request *request)
 {
-    static const char *const parameters[] = {"event",     "host...",   "from",       "to",         "rules...", "roster",
-                                             "accept...", "signed_by", "allow_held", "supersedes", "games",    NULL};
+    static const char *const parameters[] = {"event",  "host...",    "from",      "to",         "rules...",
+                                             "roster", "accept...",  "signed_by", "allow_held", "supersedes",
+                                             "games",  "rank_by...", "round",     "timezone",   NULL};
     if (!request_allow(request, parameters))
         return;
     struct table_options options = {0};
