@@ -86,8 +86,10 @@ void json_put_stored_verdict_members(struct json_writer *json, const struct stor
         json_put_verdict_members(json, &stored->header, &stored->verdict, wording);
         return;
     }
-    for (size_t i = 0; i < object->count; i++)
+    for (size_t i = 0; i < object->count; i++) {
         json_put_value(json, object->items[i].name, &object->items[i]);
-    /* The first release stored only full records. */
-    json_put_text(json, "signed_by", signed_by_names[SIGNED_BY_ALL]);
+        /* The first release stored only full records. The member has the place that it has in any verdict. */
+        if (strcmp(object->items[i].name, "status") == 0)
+            json_put_text(json, "signed_by", signed_by_names[SIGNED_BY_ALL]);
+    }
 }
