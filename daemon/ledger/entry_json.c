@@ -40,11 +40,7 @@ bool switch_from_json(const struct json_value *object, const char *name, bool *i
 static bool get_points(const struct json_value *object, int64_t points[SEAT_COUNT], bool *is_forfeit,
                        struct error *error)
 {
-    if (!json_get_pair(object, "points", points, error))
-        return false;
-    if (!switch_from_json(object, "forfeit", is_forfeit, error))
-        return false;
-    return points_check(points, *is_forfeit, error);
+    return json_get_pair(object, "points", points, error) && switch_from_json(object, "forfeit", is_forfeit, error);
 }
 
 static bool get_decision(const struct json_value *object, struct ruling *ruling, struct error *error)
@@ -113,6 +109,7 @@ bool result_from_json(const struct json_value *object, struct result *result, st
     return json_check_members(object, members, error) && get_label(object, &result->label, error) &&
            get_players(object, result->players, error) &&
            get_points(object, result->points, &result->is_forfeit, error) &&
+           points_check(result->points, result->is_forfeit, error) &&
            get_filled(object, "referee", &result->referee, error) && get_reason(object, &result->reason, error);
 }
 

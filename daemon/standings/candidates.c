@@ -85,15 +85,21 @@ static int by_accounts(const void *a, const void *b)
                             ((const struct sort_key *)b)->candidate->game->summary.players);
 }
 
-/* All of the run are in conflict, but a game in scope brings in only those between its own accounts. */
-static void mark_conflict(struct sort_key *run, size_t count)
+/* Visits each part of the run whose games are between the same accounts. */
+static void visit_pairings(struct sort_key *run, size_t count, void (*visit)(struct sort_key *run, size_t count))
 {
     qsort(run, count, sizeof *run, by_accounts);
     for (size_t first = 0, end = 1; first < count; first = end++) {
         while (end < count && by_accounts(&run[first], &run[end]) == 0)
             end++;
-        mark_conflict_of_any_accounts(&run[first], end - first);
+        visit(&run[first], end - first);
     }
+}
+
+/* All of the run are in conflict, but a game in scope brings in only those between its own accounts. */
+static void mark_conflict(struct sort_key *run, size_t count)
+{
+    visit_pairings(run, count, mark_conflict_of_any_accounts);
 }
 
 static void mark_withheld(struct sort_key *run, size_t count)
@@ -155,8 +161,7 @@ bool is_excluded(const struct candidate *candidate)
     return candidate->ruling && candidate->ruling->ruling.decision == DECISION_EXCLUDE;
 }
 
-/* Of an event's games with one host and id, only the one with the latest counting ruling counts. */
-static void mark_outruled(struct sort_key *run, size_t count)
+static void mark_outruled_of_any_accounts(struct sort_key *run, size_t count)
 {
     uint64_t latest = 0;
     for (size_t i = 0; i < count; i++)
@@ -164,6 +169,12 @@ static void mark_outruled(struct sort_key *run, size_t count)
             latest = run[i].candidate->ruling->index;
     for (size_t i = 0; i < count; i++)
         run[i].candidate->outruled = is_ruled_to_count(run[i].candidate) && run[i].candidate->ruling->index != latest;
+}
+
+/* Of an event's games with one host, id and accounts, only the one with the latest counting ruling counts. */
+static void mark_outruled(struct sort_key *run, size_t count)
+{
+    visit_pairings(run, count, mark_outruled_of_any_accounts);
 }
 
 static void attach_rulings(struct ordering *ordering, const struct evidence *evidence, struct table *table)
@@ -178,7 +189,8 @@ static void attach_rulings(struct ordering *ordering, const struct evidence *evi
         if (!ruled->ruling || ruled->ruling->index < ruling->index)
             ruled->ruling = ruling;
     }
-    visit_runs(ordering, SAME_HOST_AND_ID, mark_outruled);
+    visit_runs(ordering, SAME_HOST_AND_ID,
+               table->options->counts_as_version_1 ? mark_outruled_of_any_accounts : mark_outruled);
 }
 
 struct candidate *candidates_gather(const struct evidence *evidence, struct table *table)

@@ -93,17 +93,19 @@ test("a result says when a ruled game counts instead, and each can take the othe
   assert.deepEqual(await treatments("ruled"), ["a-b attested outruled", "a-b ruled"]);
 });
 
-test("points must cancel, unless one side has 0 or the game is a forfeit", async () => {
+test("a result's points must cancel, unless one side has 0 or it is a forfeit; a ruling's need not", async () => {
   const [game] = await upload(daemon, await eventGames("points", 1));
   const rulings = `/v1/games/${game.verdict.digest}/rulings`;
   for (const points of [[48, 48], [48, -84]]) {
     assert.equal((await send([{ ...result("points", "1", ["a", "b"], 0), points }])).status, 422);
-    assert.equal((await daemon.post(rulings, { ...signedOff, points })).status, 422);
+    assert.equal((await daemon.post(rulings, { ...signedOff, points })).status, 201);
   }
   assert.match((await attestRows("points", ["1,2027-03-01 19:00,a,48,b,48,"])).stderr, /line 2, .*do not cancel/);
   assert.match((await attestRows("points", ["1,2027-03-01 19:00,a,4,b,-4,maybe"])).stderr, /expected yes, no/);
   const rows = ["1,2027-03-01 19:00,a,48,b,0,", "2,2027-03-01 19:00,c,-20,d,-20,是"];
   assert.equal((await attestRows("points", rows)).status, 0);
+  const penalty = ["rule", game.verdict.digest, "--points", "16,-32", "--referee", "李明", "--reason", "A penalty"];
+  assert.match((await daemon.jinhua(penalty)).stdout, /counts with the points 16 and -32/);
   await rule(daemon, game, { points: [10, -30], forfeit: true });
   const { json } = await daemon.get("/v1/standings?event=points");
   assert.deepEqual(json.games.filter((one) => one.forfeit).map(({ points }) => points), [[10, -30], [-20, -20]]);
@@ -157,4 +159,16 @@ test("a ruling names the game whose place it takes, and can be made again to tak
   assert.deepEqual(await replaced(twins[1]), [twins[0].verdict.digest]);
   assert.deepEqual(await replaced(twins[0]), [twins[1].verdict.digest]);
   assert.equal((await rule(daemon, twins[0], { accept: true })).stored, "duplicate");
+});
+
+test("a ruling never takes the place of other players' game with the same id", async () => {
+  const records = [["a", "b"], ["c", "d"], ["b", "a"]].map((accounts) => gameOf("reused", accounts));
+  const [own, strangers, twin] = await upload(daemon, await Promise.all(records));
+  await rule(daemon, own, { accept: true });
+  assert.deepEqual((await rule(daemon, strangers, { accept: true })).replaced, []);
+  assert.equal((await rule(daemon, own, { accept: true })).stored, "duplicate");
+  const { replaced } = await rule(daemon, twin, { accept: true });
+  assert.deepEqual(replaced.map(({ digest }) => digest), [own.verdict.digest]);
+  assert.deepEqual(await treatments("reused"), ["a-b ruled outruled", "b-a ruled", "c-d ruled"]);
+  await assertChecks("reused");
 });

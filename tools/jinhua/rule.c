@@ -41,8 +41,6 @@ static bool read_ruling(struct call *call, struct ruling *ruling)
     if (ruling->decision == DECISION_POINTS) {
         if (!parse_points(call_value(call, "points"), ruling->points, error))
             return false;
-        if (!points_check(ruling->points, ruling->is_forfeit, error))
-            return fail_at(error, "--%s", "points");
     } else if (ruling->is_forfeit) {
         return fail(error, "a forfeit needs points");
     }

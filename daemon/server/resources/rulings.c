@@ -40,7 +40,7 @@ static bool read_rivals(struct request *request, struct attempt *attempt)
     return true;
 }
 
-/* Of the games with one host and id, only the one with the latest counting ruling counts. */
+/* Of the games with one host, id and accounts, only the one with the latest counting ruling counts. */
 static void put_replaced(struct json_writer *json, const struct attempt *attempt)
 {
     const struct ruling *ruling = &attempt->ruling;
@@ -50,6 +50,7 @@ static void put_replaced(struct json_writer *json, const struct attempt *attempt
         const struct summary *game = &other->game->summary;
         bool is_namesake = strcmp(game->label.id, ruling->label.id) == 0 &&
                            memcmp(game->host, ruling->host, KEY_SIZE) == 0 &&
+                           accounts_compare(game->players, attempt->game.summary->players) == 0 &&
                            memcmp(game->digest, ruling->digest, HASH_SIZE) != 0;
         if (is_namesake && is_ruled_to_count(other) && !other->outruled)
             json_put_namesake(json, (struct namesake){.game = game});
