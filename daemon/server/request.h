@@ -67,6 +67,9 @@ void request_write_then(struct request *request, struct store_write *write, requ
 /* Says how much memory the handler now holds, besides the body. Past the daemon's budget it is 503 or 413. */
 bool request_hold(struct request *request, size_t bytes);
 
+/* The most that a request whose body has been read can hold without a 413. */
+size_t request_hold_limit(struct request *request);
+
 /* The same for a handler that goes on in a lane, whose queue then says whether there is room. */
 void request_keep(struct request *request, size_t bytes);
 

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "store/damage.h"
+#include "store/search/index_keys.h"
 
 struct conflict_key {
     uint8_t bytes[1 + KEY_SIZE + TEXT_MAX];
@@ -72,46 +73,86 @@ void conflicts_enter(struct sql *sql, const struct summary *summary, int64_t gam
         summary, game, NULL);
 }
 
+static bool is_listed(const struct conflicts *conflicts, const uint8_t digest[HASH_SIZE])
+{
+    for (size_t i = 0; i < conflicts->count; i++)
+        if (memcmp(conflicts->items[i], digest, HASH_SIZE) == 0)
+            return true;
+    return false;
+}
+
 /* A game that shares both keys comes twice. */
 static void take_conflict(void *context, struct sql_values row)
 {
     struct conflicts *conflicts = context;
     struct game_row game;
     struct leaf_row leaf;
-    if (conflicts->count == CONFLICTS_MAX || !take_game_row(conflicts->sql, &row, &game))
+    if (conflicts->same_accounts_count == CONFLICTS_MAX || !take_game_row(conflicts->sql, &row, &game))
         return;
-    if (!take_leaf_row(conflicts->sql, &row, &leaf))
+    if (!take_leaf_row(conflicts->sql, &row, &leaf) || is_listed(conflicts, game.digest))
         return;
-    for (size_t i = 0; i < conflicts->count; i++)
-        if (memcmp(conflicts->items[i], game.digest, HASH_SIZE) == 0)
-            return;
     struct summary other;
     bool is_readable = summary_unpack(leaf.body.bytes, leaf.body.length, &other, &(struct error){0});
-    conflicts->has_same_accounts[conflicts->count] =
-        is_readable && accounts_compare(other.players, conflicts->players) == 0;
+    bool has_same_accounts = is_readable && accounts_compare(other.players, conflicts->players) == 0;
+    if (!has_same_accounts && conflicts->count >= CONFLICTS_MAX)
+        return;
+    conflicts->has_same_accounts[conflicts->count] = has_same_accounts;
+    conflicts->same_accounts_count += has_same_accounts;
     conflicts->items = grow(conflicts->items, &conflicts->capacity, conflicts->count + 1, HASH_SIZE);
     memcpy(conflicts->items[conflicts->count++], game.digest, HASH_SIZE);
 }
 
-/* The first ?2 other games under the nth key that the game ?1 shares. One key at a time needs no sorting. */
-#define OTHERS_UNDER_KEY(nth)                                                                    \
-    "(SELECT game FROM conflicts WHERE game <> ?1"                                               \
-    " AND key = (SELECT key FROM conflicts WHERE game = ?1 ORDER BY key LIMIT 1 OFFSET " nth ")" \
-    " ORDER BY game LIMIT ?2) AS others"
+/* The nth key that the game ?1 shares. One key at a time needs no sorting. */
+#define NTH_KEY(nth) "(SELECT key FROM conflicts WHERE game = ?1 ORDER BY key LIMIT 1 OFFSET " nth ")"
+
+/* The first ?2 other games under it. */
+#define OTHERS_UNDER_KEY(nth) \
+    "(SELECT game FROM conflicts WHERE game <> ?1 AND key = " NTH_KEY(nth) " ORDER BY game LIMIT ?2) AS others"
+
+/* The first game from `start` on that a table lists under a key. */
+#define FIRST_IN(table, key, start) "(SELECT min(game) FROM " table " WHERE key = " key " AND game >= " start ")"
+
+/*
+ * Up to ?2 games after those, between the accounts whose index keys are ?4 and ?5. Any of the three lists may be long,
+ * so each step leaps through them in turn, and there are no more steps than the shortest has games. With the accounts'
+ * lists 7 8 9 500 and 9 500, and the conflicts 1 to 999, the steps from 1 are 9 and 500.
+ */
+// clang-format off
+#define LATER_OF_SAME_ACCOUNTS                                                                                   \
+    "(WITH RECURSIVE walk (at) AS (SELECT (SELECT game FROM conflicts WHERE game <> ?1 AND key = " NTH_KEY("?3") \
+    " ORDER BY game LIMIT 1 OFFSET ?2 - 1) UNION ALL SELECT "                                                    \
+    FIRST_IN("conflicts", NTH_KEY("?3"), FIRST_IN("index_keys", "?5", FIRST_IN("index_keys", "?4", "at + 1")))   \
+    " FROM walk WHERE at IS NOT NULL) SELECT at AS game FROM walk WHERE at <> ?1"                                \
+    " AND (SELECT count(*) FROM index_keys WHERE key = ?4 AND game = at) = 1"                                    \
+    " AND (SELECT count(*) FROM index_keys WHERE key = ?5 AND game = at) = 1 LIMIT ?2) AS others"
+// clang-format on
+
+#define LISTING_OF(others)                                   \
+    "SELECT " GAME_COLUMNS ", " LEAF_COLUMNS " FROM " others \
+    " LEFT JOIN games_now ON games_now.game = others.game LEFT JOIN leaves ON leaf = verdict ORDER BY others.game"
+
+static void list_under_key(struct sql *sql, int64_t game, int nth, struct conflicts *conflicts)
+{
+    struct sql_value most = sql_integer(CONFLICTS_MAX);
+    sql_send(sql, LISTING_OF(OTHERS_UNDER_KEY("?3")), SQL_VALUES(sql_integer(game), most, sql_integer(nth)),
+             take_conflict, conflicts);
+    sql_send(sql, LISTING_OF(LATER_OF_SAME_ACCOUNTS),
+             SQL_VALUES(sql_integer(game), most, sql_integer(nth),
+                        sql_integer(index_key_of_text(INDEX_ACCOUNT, conflicts->players[0].account)),
+                        sql_integer(index_key_of_text(INDEX_ACCOUNT, conflicts->players[1].account))),
+             take_conflict, conflicts);
+}
 
 void conflicts_list(struct sql *sql, int64_t game, const struct player players[SEAT_COUNT], struct conflicts *conflicts)
 {
-    static const char listing[] = "SELECT " GAME_COLUMNS ", " LEAF_COLUMNS " FROM " OTHERS_UNDER_KEY(
-        "?3") " LEFT JOIN games_now ON games_now.game = others.game LEFT JOIN leaves ON leaf = verdict ORDER BY others.game";
     static const char counting[] = "SELECT count(*) FROM (SELECT game FROM " OTHERS_UNDER_KEY(
         "0") " UNION SELECT game FROM " OTHERS_UNDER_KEY("1") ") AS either";
-    conflicts->count = 0;
+    conflicts->count = conflicts->same_accounts_count = 0;
     conflicts->players = players;
     conflicts->sql = sql;
     require_rivals(sql, game);
     for (int nth = 0; nth < 2; nth++)
-        sql_send(sql, listing, SQL_VALUES(sql_integer(game), sql_integer(CONFLICTS_MAX), sql_integer(nth)),
-                 take_conflict, conflicts);
+        list_under_key(sql, game, nth, conflicts);
     sql_send(sql, counting, SQL_VALUES(sql_integer(game), sql_integer(CONFLICTS_COUNTED_MAX)), sql_take_integer,
              &conflicts->total);
 }

@@ -17,14 +17,15 @@ struct digests {
     size_t count, capacity;
 };
 
-/* The games in conflict with one. Zero is none. */
+/* The games in conflict with one: the first CONFLICTS_MAX, and as many of its own accounts. Zero is none. */
 struct conflicts {
     uint8_t (*items)[HASH_SIZE];
     size_t count, capacity;
-    bool has_same_accounts[CONFLICTS_MAX]; /* for each item */
-    int64_t total;                         /* with those that are not listed; it may stop at CONFLICTS_COUNTED_MAX */
-    const struct player *players;          /* the game's own, while the list is filled */
-    struct sql *sql;                       /* likewise */
+    size_t same_accounts_count;
+    bool has_same_accounts[2 * CONFLICTS_MAX]; /* for each item */
+    int64_t total;                /* with those that are not listed; it may stop at CONFLICTS_COUNTED_MAX */
+    const struct player *players; /* the game's own, while the list is filled */
+    struct sql *sql;              /* likewise */
 };
 
 /* Start from zero; one can be used for many look-ups in turn. */

@@ -31,7 +31,9 @@ test("a client that has filled the queue gives way, in memory and in turns", () 
     await send(3, "large", padded(10 * MiB));
     assert.deepEqual(answered.filter((line) => !line.startsWith("costly")), ["modest 200", "blanks 503", "large 200"]);
     await Promise.all(flood);
-    assert.deepEqual(answered.slice(-2), ["costly 200", "blanks 413"]);
+    // The client may take only a third for a while, which its second costly upload may or may not fit into.
+    assert.ok(answered.includes("costly 200"));
+    assert.equal(answered.at(-1), "blanks 413");
     await until(async () => (await metric(daemon, "jinhua_queued_bytes")) === 0);
   }));
 
@@ -76,11 +78,14 @@ test("JSON whose tree would not fit is refused, and the largest honest request i
     assert.equal((await postFrom(daemon, 1, "/v1/results", await manyResults())).status, 201);
   }));
 
-test("a reply that outgrows its estimate is still held to the budget", () =>
+test("a reply names only so many conflicts, so it does not outgrow its memory once games are stored", () =>
   withDaemon({ args: ["--max-upload", "1MiB", "--max-queued", "16MiB"] }, async (daemon) => {
     const [games, copies] = await conflicting(3000);
     assert.equal((await daemon.post("/v1/games", games)).status, 200);
-    assert.equal((await daemon.post("/v1/games", copies)).status, 413);
+    const { status, json } = await daemon.post("/v1/games", copies);
+    assert.equal(status, 200);
+    const counts = json.results.map(({ conflicts, other_conflicts }) => [conflicts.length, other_conflicts]);
+    assert.deepEqual(counts, [...Array(200).fill([100, undefined]), ...Array(2800).fill([1, 99])]);
   }));
 
 test("findings count for as much as their players' names make them", () =>

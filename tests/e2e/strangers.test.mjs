@@ -84,3 +84,15 @@ test("conflicts are listed up to 100, and the rest are counted", async () => {
   const stored = await upload(daemon, Array.from({ length: 104 }, (_, n) => resigned(first, { note: String(n) })));
   assert.deepEqual([stored.at(-1).conflicts.length, stored.at(-1).other_conflicts], [100, 3]);
 });
+
+test("a conflict between the same accounts is named however many strangers' games came first", async () => {
+  const crowd = Array.from({ length: 130 }, (_, n) => between([n % 2 ? "y" : "z", `other-${n}`], { id: "crowded" }));
+  const pair = [["y", "z"], ["z", "y"]].map((accounts) => between(accounts, { id: "crowded" }));
+  const stored = await upload(daemon, [...crowd.slice(0, 120), pair[0], ...crowd.slice(120), pair[1]]);
+  const digests = [stored[120], stored.at(-1)].map(({ verdict }) => verdict.digest);
+  for (const nth of [0, 1]) {
+    const { json } = await daemon.get(`/v1/games/${digests[nth]}`, open);
+    assert.deepEqual(json.conflicts, [digests[1 - nth]]);
+    assert.equal((await daemon.get(`/v1/games/${digests[nth]}`)).json.conflicts.length, 100);
+  }
+});

@@ -1,6 +1,8 @@
 /* One stored game: its verdict and its record. */
 #include "server/resources/games.h"
 
+#include <sys/param.h>
+
 #include "ledger/entry_json.h"
 #include "record/writer.h"
 #include "render/verdict.h"
@@ -14,20 +16,23 @@ enum { QUICK_FINDINGS_MAX = 100 };
 
 enum { USUAL_REPLY_SIZE = 4096 };
 
-void json_put_conflicts(struct json_writer *json, const struct request *request, const struct conflicts *conflicts)
+size_t json_put_conflicts(struct json_writer *json, const struct request *request, const struct conflicts *conflicts,
+                          size_t most)
 {
     bool may_see_all = conflicts->count && access_has_read_token(request);
-    int64_t others = conflicts->total < CONFLICTS_COUNTED_MAX ? conflicts->total : CONFLICTS_COUNTED_MAX;
+    size_t named = 0;
     json_open_array(json, "conflicts");
-    for (size_t i = 0; i < conflicts->count; i++) {
+    for (size_t i = 0; i < conflicts->count && named < most; i++) {
         if (!may_see_all && !conflicts->has_same_accounts[i])
             continue;
         json_put_hex(json, NULL, conflicts->items[i], HASH_SIZE);
-        others--;
+        named++;
     }
     json_close_array(json);
+    int64_t others = MIN(conflicts->total, CONFLICTS_COUNTED_MAX) - (int64_t)named;
     if (others > 0)
         json_put_integer(json, "other_conflicts", others);
+    return named;
 }
 
 void write_verdict(struct buffer *out, const struct record *record, const struct verdict *verdict,
@@ -49,7 +54,7 @@ static void reply_game(struct request *request, const struct stored_game *game)
     json_open_object(&json, NULL);
     json_put_stored_verdict_members(&json, &game->latest, request->wording);
     json_put_text(&json, "received", instant_format(game->received).text);
-    json_put_conflicts(&json, request, &game->conflicts);
+    json_put_conflicts(&json, request, &game->conflicts, CONFLICTS_MAX);
     json_open_array(&json, "rulings");
     for (size_t i = 0; i < game->ruling_count; i++) {
         json_open_object(&json, NULL);

@@ -19,6 +19,9 @@
 
 enum { SLICE_BYTES = 2 << 20, SLICE_SIGNATURES = 2048 };
 
+/* Conflicts are known only once a slice is stored, too late to refuse. After so many, each result names only one. */
+enum { CONFLICTS_IN_REPLY = 20000 };
+
 /* A record's result, before the store has had its say. */
 struct pending {
     enum upload_outcome outcome;
@@ -30,7 +33,8 @@ struct upload {
     bool stores;
     struct upload_scan scan;
     uint64_t judged; /* how many items have left the queue */
-    bool is_all_stored;
+    bool is_all_stored, has_stored_a_slice;
+    size_t conflicts_named;
 
     /* The slice. */
     struct pending *items;
@@ -66,7 +70,8 @@ static void put_result(struct upload *upload, const char *verdict, size_t length
     json_put_raw(json, "verdict", verdict, length);
     if (stored) {
         json_put_receipt(json, upload->write, index);
-        json_put_conflicts(json, upload->request, &stored->conflicts);
+        size_t most = upload->conflicts_named < CONFLICTS_IN_REPLY ? CONFLICTS_MAX : 1;
+        upload->conflicts_named += json_put_conflicts(json, upload->request, &stored->conflicts, most);
     }
     json_close_object(json);
 }
@@ -91,6 +96,7 @@ static void answer_slice(struct upload *upload)
         if (upload->stores)
             metrics_count_record(metrics, stored && stored->is_duplicate ? UPLOAD_DUPLICATE : item->outcome);
     }
+    upload->has_stored_a_slice |= written > 0;
     upload->count = 0;
     upload->signatures = 0;
     buffer_clear(&upload->texts);
@@ -164,12 +170,15 @@ static bool is_slice_full(const struct upload *upload)
            (slice_bytes(upload) >= SLICE_BYTES || upload->signatures >= SLICE_SIGNATURES);
 }
 
-/* The scan's peak is an estimate, which very many hands or conflicts outgrow. */
+/* The scan's peak is an estimate, which a reply may outgrow a little. A 413 must mean that nothing was stored. */
 static bool hold_memory(struct upload *upload)
 {
     const struct upload_scan *scan = &upload->scan;
     size_t used = upload_queue_size(&scan->queue) + upload->results.length + upload->texts.length;
-    return request_hold(upload->request, MAX(used, scan->peak_bytes) + scan->longest_log_bytes);
+    size_t bytes = MAX(used, scan->peak_bytes) + scan->longest_log_bytes;
+    if (upload->has_stored_a_slice)
+        bytes = MIN(bytes, request_hold_limit(upload->request));
+    return request_hold(upload->request, bytes);
 }
 
 /* Checks the signatures of as many items as fill a slice. */

@@ -7,7 +7,7 @@
 enum { FINDINGS_FREE = 10000, ENTRIES_FOR_A_FINDING = 16, FINDINGS_MAX = 65536 };
 
 /* About what each adds to the reply, receipt included. */
-enum { BYTES_FOR_ITEM = 512, BYTES_FOR_VERDICT = 2560, BYTES_FOR_ENTRY = 2, BYTES_FOR_FINDING = 320 };
+enum { BYTES_FOR_ITEM = 512, BYTES_FOR_VERDICT = 2560, BYTES_FOR_HAND = 160, BYTES_FOR_FINDING = 320 };
 
 /* A finding may name two players, and JSON may double each byte of a name. */
 enum { BYTES_FOR_NAME_BYTE = 4 };
@@ -52,7 +52,7 @@ static size_t scan_record(struct upload_scan *scan, struct record *record)
     size_t findings_bytes = findings_reply_bytes(&record->header, scan->verdict.finding_count);
     scan->longest_log_bytes = MAX(scan->longest_log_bytes, record->entry_count * sizeof *record->entries);
     scan->longest_findings_bytes = MAX(scan->longest_findings_bytes, findings_bytes);
-    return BYTES_FOR_VERDICT + BYTES_FOR_ENTRY * record->entry_count + findings_bytes;
+    return BYTES_FOR_VERDICT + BYTES_FOR_HAND * scan->verdict.hand_count + findings_bytes;
 }
 
 static bool take_item(void *context, const struct read_item *item)

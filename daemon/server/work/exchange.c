@@ -79,6 +79,11 @@ void request_keep(struct request *request, size_t bytes)
     exchange_of(request)->state_bytes = bytes;
 }
 
+size_t request_hold_limit(struct request *request)
+{
+    return work_limit(exchange_of(request));
+}
+
 bool request_hold(struct request *request, size_t bytes)
 {
     struct exchange *exchange = exchange_of(request);
