@@ -263,6 +263,17 @@ static void add_hand_result(const struct timeline *timeline)
     buffer_add_text(timeline->out, "\n");
 }
 
+static void add_win(const struct timeline *timeline)
+{
+    const struct game *game = &timeline->step.replay.game;
+    if (timeline->step.entry->move.act == ACT_RESIGN) {
+        buffer_add_text(timeline->out, MARGIN "* ");
+        say(timeline->out, timeline->wording, "%s could win at that moment, and so wins the hand.\n",
+            party_title(timeline->wording, timeline->header, game->hand.winner).text);
+    }
+    say_win(timeline->out, timeline->wording, MARGIN "  ", &game->hand.win, &game->rules);
+}
+
 static void add_step(const struct timeline *timeline)
 {
     const struct step *step = &timeline->step;
@@ -277,7 +288,7 @@ static void add_step(const struct timeline *timeline)
     if (step->replay.finding_count)
         add_findings(timeline);
     if (step_is_win(step))
-        say_win(timeline->out, timeline->wording, MARGIN "  ", &game->hand.win, &game->rules);
+        add_win(timeline);
     if (step->before.phase != PHASE_UNJUDGED && game->phase == PHASE_UNJUDGED)
         buffer_printf(timeline->out, MARGIN "* %s\n",
                       translate(timeline->wording, "The rest of this hand is not judged."));

@@ -4,6 +4,7 @@ import { after, test } from "node:test";
 
 import { eventGames, upload } from "../e2e/events.mjs";
 import { startDaemon } from "../e2e/harness.mjs";
+import { asHostSigned, resignBeforeWin } from "../e2e/host_signed.mjs";
 import { openBrowser } from "./driver.mjs";
 import { assertFitsPhones } from "./fit.mjs";
 
@@ -51,6 +52,17 @@ test("a resigned game says who resigned", () =>
     await page.see(".commentary", `${name}認輸`);
     await page.see("main", `牌譜以${name}認輸告終。`);
   }));
+
+test("a win that a resignation gives is the other seat's", async () => {
+  const [played] = await eventGames("league", 1);
+  const record = asHostSigned(played, resignBeforeWin);
+  const [{ verdict }] = await upload(daemon, [record]);
+  const step = record.log.findIndex(({ act }) => act === "resign");
+  await browser.visit(`${daemon.url}/games/${verdict.digest}?lang=zh-Hans#step=${step}`, async (page) => {
+    await page.see(".won h3");
+    assert.equal(await page.text(".won h3"), `${record.players[1 - verdict.resigned_by].name} 胡牌`);
+  });
+});
 
 test("a hand of 14 tiles stays on the table, when dealt and when the game ends at it", () =>
   visitEnding("resign", "zh-Hans", async (page) => {

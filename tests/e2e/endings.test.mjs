@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { certify, eventGames, upload, verifierKey } from "./events.mjs";
 import { jinhua, jsonLines, temporaryFile, withDaemon } from "./harness.mjs";
+import { asHostSigned, resignBeforeWin } from "./host_signed.mjs";
 import { Table, startHost, stopAll, withTable } from "./live.mjs";
 
 after(stopAll);
@@ -123,4 +124,11 @@ test("a transcript's ending is said to be the host's word", async () => {
   const file = temporaryFile("game.json", JSON.stringify(record));
   assert.equal(jsonLines((await jinhua(["verify", "--json", file])).stdout)[0].status, "consistent");
   assert.match((await jinhua(["explain", file])).stdout, /(dissolve the game|resigned)\. No player signed for that/);
+});
+
+test("explain names the seat to which a resignation gives the win", async () => {
+  const record = asHostSigned((await eventGames("cup", 1))[0], resignBeforeWin);
+  const winner = record.players[1 - record.log.find(({ act }) => act === "resign").seat].name;
+  const { stdout } = await jinhua(["explain", temporaryFile("game.json", JSON.stringify(record))]);
+  assert.match(stdout, new RegExp(`resigns.*\\n +\\* ${winner}.* could win at that moment`));
 });

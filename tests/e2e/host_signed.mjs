@@ -47,3 +47,11 @@ export function asHostSigned(source, edit = () => {}) {
 }
 
 export const asLines = (records) => records.map((record) => `${JSON.stringify(record)}\n`).join("");
+
+/** An edit: just before the first win, its loser resigns, and pays for it. */
+export function resignBeforeWin(record) {
+  const index = record.log.findIndex(({ act }) => act === "win");
+  const [win, settle] = record.log.slice(index);
+  const resign = { ...win, act: "resign", seat: 1 - win.seat };
+  record.log.splice(index, Infinity, resign, settle, { ...settle, act: "end" });
+}

@@ -94,13 +94,15 @@ export class Game {
   }
 
   /**
-   * The hand's win, from the step that claims it onwards.
+   * The hand's win, from the step that claims it onwards. A resignation gives an open win to the other seat.
    * @param {number} index
    * @returns {{seat: import("../common/types.js").Seat, win: Win} | undefined}
    */
   winBy(index) {
     const step = this.steps.slice(this.span(this.handAt(index)).first, index + 1).find(({ win }) => win);
-    return step?.win && { seat: step.move.seat ?? 0, win: step.win };
+    if (!step?.win) return undefined;
+    const { act, seat = 0 } = step.move;
+    return { seat: act === "resign" ? otherSeat(seat) : seat, win: step.win };
   }
 }
 
