@@ -61,7 +61,8 @@ export async function startPostgres(settings = {}, primary) {
     rmSync(folder, { recursive: true, force: true });
   });
   for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
-  if (primary) await control("pg_basebackup", ["-d", primary.url, "-D", "data", "-R", "--checkpoint=fast", "--no-sync"]);
+  if (primary)
+    await control("pg_basebackup", ["-d", primary.url, "-D", "data", "-R", "--checkpoint=fast", "--no-sync"]);
   else await control("initdb", ["--username=jinhua", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync"]);
   await server.start();
   return server;
