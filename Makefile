@@ -3,7 +3,7 @@
 # make test     installs missing packages, builds, and runs the tests
 # The *.mk files beside their subjects add the other targets; tests/README.md and systemd/README.md describe them.
 
-VERSION := 0.1.0
+VERSION := 0.2.0
 SOVERSION := 0
 
 # VARIANT=asan, tsan or fuzz builds the same files under a sanitizer, into a folder of that name.
