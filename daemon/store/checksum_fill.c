@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "base/memory.h"
 #include "store/damage.h"
+#include "store/relink.h"
 #include "store/search/index_keys.h"
 #include "store/tree.h"
 #include "store/upkeep/raw_table.h"
@@ -70,24 +70,25 @@ static int64_t vouch_for_game(struct sql_values row)
     return is_other ? NO_CHECKSUM : own + links;
 }
 
-static const struct pass passes[] = {
-    {.select = "SELECT " LEAF_COLUMNS ", (SELECT hashes FROM tiles WHERE tile = leaf / 16) FROM leaves"
-               " WHERE leaf > ?1 ORDER BY leaf LIMIT ?2",
-     .update = "UPDATE leaves SET checksum = ?2 WHERE leaf = ?1",
-     .checksum = vouch_for_leaf},
+static const struct pass leaf_pass = {.select = "SELECT " LEAF_COLUMNS
+                                                ", (SELECT hashes FROM tiles WHERE tile = leaf / 16) FROM leaves"
+                                                " WHERE leaf > ?1 ORDER BY leaf LIMIT ?2",
+                                      .update = "UPDATE leaves SET checksum = ?2 WHERE leaf = ?1",
+                                      .checksum = vouch_for_leaf};
 
-    /* A key is the tier times 2 to the 56th, plus the index. */
-    {.select = "SELECT tile, hashes, (SELECT hashes FROM tiles AS above WHERE above.tile ="
-               " (tiles.tile / 72057594037927936 + 1) * 72057594037927936 + tiles.tile % 72057594037927936 / 16)"
-               " FROM tiles WHERE tile > ?1 ORDER BY tile LIMIT ?2",
-     .update = "UPDATE tiles SET checksum = ?2 WHERE tile = ?1",
-     .checksum = vouch_for_tile},
+/* A key is the tier times 2 to the 56th, plus the index. */
+static const struct pass tile_pass = {
+    .select = "SELECT tile, hashes, (SELECT hashes FROM tiles AS above WHERE above.tile ="
+              " (tiles.tile / 72057594037927936 + 1) * 72057594037927936 + tiles.tile % 72057594037927936 / 16)"
+              " FROM tiles WHERE tile > ?1 ORDER BY tile LIMIT ?2",
+    .update = "UPDATE tiles SET checksum = ?2 WHERE tile = ?1",
+    .checksum = vouch_for_tile};
 
-    {.select = "SELECT game, digest, received, verdict + ruling_sum + conflict_count, body, leaves.checksum"
-               " FROM games_now LEFT JOIN leaves ON leaf = verdict WHERE game > ?1 ORDER BY game LIMIT ?2",
-     .update = "UPDATE games SET checksum = ?2 WHERE game = ?1",
-     .checksum = vouch_for_game},
-};
+static const struct pass game_pass = {
+    .select = "SELECT game, digest, received, verdict + ruling_sum + conflict_count, body, leaves.checksum"
+              " FROM games_now LEFT JOIN leaves ON leaf = verdict WHERE game > ?1 ORDER BY game LIMIT ?2",
+    .update = "UPDATE games SET checksum = ?2 WHERE game = ?1",
+    .checksum = vouch_for_game};
 
 static void hold_checksum(void *context, struct sql_values row)
 {
@@ -166,8 +167,10 @@ static void fill_events(struct sql *sql)
 
 void checksums_fill(struct sql *sql)
 {
-    for (size_t i = 0; i < COUNT_OF(passes); i++)
-        run_pass(sql, &passes[i]);
+    run_pass(sql, &leaf_pass);
+    run_pass(sql, &tile_pass);
+    relink_leaves(sql);
+    run_pass(sql, &game_pass);
     fill_tables(sql);
     fill_events(sql);
 }
