@@ -77,9 +77,10 @@ class Host {
   }
 }
 
-/** `wrapper` is a command that runs the host, such as ["strace", ...]. */
-export async function startHost({ data = join(temporaryFolder(), "host"), args = [], wrapper = [] } = {}) {
-  const [program, ...rest] = [...wrapper, join(build, "jinhua"), "host", "--data", data, ...args];
+/** `wrapper` is a command that runs the host, such as ["strace", ...]. `programs` is another build's folder. */
+export async function startHost(options = {}) {
+  const { data = join(temporaryFolder(), "host"), args = [], wrapper = [], programs = build } = options;
+  const [program, ...rest] = [...wrapper, join(programs, "jinhua"), "host", "--data", data, ...args];
   const host = new Host(launch(program, rest), { data, args, wrapper });
   started.push(host);
   const status = await host.status();
@@ -94,9 +95,9 @@ export function choose({ legal, view, number }) {
 }
 
 export class Table {
-  /** The table is not open until `table.opening` has been sent. */
-  static async create(id, terms = {}) {
-    const signers = await Promise.all([0, 1].map(() => generateKeyPair().then(signerFromKeyPair)));
+  /** The table is not open until `table.opening` has been sent. Its seats have new keys, or `signers`. */
+  static async create(id, terms = {}, signers = undefined) {
+    signers ??= await Promise.all([0, 1].map(() => generateKeyPair().then(signerFromKeyPair)));
     const table = Object.assign(new Table(), { id, signers, seats: [] });
     for (const seat of [0, 1]) await table.restartSeat(seat);
     table.opening = { type: "open", table: id, hands: 1, ...terms, players: table.seats.map((seat) => seat.offer) };
