@@ -34,9 +34,9 @@ COMPILE = $(CC) $(SOURCE_FLAGS) $(WARNINGS) $(HARDENING) -fPIC -fvisibility=hidd
 LINK = $(CC) -pthread $(CFLAGS) $(SANITIZE_$(VARIANT)) -Wl,-z,relro,-z,now,-z,noexecstack,--as-needed $(LDFLAGS) -fno-lto
 
 LIBRARY_LIBS := -lyajl -lzstd -lisal -lcrypto -lsodium
-SHARED_LIBS := -larchive -lcsv -licui18n -licuuc $(LIBRARY_LIBS) -lm
+SHARED_LIBS := -lxlsxwriter -larchive -lcsv -licui18n -licuuc $(LIBRARY_LIBS) -lm
 TOOL_LIBS := -lcurl $(SHARED_LIBS)
-DAEMON_LIBS := -lz -lsqlite3 -lpq -levent_openssl -levent_extra -levent_core -lssl $(SHARED_LIBS)
+DAEMON_LIBS := -lqrencode -lz -lsqlite3 -lpq -levent_openssl -levent_extra -levent_core -lssl $(SHARED_LIBS)
 ALL_LIBS = $(DAEMON_LIBS) $(TOOL_LIBS)
 
 objects = $(patsubst %.c,$(OBJ)/%.o,$(sort $(foreach folder,$1,$(wildcard $(folder)/*.c $(folder)/*/*.c))))

@@ -65,12 +65,20 @@ static bool get_decision(const struct json_value *object, struct ruling *ruling,
     return !ruling->is_forfeit || fail(error, "a forfeit needs points");
 }
 
+/* A note is no part of the ruling, and may have several lines. */
+static bool check_note(const struct json_value *object, struct error *error)
+{
+    const struct json_value *note = json_member(object, "note");
+    return !note || json_expect(note, JSON_TEXT, error) || fail_at(error, "%s", "note");
+}
+
 bool ruling_from_json(const struct json_value *object, struct ruling *ruling, struct error *error)
 {
-    static const char *const members[] = {"accept", "points", "exclude", "forfeit", "referee", "reason", NULL};
+    static const char *const members[] = {"accept", "points", "exclude", "forfeit", "referee", "reason", "note", NULL};
     *ruling = (struct ruling){0};
     return json_check_members(object, members, error) && get_decision(object, ruling, error) &&
-           get_filled(object, "referee", &ruling->referee, error) && get_reason(object, &ruling->reason, error);
+           get_filled(object, "referee", &ruling->referee, error) && get_reason(object, &ruling->reason, error) &&
+           check_note(object, error);
 }
 
 static bool get_player(const struct json_value *object, struct player *player, struct error *error)
@@ -131,6 +139,8 @@ void json_put_ruling_members(struct json_writer *json, const struct ruling *ruli
     json_put_hex(json, "digest", ruling->digest, HASH_SIZE);
     json_put_text(json, "decision", decision_names[ruling->decision]);
     json_put_decision_members(json, ruling);
+    if (ruling->token)
+        json_put_text(json, "referee_token", ruling->token);
     json_put_text(json, "time", instant_format(ruling->time).text);
 }
 

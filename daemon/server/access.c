@@ -1,9 +1,11 @@
 #include "server/access.h"
 
 #include <openssl/crypto.h>
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
+#include "base/hex.h"
 #include "server/work/exchange.h"
 
 static bool is_proxy(const struct text_list *proxies, const struct address *peer)
@@ -67,24 +69,69 @@ static bool token_allows(const struct request *request, const char *token, enum 
            (access == ACCESS_UPLOAD && token_is_among(token, &config->upload_tokens));
 }
 
+bool access_has_admin_token(const struct request *request)
+{
+    const char *token = bearer_token(request);
+    return token && token_allows(request, token, ACCESS_ADMIN);
+}
+
 bool access_has_read_token(const struct request *request)
 {
     const char *token = bearer_token(request);
-    return token && token_allows(request, token, ACCESS_READ);
+    return *request->referee.name || (token && token_allows(request, token, ACCESS_READ));
+}
+
+static bool needs_no_token(const struct config *config, enum access access)
+{
+    return access == ACCESS_OPEN || (access == ACCESS_UPLOAD && !config->upload_tokens.count) ||
+           (access == ACCESS_READ && config->is_public);
+}
+
+static bool may_be_a_referees(const char *token)
+{
+    return token && strncmp(token, REFEREE_TOKEN_PREFIX, strlen(REFEREE_TOKEN_PREFIX)) == 0;
+}
+
+static bool refuse_token(struct request *request)
+{
+    return reply_problem(request, HTTP_401_UNAUTHORIZED, "the token is wrong, or does not allow this");
 }
 
 bool access_check(struct request *request, enum access access)
 {
-    const struct config *config = request->config;
-    if (access == ACCESS_OPEN || (access == ACCESS_UPLOAD && !config->upload_tokens.count) ||
-        (access == ACCESS_READ && config->is_public))
+    if (needs_no_token(request->config, access))
         return true;
     const char *token = bearer_token(request);
     if (!token)
         return reply_problem(request, HTTP_401_UNAUTHORIZED, "this needs a token, as Authorization: Bearer TOKEN");
+    struct exchange *exchange = exchange_of(request);
     if (token_allows(request, token, access))
         return true;
-    return reply_problem(request, HTTP_401_UNAUTHORIZED, "the token is wrong, or does not allow this");
+    if (may_be_a_referees(token) && access != ACCESS_ADMIN && exchange->route->lane != LANE_LOOP)
+        return true;
+    return refuse_token(request);
+}
+
+/* Nothing is cached, so a token that any daemon of the database makes or revokes counts from the next request. */
+bool access_confirm(struct request *request, enum access access)
+{
+    const char *token = bearer_token(request);
+    if (!may_be_a_referees(token) || token_allows(request, token, access))
+        return true;
+    uint8_t hash[HASH_SIZE];
+    struct annex_rows rows = {0};
+    sha256(token, strlen(token), hash);
+    enum store_status status = store_annex(request->reader, ANNEX_REFEREE, hash, &rows, &request->error);
+    bool is_live = status == STORE_OK && rows.count && !json_member(rows.items->body, "revoked");
+    if (is_live) {
+        struct referee *referee = &request->referee;
+        snprintf(referee->name, sizeof referee->name, "%s", json_member_text(rows.items->body, "name"));
+        hex_write(referee->token_id, hash, TOKEN_ID_SIZE);
+    }
+    annex_rows_free(&rows);
+    if (!request_check_store(request, status))
+        return false;
+    return is_live || needs_no_token(request->config, access) ? true : refuse_token(request);
 }
 
 static bool origin_is_allowed(const char *origin, const struct text_list *allowed)

@@ -8,8 +8,16 @@
 /* The peer itself, or whom it forwards for if it is one of the configured proxies. */
 struct address access_client(const struct request *request, const struct address *peer);
 
-/* It is 401 without a token that is good enough. */
+/* Only a token that starts so is looked up in the store. */
+#define REFEREE_TOKEN_PREFIX "referee-"
+
+/* It is 401 without a token that is good enough. The loop cannot ask the store, so a referee's passes for now. */
 bool access_check(struct request *request, enum access access);
+
+/* On a worker, before the handler: looks a referee's token up, and is 401 if the route needs it and it is not live. */
+bool access_confirm(struct request *request, enum access access);
+
+bool access_has_admin_token(const struct request *request);
 
 /* Whether the request bears a token that may read everything, whatever its route needs. */
 bool access_has_read_token(const struct request *request);

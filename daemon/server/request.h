@@ -13,11 +13,20 @@
 #include "server/config.h"
 #include "server/http/problem.h"
 #include "server/http/query.h"
-#include "store/write.h"
+#include "store/annex.h"
 
 #define TYPE_JSON "application/json"
 #define TYPE_TEXT "text/plain; charset=utf-8"
 #define TYPE_HTML "text/html; charset=utf-8"
+
+/* A referee's token is known by the start of its hash. */
+enum { TOKEN_ID_SIZE = 8 };
+
+/* Both are empty unless the request bears a referee's token. */
+struct referee {
+    char name[TEXT_MAX + 1];
+    char token_id[2 * TOKEN_ID_SIZE + 1];
+};
 
 struct request {
     const char *path;     /* as it was sent */
@@ -28,6 +37,7 @@ struct request {
     const struct config *config;   /* with the trusted hosts; a reload does not change it during the request */
     const struct store *store;
     struct store_reader *reader; /* this thread's */
+    struct referee referee;
 
     /* The handler's own, to keep from one step to the next. It is freed after the last, or if a lane has no room. */
     void *state;
@@ -61,7 +71,10 @@ bool request_check_store(struct request *request, enum store_status status);
 /* Hands the write to the writer thread, and waits until it is durable. The caller frees it. */
 bool request_write(struct request *request, struct store_write *write);
 
-/* The same without waiting: once the handler has returned and the write has its status, `then` carries on. */
+/* The same for one row of the annex; a NULL body removes it. */
+bool request_annex(struct request *request, const struct annex_key *key, const struct buffer *body);
+
+/* As request_write, without waiting: once the handler has returned and the write has its status, `then` carries on. */
 void request_write_then(struct request *request, struct store_write *write, request_handler *then);
 
 /* Says how much memory the handler now holds, besides the body. Past the daemon's budget it is 503 or 413. */

@@ -37,6 +37,22 @@ request_handler get_table_html;
 request_handler get_certificate;
 request_handler get_bundle;
 
+request_handler get_whoami;
+request_handler get_referees;
+request_handler post_referee;
+request_handler post_revocation;
+request_handler get_notes;
+
+request_handler get_table_workbook;
+request_handler get_table_files;
+request_handler get_links;
+request_handler post_link;
+request_handler post_link_revocation;
+request_handler get_published;
+request_handler get_published_rows;
+request_handler get_published_files;
+request_handler get_published_qr_code;
+
 request_handler get_home_page;
 request_handler get_game_page;
 request_handler get_asset;

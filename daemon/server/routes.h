@@ -8,6 +8,7 @@ enum access {
     ACCESS_OPEN,
     ACCESS_UPLOAD, /* open, unless the config has upload tokens */
     ACCESS_READ,
+    ACCESS_REFEREE, /* a referee's token or the admin's; a referee may also upload and read */
     ACCESS_ADMIN,
 };
 

@@ -20,10 +20,13 @@ EMBED(viewer_modules,
       VIEWER("commentary.js") VIEWER("controls.js") VIEWER("replay.js") VIEWER("notable.js") VIEWER("answer.js")
       VIEWER("chart.js") VIEWER("shuffle.js") VIEWER("fairness.js") VIEWER("viewer.js"));
 EMBED(site_modules,
-      SITE("modal.js") SITE("api.js") SITE("forms.js") SITE("search.js") SITE("drop.js") SITE("picker.js")
+      SITE("modal.js") SITE("api.js") SITE("forms.js")
+      SITE("saving.js") SITE("referees.js") SITE("publish.js") SITE("published.js")
+      SITE("search.js") SITE("drop.js") SITE("picker.js")
       SITE("calculator.js") SITE("ruling.js") SITE("certify.js") SITE("standings.js") SITE("site.js"));
 EMBED(report_modules, VIEWER("report.js"));
-EMBED(asset_style, COMMON("colours.css") COMMON("page.css") VIEWER("board.css") VIEWER("game.css") SITE("site.css"));
+EMBED(asset_style, COMMON("colours.css") COMMON("page.css") VIEWER("board.css") VIEWER("game.css") SITE("site.css")
+      SITE("published.css"));
 EMBED(asset_icon, COMMON("icon.svg"));
 // clang-format on
 

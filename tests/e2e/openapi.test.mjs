@@ -70,7 +70,7 @@ test("a request with no token gets 401 exactly where it says so", async () => {
   for (const { name, operation } of operations) {
     const [method, path] = name.split(" ");
     const { status } = await daemon.request(method, path.replace(/\{\w+\}/, "0".repeat(64)), { token: null });
-    assert.equal(status === 401, ["read", "admin"].includes(operation["x-access"]), name);
+    assert.equal(status === 401, ["read", "referee", "admin"].includes(operation["x-access"]), name);
   }
   await call(401, "GET /v1/games", { token: null });
 });
@@ -119,6 +119,19 @@ test("every operation answers as described", async () => {
     await call(200, `GET /v1/tables/{id}${part}`, { part: id });
     await call(404, `GET /v1/tables/{id}${part}`, nothing);
   }
+  const referee = await call(201, "POST /v1/referees", { body: { name: "王芳" } });
+  await call(200, "GET /v1/whoami", { token: referee.token });
+  await call(200, "GET /v1/games/{digest}/notes", game);
+  await call(200, "POST /v1/referees/{id}/revoke", { part: referee.id });
+  await call(200, "GET /v1/referees");
+  await call(200, "GET /v1/standings.xlsx", { query: { event } });
+  await call(200, "POST /v1/standings.xlsx", { body: { event } });
+  for (const part of ["table.xlsx", "files.zip"]) await call(200, `GET /v1/tables/{id}/${part}`, { part: id });
+  const link = { part: (await call(201, "POST /v1/links", { body: { table: id } })).link };
+  await call(200, "GET /v1/links", { query: { event } });
+  for (const part of ["", "/rows", "/files.zip"]) await call(200, `GET /v1/published/{link}${part}`, link);
+  await call(200, "GET /v1/published/{link}/qr.svg", { ...link, query: { site: daemon.url } });
+  await call(200, "POST /v1/links/{link}/revoke", link);
   await call(200, "GET /v1/consistency", { query: { from: 3, to: 20 } });
   await call(200, "GET /games/{digest}", game);
   await call(200, "GET /games/{digest}/", game);

@@ -123,6 +123,32 @@ static void print_outcome(struct saving *saving)
     buffer_free(&key.body);
 }
 
+static bool save_workbook(struct saving *saving, const char *path)
+{
+    struct buffer target = {0};
+    buffer_printf(&target, "/v1/tables/%s/table.xlsx", hex_of(saving->id, HASH_SIZE).text);
+    bool is_saved = client_download(saving->client, target.data, path, &saving->call->error);
+    buffer_free(&target);
+    return is_saved;
+}
+
+static bool warn_if_corrected(struct saving *saving)
+{
+    struct buffer text = {0};
+    buffer_printf(&text, "/v1/tables/%s", hex_of(saving->id, HASH_SIZE).text);
+    struct json_value *table = client_get_json(saving->client, text.data, &saving->call->error);
+    const struct json_value *later = json_member(table, "superseded_by");
+    buffer_clear(&text);
+    for (size_t i = 0; later && i < later->count && later->items[i].text; i++)
+        say(&text, saving->call->wording, "Warning: this table no longer stands. It was corrected by %s\n",
+            printable(later->items[i].text).text);
+    fputs(buffer_text(&text), stderr);
+    bool is_known = table != NULL;
+    json_free(table);
+    buffer_free(&text);
+    return is_known;
+}
+
 static int run_certify(struct call *call)
 {
     struct saving saving = {.call = call, .client = client_open(call), .folder = call_value(call, "output")};
@@ -130,6 +156,10 @@ static int run_certify(struct call *call)
         return call_refuse(call);
     int status = prepare_folder(&saving) ? choose_table(&saving) : EXIT_CANNOT_RUN;
     if (status == EXIT_PASSED && !save_files(&saving))
+        status = EXIT_CANNOT_RUN;
+    if (status == EXIT_PASSED && call_has(call, "table") && !warn_if_corrected(&saving))
+        status = EXIT_CANNOT_RUN;
+    if (status == EXIT_PASSED && call_has(call, "xlsx") && !save_workbook(&saving, call_value(call, "xlsx")))
         status = EXIT_CANNOT_RUN;
     if (status == EXIT_PASSED)
         print_outcome(&saving);
@@ -156,6 +186,7 @@ const struct command certify_command = {
             {"allow-held", NULL, PHRASE("certify although games are held; they are listed, and do not count")},
             {"supersedes", "ID", PHRASE("the earlier table that this one corrects")},
             {"table", "ID", PHRASE("certify nothing, and save this earlier table again")},
+            {"xlsx", "FILE", PHRASE("also save it as an Excel workbook, with headings in the language of --lang")},
             SERVER_OPTIONS,
             {0},
         },

@@ -181,6 +181,42 @@ static int check_folder(struct checking *checking, const char *folder)
     return status;
 }
 
+static bool is_zip(const char *path)
+{
+    char magic[4] = {0};
+    FILE *file = fopen(path, "rbe");
+    if (!file)
+        return false;
+    size_t count = fread(magic, 1, sizeof magic, file);
+    fclose(file);
+    return count == sizeof magic && memcmp(magic, "PK\3\4", sizeof magic) == 0;
+}
+
+static int check_zip(struct checking *checking, const char *path)
+{
+    const char *temporary = getenv("TMPDIR");
+    char *folder = path_join(temporary && *temporary ? temporary : P_tmpdir, "jinhua-XXXXXX");
+    int status = EXIT_CANNOT_RUN;
+    if (mkdtemp(folder)) {
+        status = zip_unpack(path, folder, &checking->call->error) ? check_folder(checking, folder) : EXIT_NOT_PASSED;
+        zip_remove_unpacked(folder);
+    } else {
+        file_failed(folder, &checking->call->error);
+    }
+    free(folder);
+    return status;
+}
+
+/* A pipe can be read only once, so only a plain file is tried as a zip. */
+static int check_path(struct checking *checking, const char *path)
+{
+    struct stat facts;
+    mode_t mode = stat(path, &facts) == 0 ? facts.st_mode : 0;
+    if (S_ISDIR(mode))
+        return check_folder(checking, path);
+    return S_ISREG(mode) && is_zip(path) ? check_zip(checking, path) : check_file(checking, path);
+}
+
 static int read_receipts(struct checking *checking)
 {
     struct call *call = checking->call;
@@ -209,11 +245,9 @@ static int run_check(struct call *call)
     if (!read_key(&checking) || !call_trust(call, &checking.trust))
         return call_refuse(call);
     const char *path = call->operands[0];
-    struct stat facts;
     int status = read_receipts(&checking);
     if (status == EXIT_PASSED) {
-        status = stat(path, &facts) == 0 && S_ISDIR(facts.st_mode) ? check_folder(&checking, path)
-                                                                   : check_file(&checking, path);
+        status = check_path(&checking, path);
         if (status == EXIT_NOT_PASSED)
             error_prefix(&call->error, "%s does not pass", printable(path).text);
     }

@@ -21,6 +21,8 @@ extern const struct command rule_command;
 extern const struct command attest_command;
 extern const struct command certify_command;
 extern const struct command check_command;
+extern const struct command referees_command;
+extern const struct command publish_command;
 extern const struct command host_command;
 extern const struct command prune_command;
 

@@ -44,7 +44,11 @@ static bool read_ruling(struct call *call, struct ruling *ruling)
     } else if (ruling->is_forfeit) {
         return fail(error, "a forfeit needs points");
     }
-    return (text_check(ruling->referee, strlen(ruling->referee), error) || fail_at(error, "--%s", "referee")) &&
+    const char *note = call_value(call, "note");
+    if (note && !reason_check(note, strlen(note), error))
+        return fail_at(error, "--%s", "note");
+    return (!ruling->referee || text_check(ruling->referee, strlen(ruling->referee), error) ||
+            fail_at(error, "--%s", "referee")) &&
            (reason_check(ruling->reason, strlen(ruling->reason), error) || fail_at(error, "--%s", "reason"));
 }
 
@@ -57,6 +61,8 @@ static bool send_ruling(struct call *call, struct client *client, const uint8_t 
     struct json_writer json = json_begin(&body);
     json_open_object(&json, NULL);
     json_put_decision_members(&json, ruling);
+    if (call_has(call, "note"))
+        json_put_text(&json, "note", call_value(call, "note"));
     json_close_object(&json);
     json_finish(&json);
     bool was_sent = client_send(
@@ -125,7 +131,8 @@ const struct command rule_command = {
     .least_operands = 1,
     .most_operands = 1,
     .summary = PHRASE("enter a referee's ruling on a stored game"),
-    .description = PHRASE("Needs the admin token. A later ruling replaces an earlier one, and both stay visible."),
+    .description = PHRASE(
+        "Needs a referee's or the admin's token. A later ruling replaces an earlier one, and both stay visible."),
     .example = "jinhua rule \"$DIGEST\" --points 16,-16 --referee 李明 --reason \"Seat 1 left in hand 3\"",
     .options =
         (const struct option_spec[]){
@@ -133,9 +140,10 @@ const struct command rule_command = {
             {"points", "A,B", PHRASE("the game counts with these points, for seats 0 and 1")},
             {"forfeit", NULL, PHRASE("the game was forfeited, so those points need not cancel")},
             {"exclude", NULL, PHRASE("the game does not count")},
-            {"referee", "NAME", PHRASE("who rules"), .required = true},
+            {"referee", "NAME", PHRASE("who rules; a referee's own token says that by itself")},
             {"reason", "TEXT", PHRASE("why; players will read it, in the table and on the game's page"),
              .required = true},
+            {"note", "TEXT", PHRASE("a private note, which only referees see and which is not in the ledger")},
             {"receipt", "FILE", PHRASE("save the ruling's receipt")},
             {"json", NULL, PHRASE("write the daemon's answer, with receipts")},
             SERVER_OPTIONS,

@@ -1,5 +1,6 @@
 #include <stdlib.h>
 
+#include "base/file.h"
 #include "base/memory.h"
 #include "client/replies.h"
 #include "client/table_options.h"
@@ -55,6 +56,15 @@ static bool print_table(struct call *call, const struct client *client, const st
     return standings || client_unexpected(client, &call->error);
 }
 
+static bool save_workbook(struct call *call, struct client *client, const char *path)
+{
+    struct client_reply reply = {0};
+    bool is_saved = send_table_options(call, client, "/v1/standings.xlsx", &reply) &&
+                    file_replace(path, reply.body.data, reply.body.length, 0644, &call->error);
+    buffer_free(&reply.body);
+    return is_saved;
+}
+
 static int run_standings(struct call *call)
 {
     struct client *client = client_open(call);
@@ -66,6 +76,8 @@ static int run_standings(struct call *call)
                     (as_json || print_table(call, client, &reply.body));
     if (is_shown && as_json)
         print_and_free(&reply.body);
+    if (is_shown && call_has(call, "xlsx"))
+        is_shown = save_workbook(call, client, call_value(call, "xlsx"));
     buffer_free(&reply.body);
     client_close(client);
     return is_shown ? EXIT_PASSED : call_refuse(call);
@@ -80,6 +92,7 @@ const struct command standings_command = {
             {"event", "NAME", PHRASE("the event"), .required = true},
             SCOPE_OPTIONS,
             {"json", NULL, PHRASE("write what table.json would be now")},
+            {"xlsx", "FILE", PHRASE("also save it as an Excel workbook, with headings in the language of --lang")},
             SERVER_OPTIONS,
             {0},
         },

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "server/resources.h"
 #include "server/resources/refereeing.h"
+#include "server/resources/referees.h"
 #include "standings/admission.h"
 #include "store/tables.h"
 
@@ -121,6 +122,7 @@ static enum entry_outcome enter_results(const struct attempt *attempt)
     for (size_t i = 0; i < attempt->admission.count; i++) {
         struct result result = *attempt->answers[i].result;
         result.time = now;
+        result.token = request_token_id(attempt->request);
         store_write_result(write, &result);
     }
     enum entry_outcome outcome = request_enter(attempt->request, write, attempt->head.size);
@@ -151,10 +153,19 @@ static enum entry_outcome try_results(struct request *request, void *document)
     return outcome;
 }
 
+static bool sign_off_results(struct request *request, const struct json_value *document)
+{
+    const struct json_value *results = json_member(document, "results");
+    for (size_t i = 0; results && i < results->count; i++)
+        if (!request_sign_off(request, &results->items[i]))
+            return false;
+    return true;
+}
+
 void post_results(struct request *request)
 {
     struct json_value *document = NULL;
-    if (request_json(request, RESULTS_BYTES_MAX, &document))
+    if (request_json(request, RESULTS_BYTES_MAX, &document) && sign_off_results(request, document))
         request_until_current(request, try_results, document);
     json_free(document);
 }

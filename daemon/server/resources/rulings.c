@@ -5,6 +5,7 @@
 #include "ledger/entry_json.h"
 #include "server/resources.h"
 #include "server/resources/refereeing.h"
+#include "server/resources/referees.h"
 #include "standings/admission.h"
 #include "standings/attestations.h"
 #include "store/tables.h"
@@ -14,6 +15,7 @@ enum { RULING_BYTES_MAX = 64 << 10 };
 /* One try at a request. */
 struct attempt {
     struct ruling ruling;
+    const char *note;
     struct stored_game game;
     struct current_table current; /* only its head, and the game's rivals as its evidence */
     struct candidate *candidates;
@@ -80,6 +82,7 @@ static enum entry_outcome enter_ruling(struct request *request, struct attempt *
 {
     struct ruling *ruling = &attempt->ruling;
     ruling->time = instant_now();
+    ruling->token = request_token_id(request);
     ruling->label = attempt->game.summary->label;
     ruling->digest = attempt->game.summary->digest;
     ruling->host = attempt->game.summary->host;
@@ -88,6 +91,8 @@ static enum entry_outcome enter_ruling(struct request *request, struct attempt *
     bool contends = attempt->candidates && (attempt->game.conflicts.count || attempt->is_displaced);
     struct store_write *write = store_write_new();
     (attempt->is_displaced ? store_write_ruling_anew : store_write_ruling)(write, ruling);
+    if (attempt->note)
+        write_note(write, ruling, attempt->note);
     enum entry_outcome outcome = ENTRY_REFUSED;
     if (contends)
         outcome = request_enter(request, write, attempt->current.head.size);
@@ -102,7 +107,7 @@ static enum entry_outcome enter_ruling(struct request *request, struct attempt *
 static enum entry_outcome try_ruling(struct request *request, void *document)
 {
     uint8_t digest[HASH_SIZE];
-    struct attempt attempt = {.game.wants_last_ruling_only = true};
+    struct attempt attempt = {.note = json_member_text(document, "note"), .game.wants_last_ruling_only = true};
     enum entry_outcome outcome = ENTRY_REFUSED;
     if (request_digest(request, digest) &&
         request_check_store(request, store_game(request->reader, digest, &attempt.game, &request->error))) {
@@ -120,7 +125,7 @@ static enum entry_outcome try_ruling(struct request *request, void *document)
 void post_ruling(struct request *request)
 {
     struct json_value *document = NULL;
-    if (request_json(request, RULING_BYTES_MAX, &document))
+    if (request_json(request, RULING_BYTES_MAX, &document) && request_sign_off(request, document))
         request_until_current(request, try_ruling, document);
     json_free(document);
 }

@@ -4,6 +4,7 @@
 #include "certificate/layout.h"
 #include "server/resources.h"
 #include "server/resources/refereeing.h"
+#include "server/resources/table_rows.h"
 #include "store/search/search.h"
 
 static void put_event(void *json, const struct found_event *event)
@@ -50,6 +51,16 @@ static void send_piece(struct outlet *outlet)
     buffer_clear(&outlet->text);
 }
 
+static void reply_json(struct request *request, const struct table *table, bool only_held)
+{
+    struct outlet outlet = {.drain = send_piece, .context = request};
+    reply_stream_begin(request, TYPE_JSON);
+    files_write_json(&outlet, layout_latest()->words, table, only_held);
+    send_piece(&outlet);
+    reply_stream_end(request, true);
+    buffer_free(&outlet.text);
+}
+
 static void reply_standings(struct request *request, struct table_options *options)
 {
     const char *games = query_value(&request->query, "games");
@@ -58,12 +69,10 @@ static void reply_standings(struct request *request, struct table_options *optio
     if (games && !only_held && strcmp(games, "all") != 0) {
         reply_problem(request, HTTP_400_BAD_REQUEST, "games must be all or held");
     } else if (request_table(request, options, &current)) {
-        struct outlet outlet = {.drain = send_piece, .context = request};
-        reply_stream_begin(request, TYPE_JSON);
-        files_write_json(&outlet, layout_latest()->words, &current.table, only_held);
-        send_piece(&outlet);
-        reply_stream_end(request, true);
-        buffer_free(&outlet.text);
+        if (strstr(request->path, ".xlsx"))
+            reply_workbook(request, &(struct table_source){.live = &current.table});
+        else
+            reply_json(request, &current.table, only_held);
     }
     current_table_free(&current);
 }

@@ -1,8 +1,15 @@
 /* A certified table's files and its bundle, each sent as a stream. */
+#include <archive.h>
+#include <archive_entry.h>
+
+#include "base/hex.h"
+#include "base/memory.h"
 #include "certificate/bundle.h"
 #include "ledger/lines.h"
 #include "server/log.h"
 #include "server/resources.h"
+#include "server/resources/table_rows.h"
+#include "server/resources/tables.h"
 #include "store/tables.h"
 
 static bool load_part(struct request *request, enum table_part part, struct buffer *bytes, uint64_t *leaf)
@@ -46,8 +53,10 @@ void get_table_html(struct request *request)
 void get_certificate(struct request *request)
 {
     struct buffer note = {0};
-    if (load_part(request, PART_CERTIFICATE, &note, NULL))
+    if (load_part(request, PART_CERTIFICATE, &note, NULL)) {
+        reply_file_name(request, BUNDLE_CERTIFICATE);
         reply(request, HTTP_200_OK, TYPE_TEXT, &note);
+    }
     buffer_free(&note);
 }
 
@@ -97,7 +106,61 @@ static bool check_contents(struct request *request, const struct bundle_order *o
     return request_check_store(request, status);
 }
 
-void get_bundle(struct request *request)
+static la_ssize_t send_zipped(struct archive *zip, void *request, const void *bytes, size_t length)
+{
+    (void)zip;
+    return reply_stream_write(request, bytes, length) ? (la_ssize_t)length : -1;
+}
+
+static bool add_to_zip(void *zip, const void *bytes, size_t length)
+{
+    return archive_write_data(zip, bytes, length) == (la_ssize_t)length;
+}
+
+static bool begin_zip_entry(struct archive *zip, const char *name)
+{
+    struct archive_entry *entry = must_exist(archive_entry_new());
+    archive_entry_set_pathname(entry, name);
+    archive_entry_set_mode(entry, AE_IFREG | 0644);
+    archive_entry_set_mtime(entry, instant_now().seconds, 0);
+    int status = archive_write_header(zip, entry);
+    archive_entry_free(entry);
+    return status == ARCHIVE_OK;
+}
+
+static bool add_zip_entries(struct archive *zip, struct bundle_order order, struct error *error)
+{
+    const struct buffer *parts = order.certified->parts;
+    for (int file = 0; file < TABLE_FILE_COUNT; file++)
+        if (!begin_zip_entry(zip, table_file_names[file]) ||
+            !part_unpack(&parts[PART_FILES + file], add_to_zip, zip, error))
+            return false;
+    order.sink = add_to_zip;
+    order.sink_context = zip;
+    return begin_zip_entry(zip, BUNDLE_CERTIFICATE) &&
+           add_to_zip(zip, parts[PART_CERTIFICATE].data, parts[PART_CERTIFICATE].length) &&
+           begin_zip_entry(zip, BUNDLE_FILE_NAME) && bundle_write(&order, error);
+}
+
+/* Phones and offices open a zip file with what they have. */
+static bool write_zip(const struct bundle_order *order, struct error *error)
+{
+    struct archive *zip = must_exist(archive_write_new());
+    archive_write_set_format_zip(zip);
+    archive_write_set_format_option(zip, "zip", "compression-level", "1");
+    archive_write_set_bytes_in_last_block(zip, 1);
+    bool is_whole = archive_write_open(zip, order->sink_context, NULL, send_zipped, NULL) == ARCHIVE_OK &&
+                    add_zip_entries(zip, *order, error) && archive_write_close(zip) == ARCHIVE_OK;
+    archive_write_free(zip);
+    return is_whole;
+}
+
+struct packing {
+    const char *name, *type;
+    bool (*write)(const struct bundle_order *order, struct error *error);
+};
+
+static void reply_packed(struct request *request, const uint8_t id[HASH_SIZE], struct packing packing)
 {
     struct certified certified = {0};
     struct bundle_order order = {.certified = &certified,
@@ -105,17 +168,40 @@ void get_bundle(struct request *request)
                                  .store = {request->reader, open_tree, read_leaf, read_record},
                                  .sink = send_bytes,
                                  .sink_context = request};
-    bool is_loaded = true;
-    for (int part = 0; is_loaded && part < PART_COUNT; part++)
-        is_loaded = load_part(request, part, &certified.parts[part], &order.index);
-    if (is_loaded && check_contents(request, &order)) {
+    enum store_status status = STORE_OK;
+    for (int part = 0; status == STORE_OK && part < PART_COUNT; part++)
+        status = store_table_part(request->reader, id, part, &certified.parts[part], &order.index, &request->error);
+    if (request_check_store(request, status) && check_contents(request, &order)) {
         struct error error = {0};
-        reply_header(request, "Content-Disposition", "attachment; filename=\"" BUNDLE_FILE_NAME "\"");
-        reply_stream_begin(request, "application/zstd");
-        bool is_whole = bundle_write(&order, &error);
+        reply_file_name(request, packing.name);
+        reply_stream_begin(request, packing.type);
+        bool is_whole = packing.write(&order, &error);
         if (!is_whole)
             log_line("a bundle was cut short: %s", printable(error.text).text);
         reply_stream_end(request, is_whole);
     }
     certified_free(&certified);
+}
+
+void get_bundle(struct request *request)
+{
+    uint8_t id[HASH_SIZE];
+    if (request_digest(request, id))
+        reply_packed(request, id,
+                     (struct packing){.name = BUNDLE_FILE_NAME, .type = "application/zstd", .write = bundle_write});
+}
+
+void reply_table_files(struct request *request, const uint8_t id[HASH_SIZE])
+{
+    struct buffer name = {0};
+    buffer_printf(&name, "table-%.12s.zip", hex_of(id, HASH_SIZE).text);
+    reply_packed(request, id, (struct packing){.name = name.data, .type = "application/zip", .write = write_zip});
+    buffer_free(&name);
+}
+
+void get_table_files(struct request *request)
+{
+    uint8_t id[HASH_SIZE];
+    if (request_digest(request, id))
+        reply_table_files(request, id);
 }

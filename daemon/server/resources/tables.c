@@ -8,11 +8,11 @@
 #include "certificate/layout.h"
 #include "server/resources.h"
 #include "server/resources/refereeing.h"
+#include "server/resources/tables.h"
 #include "store/tables.h"
 
-/* Replaces what `note` holds. The caller frees the certificate either way. */
-static enum store_status load_certificate(struct request *request, const uint8_t id[HASH_SIZE], struct buffer *note,
-                                          struct certificate *certificate)
+enum store_status load_certificate(struct request *request, const uint8_t id[HASH_SIZE], struct buffer *note,
+                                   struct certificate *certificate)
 {
     buffer_clear(note);
     enum store_status status = store_table_part(request->reader, id, PART_CERTIFICATE, note, NULL, &request->error);

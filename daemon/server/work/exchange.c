@@ -3,6 +3,7 @@
 #include <event2/buffer.h>
 #include <sys/param.h>
 
+#include "server/access.h"
 #include "server/work/lanes.h"
 #include "server/work/mailbox.h"
 #include "server/work/shares.h"
@@ -142,6 +143,15 @@ bool request_write(struct request *request, struct store_write *write)
     return request_check_store(request, store_write_status(write, &request->error));
 }
 
+bool request_annex(struct request *request, const struct annex_key *key, const struct buffer *body)
+{
+    struct store_write *write = store_write_new();
+    store_write_annex(write, key, body);
+    bool is_stored = request_write(request, write);
+    store_write_free(write);
+    return is_stored;
+}
+
 void request_write_then(struct request *request, struct store_write *write, request_handler *then)
 {
     exchange_of(request)->write = write;
@@ -163,7 +173,10 @@ void exchange_run(struct exchange *exchange, struct store_reader *reader, struct
     exchange->is_paused = false;
     exchange->source = source;
     request->reader = reader;
-    step(request);
+    if (!exchange->is_confirmed)
+        exchange->is_confirmed = access_confirm(request, exchange->route->access);
+    if (exchange->is_confirmed)
+        step(request);
     reply_stream_end(request, false);
     if (exchange->write) {
         bool more_is_coming = lanes_waiting(server->lanes, LANE_SMALL) > 0;

@@ -19,6 +19,7 @@ struct exchange {
     const struct route *route; /* NULL if there is none */
     const char *method;
     struct address client;
+    bool is_confirmed; /* by access_confirm */
     double began;
     struct evkeyvalq headers;
     struct evbuffer *body;

@@ -6,6 +6,8 @@ import { dropPage } from "./drop.js";
 import { Outlet } from "./forms.js";
 import { openFrame, setTitle } from "../common/frame.js";
 import { notice } from "../common/icons.js";
+import { publishedPage } from "./published.js";
+import { notesList, refereesPage } from "./referees.js";
 import { rulingForm } from "./ruling.js";
 import { searchPage } from "./search.js";
 import { standingsPage } from "./standings.js";
@@ -18,6 +20,7 @@ const PAGES = [
   { name: "standings", title: phrase("Standings"), open: standingsPage },
   { name: "verify", title: phrase("Verify a file"), open: dropPage },
   { name: "calculator", title: phrase("Hand calculator"), open: calculatorPage },
+  { name: "referees", title: phrase("Referees"), open: refereesPage },
 ];
 
 /** @type {Record<string, [string, string][]>} All that is said before the catalogue has come. */
@@ -79,6 +82,7 @@ function gamePage(main, digest, [replay, stored]) {
     disclosure(say("Rule on this game"), () =>
       rulingForm(digest, header.players, () => location.assign(location.pathname)),
     ),
+    disclosure(say("Referees' private notes"), () => notesList(digest)),
   );
   main.append(container, evidence);
   setTitle(id);
@@ -126,6 +130,11 @@ async function openGame(digest, signal) {
 
 /** @param {AbortSignal} signal */
 async function openPage(signal) {
+  const link = new URLSearchParams(location.search).get("table");
+  if (link) {
+    const frame = openFrame(await ask("assets/words.json", { signal }));
+    return load(frame, () => publishedPage(frame, link));
+  }
   const name = new URLSearchParams(location.search).get("page");
   const page = PAGES.find((other) => other.name === name) ?? PAGES[0];
   const main = openFrame(await ask("assets/words.json", { signal }), () => siteLinks(page));

@@ -41,4 +41,8 @@ void say_rejudged(struct checking *checking, const struct bundle_check *check);
 bool check_certificate(struct checking *checking, const struct buffer *note, const char *folder, struct source *bundle);
 bool check_bundle(struct checking *checking, struct source *bundle);
 
+/* Unpacks a table's files, and no others, into an empty folder. The second removes them and the folder. */
+bool zip_unpack(const char *path, const char *folder, struct error *error);
+void zip_remove_unpacked(const char *folder);
+
 #endif

@@ -100,17 +100,38 @@ bool client_unexpected(const struct client *client, struct error *error)
     return fail(error, "%s does not answer as jinhuad does", client->server.url);
 }
 
-struct json_value *client_get_json(struct client *client, const char *target, struct error *error)
+static struct json_value *ask_for_json(struct client *client, const struct client_request *request, struct error *error)
 {
     struct client_reply reply = {0};
     struct json_value *value = NULL;
-    if (client_send(client, &(struct client_request){.target = target}, &reply, error)) {
+    if (client_send(client, request, &reply, error)) {
         value = json_parse(buffer_text(&reply.body), reply.body.length, error);
         if (!value)
             client_unexpected(client, error);
     }
     buffer_free(&reply.body);
     return value;
+}
+
+struct json_value *client_get_json(struct client *client, const char *target, struct error *error)
+{
+    return ask_for_json(client, &(struct client_request){.target = target}, error);
+}
+
+struct json_value *client_post_member(struct client *client, const char *target, const char *name, const char *text,
+                                      struct error *error)
+{
+    struct buffer body = {0};
+    struct json_writer json = json_begin(&body);
+    json_open_object(&json, NULL);
+    if (name)
+        json_put_text(&json, name, text);
+    json_close_object(&json);
+    json_finish(&json);
+    struct json_value *answer = ask_for_json(
+        client, &(struct client_request){.target = target, .body = body.data, .body_length = body.length}, error);
+    buffer_free(&body);
+    return answer;
 }
 
 /* Puts a finished download on disk under its real name. On failure errno has the cause. */

@@ -53,6 +53,10 @@ bool client_unexpected(const struct client *client, struct error *error);
 /* A GET whose reply is JSON. NULL on failure. */
 struct json_value *client_get_json(struct client *client, const char *target, struct error *error);
 
+/* The same for a POST of an object with one member, or with none if `name` is NULL. */
+struct json_value *client_post_member(struct client *client, const char *target, const char *name, const char *text,
+                                      struct error *error);
+
 /* A GET into a file, in bounded memory. The file appears, or is replaced, only when it is whole and on disk. */
 bool client_download(struct client *client, const char *target, const char *path, struct error *error);
 

@@ -40,23 +40,28 @@ static bool read_options(struct call *call, struct table_options *options)
     return read_roster(call, options) && options_check(options, &call->error);
 }
 
-bool send_table_options(struct call *call, struct client *client, const char *target, struct client_reply *reply)
+bool add_table_options(struct call *call, struct buffer *out)
 {
     struct table_options options = {0};
-    struct buffer body = {0};
-    bool was_sent = read_options(call, &options);
-    if (was_sent) {
-        struct json_writer json = json_begin(&body);
+    bool was_read = read_options(call, &options);
+    if (was_read) {
+        struct json_writer json = json_begin(out);
         json_put_options(&json, NULL, &options, true);
         json_finish(&json);
-        was_sent =
-            client_send(client,
-                        &(struct client_request){
-                            .target = target, .body = body.data, .body_length = body.length, .is_repeatable = true},
-                        reply, &call->error);
     }
-    buffer_free(&body);
     options_free(&options);
+    return was_read;
+}
+
+bool send_table_options(struct call *call, struct client *client, const char *target, struct client_reply *reply)
+{
+    struct buffer body = {0};
+    bool was_sent = add_table_options(call, &body);
+    const struct client_request request = {
+        .target = target, .body = body.data, .body_length = body.length, .is_repeatable = true};
+    if (was_sent)
+        was_sent = client_send(client, &request, reply, &call->error);
+    buffer_free(&body);
     return was_sent;
 }
 

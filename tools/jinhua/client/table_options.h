@@ -19,6 +19,9 @@
     {"accept", "CODE", PHRASE("let games count that have this finding, such as aborted, or were resigned"), .repeats = true}
 // clang-format on
 
+/* Appends the call's table options, as JSON. */
+bool add_table_options(struct call *call, struct buffer *out);
+
 /* POSTs the call's table options. On failure call->error says why; the caller frees reply->body either way. */
 bool send_table_options(struct call *call, struct client *client, const char *target, struct client_reply *reply);
 

@@ -1,0 +1,84 @@
+// Referees' tokens and notes, players' links, and a table's files for the office.
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, before, test } from "node:test";
+
+import { attest, certify, eventGames, result, upload, verifierKey } from "./events.mjs";
+import { jinhua, jinhuad, startDaemon, storeArguments, temporaryFile, temporaryFolder } from "./harness.mjs";
+
+let daemon;
+before(async () => (daemon = await startDaemon()));
+after(() => daemon.stop());
+
+const open = (path) => daemon.get(path, { token: null });
+
+async function tool(...args) {
+  const { status, stdout, stderr } = await daemon.jinhua(args);
+  assert.equal(status, 0, stderr);
+  return stdout.trim();
+}
+
+test("a referee's token enters that name, keeps notes private, and stops when it is revoked", async () => {
+  const token = await tool("referees", "--add", "王芳");
+  const asReferee = ["--token-file", temporaryFile("token", token)];
+  const [{ verdict }] = await upload(daemon, await eventGames("named", 1));
+  const path = `/v1/games/${verdict.digest}`;
+  assert.deepEqual((await daemon.get("/v1/whoami", { token })).json, { role: "referee", referee: "王芳" });
+  const asAnother = { accept: true, referee: "李明", reason: "seen" };
+  assert.equal((await daemon.post(`${path}/rulings`, asAnother, { token })).status, 422);
+  assert.equal((await daemon.post(`${path}/rulings`, asAnother)).status, 201);
+  await tool("rule", verdict.digest, "--points", "3,-3", "--reason", "seen", "--note", "SECRET", ...asReferee);
+  const unsigned = { ...result("named", "paper", ["x", "y"], 4), referee: undefined };
+  assert.equal((await daemon.post("/v1/results", { results: [unsigned] }, { token })).status, 201);
+
+  const [{ id }] = (await daemon.get("/v1/referees")).json.referees;
+  const game = await open(path);
+  assert.deepEqual(game.json.rulings.map((ruling) => ruling.referee_token), [undefined, id]);
+  assert.match(await tool("referees", "--notes", verdict.digest, ...asReferee), /王芳.*SECRET/);
+  assert.equal((await open(`${path}/notes`)).status, 401);
+  const { folder } = await certify(daemon, "named");
+  const table = readFileSync(join(folder, "table.json"), "utf8");
+  assert.equal(JSON.parse(table).results[0].referee_token, id);
+  assert.doesNotMatch(table + game.text, /SECRET/);
+  assert.equal((await jinhua(["check", "--key", await verifierKey(daemon), folder])).status, 0);
+
+  for (const target of ["/v1/referees", "/v1/tables", "/v1/links"])
+    assert.equal((await daemon.post(target, {}, { token })).status, 401);
+  for (const name of readdirSync(daemon.data).filter((name) => /\.db/.test(name)))
+    assert.ok(!readFileSync(join(daemon.data, name)).includes(token), name);
+  await tool("referees", "--revoke", "王芳");
+  for (const wrong of [token, `${token}0`]) assert.equal((await daemon.get("/v1/events", { token: wrong })).status, 401);
+  assert.equal((await jinhuad(["fsck", ...(await storeArguments(daemon.data))])).status, 0);
+});
+
+test("a link opens one table until it is taken back, and leads to a published correction", async () => {
+  await attest(daemon, result("cup", "1", ["007", "8"], 5), result("cup", "2", ["8", "9"], 2));
+  const first = await certify(daemon, "cup");
+  const linkOf = async (...args) => new URL(await tool("publish", ...args)).searchParams.get("table");
+  const link = await linkOf("--table", first.id, "--qr", join(temporaryFolder(), "qr.svg"));
+  assert.equal(await linkOf("--table", first.id), link);
+  const path = `/v1/published/${link}`;
+  const { json: own } = await open(`${path}/rows?account=007`);
+  assert.deepEqual([own.standings.length, own.games.map(({ id }) => id)], [3, ["1"]]);
+  assert.equal((await open(`/v1/published/${first.id}`)).status, 404);
+
+  const { bytes } = await open(`${path}/files.zip`);
+  const check = async (content) => jinhua(["check", "--key", await verifierKey(daemon), temporaryFile("t.zip", content)]);
+  assert.match((await check(bytes)).stdout, /Good bundle/);
+  assert.equal((await check(bytes.subarray(0, -200))).status, 1);
+
+  const live = await linkOf("--event", "cup");
+  await attest(daemon, result("cup", "3", ["9", "10"], 1));
+  assert.equal((await open(`/v1/published/${live}/rows`)).json.standings.length, 4);
+  const second = await certify(daemon, "cup", "--supersedes", first.id);
+  const { corrected, correction } = (await open(path)).json;
+  assert.deepEqual([corrected, correction], [true, null]);
+  const next = await linkOf("--table", second.id);
+  assert.equal((await open(path)).json.correction, next);
+  const again = await daemon.jinhua(["certify", "--table", first.id, "-o", join(temporaryFolder(), "old")]);
+  assert.match(again.stderr, new RegExp(`corrected by ${second.id}`));
+
+  await tool("publish", "--revoke", link);
+  for (const part of ["", "/rows", "/files.zip", "/qr.svg?site=x"]) assert.equal((await open(path + part)).status, 404);
+});
