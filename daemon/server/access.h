@@ -2,14 +2,12 @@
 #ifndef JINHUA_SERVER_ACCESS_H
 #define JINHUA_SERVER_ACCESS_H
 
+#include "base/token.h"
 #include "server/http/address.h"
 #include "server/routes.h"
 
 /* The peer itself, or whom it forwards for if it is one of the configured proxies. */
 struct address access_client(const struct request *request, const struct address *peer);
-
-/* Only a token that starts so is looked up in the store. */
-#define REFEREE_TOKEN_PREFIX "referee-"
 
 /* It is 401 without a token that is good enough. The loop cannot ask the store, so a referee's passes for now. */
 bool access_check(struct request *request, enum access access);

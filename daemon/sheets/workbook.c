@@ -64,25 +64,35 @@ static void end_cell(struct workbook *book, lxw_error outcome, size_t width)
     book->column++;
 }
 
-/* Readers take _x0041_ for "A", and the library passes "<r>...</r>" on as markup. Both are spelt out as such codes. */
+/* Readers take _x0041_ for "A", so its underscore is itself written as such a code. */
 static const char *escape(struct buffer *out, const char *text)
 {
     buffer_clear(out);
     for (const char *at = text; *at; at++) {
         bool is_code = at[0] == '_' && at[1] == 'x' && strspn(at + 2, "0123456789abcdefABCDEF") == 4 && at[6] == '_';
-        if (is_code || (at == text && strncmp(at, "<r>", 3) == 0))
-            buffer_printf(out, "_x%04X_", (unsigned)*at);
+        if (is_code)
+            buffer_add_text(out, "_x005F_");
         else
             buffer_add(out, at, 1);
     }
     return buffer_text(out);
 }
 
+/* The library passes "<r>...</r>" on as markup, but escapes it if it comes in two runs. */
+static lxw_error write_string(struct workbook *book, const char *text, lxw_format *format)
+{
+    if (strncmp(text, "<r>", 3) != 0)
+        return worksheet_write_string(book->sheet, book->row, book->column, text, format);
+    lxw_rich_string_tuple *runs[] = {&(lxw_rich_string_tuple){.string = "<"},
+                                     &(lxw_rich_string_tuple){.string = (char *)text + 1}, NULL};
+    return worksheet_write_rich_string(book->sheet, book->row, book->column, runs, format);
+}
+
 static void put_string(struct workbook *book, const char *text, lxw_format *format)
 {
     lxw_error outcome = book->failure;
     if (!outcome && text && *text)
-        outcome = worksheet_write_string(book->sheet, book->row, book->column, escape(&book->escaped, text), format);
+        outcome = write_string(book, escape(&book->escaped, text), format);
     /* A Chinese character has three bytes and is two digits wide, so bytes are wide enough. */
     end_cell(book, outcome, text ? strlen(text) : 0);
 }

@@ -5,7 +5,15 @@ import { join } from "node:path";
 import { after, before, test } from "node:test";
 
 import { attest, certify, eventGames, result, upload, verifierKey } from "./events.mjs";
-import { jinhua, jinhuad, startDaemon, storeArguments, temporaryFile, temporaryFolder } from "./harness.mjs";
+import {
+  jinhua,
+  jinhuad,
+  startDaemon,
+  storeArguments,
+  temporaryFile,
+  temporaryFolder,
+  withDaemon,
+} from "./harness.mjs";
 
 let daemon;
 before(async () => (daemon = await startDaemon()));
@@ -29,8 +37,8 @@ test("a referee's token enters that name, keeps notes private, and stops when it
   assert.equal((await daemon.post(`${path}/rulings`, asAnother, { token })).status, 422);
   assert.equal((await daemon.post(`${path}/rulings`, asAnother)).status, 201);
   await tool("rule", verdict.digest, "--points", "3,-3", "--reason", "seen", "--note", "SECRET", ...asReferee);
-  const unsigned = { ...result("named", "paper", ["x", "y"], 4), referee: undefined };
-  assert.equal((await daemon.post("/v1/results", { results: [unsigned] }, { token })).status, 201);
+  const sheet = "id,started,account1,account2,points1,points2\npaper,2027-03-01T20:00:00Z,x,y,4,-4\n";
+  await tool("attest", "--event", "named", "--reason", "paper", temporaryFile("r.csv", sheet), ...asReferee);
 
   const [{ id }] = (await daemon.get("/v1/referees")).json.referees;
   const game = await open(path);
@@ -48,7 +56,8 @@ test("a referee's token enters that name, keeps notes private, and stops when it
   for (const name of readdirSync(daemon.data).filter((name) => /\.db/.test(name)))
     assert.ok(!readFileSync(join(daemon.data, name)).includes(token), name);
   await tool("referees", "--revoke", "王芳");
-  for (const wrong of [token, `${token}0`]) assert.equal((await daemon.get("/v1/events", { token: wrong })).status, 401);
+  for (const wrong of [token, `${token}0`])
+    assert.equal((await daemon.get("/v1/events", { token: wrong })).status, 401);
   assert.equal((await jinhuad(["fsck", ...(await storeArguments(daemon.data))])).status, 0);
 });
 
@@ -64,7 +73,8 @@ test("a link opens one table until it is taken back, and leads to a published co
   assert.equal((await open(`/v1/published/${first.id}`)).status, 404);
 
   const { bytes } = await open(`${path}/files.zip`);
-  const check = async (content) => jinhua(["check", "--key", await verifierKey(daemon), temporaryFile("t.zip", content)]);
+  const key = await verifierKey(daemon);
+  const check = (content) => jinhua(["check", "--key", key, temporaryFile("t.zip", content)]);
   assert.match((await check(bytes)).stdout, /Good bundle/);
   assert.equal((await check(bytes.subarray(0, -200))).status, 1);
 
@@ -81,4 +91,15 @@ test("a link opens one table until it is taken back, and leads to a published co
 
   await tool("publish", "--revoke", link);
   for (const part of ["", "/rows", "/files.zip", "/qr.svg?site=x"]) assert.equal((await open(path + part)).status, 404);
+});
+
+test("a backup has the tokens", async () => {
+  const token = await tool("referees", "--add", "赵强");
+  const backup = join(temporaryFolder(), "backup");
+  const data = join(temporaryFolder(), "restored");
+  assert.equal((await jinhuad(["backup", ...(await storeArguments(daemon.data)), backup])).status, 0);
+  assert.equal((await jinhuad(["restore", ...(await storeArguments(data)), backup])).status, 0);
+  await withDaemon({ data }, async (other) => {
+    assert.equal((await other.get("/v1/whoami", { token })).json.referee, "赵强");
+  });
 });

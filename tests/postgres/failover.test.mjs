@@ -236,3 +236,11 @@ test("a migrate that was cut off, before or after it retired the source, is fini
     await assertSound(["--data", folder, "--database", url]);
   }
 });
+
+test("a referee's token that one daemon makes or revokes counts at once on the other", () =>
+  withPair(async (first, second) => {
+    const { id, token } = (await first.post("/v1/referees", { name: "王芳" })).json;
+    assert.equal((await second.get("/v1/whoami", { token })).json.referee, "王芳");
+    await first.post(`/v1/referees/${id}/revoke`);
+    assert.equal((await second.get("/v1/whoami", { token })).status, 401);
+  }));

@@ -69,11 +69,8 @@ static bool print_refusals(struct call *call, const struct buffer *body)
 }
 
 /* `out` has the results as a table, and is what will be printed. */
-static int enter_results(struct call *call, const struct buffer *body, struct buffer *out)
+static int enter_results(struct call *call, struct client *client, const struct buffer *body, struct buffer *out)
 {
-    struct client *client = client_open(call);
-    if (!client)
-        return EXIT_CANNOT_RUN;
     struct client_reply reply = {0};
     const struct client_request request = {
         .target = "/v1/results", .body = body->data, .body_length = body->length, .is_repeatable = true};
@@ -89,17 +86,16 @@ static int enter_results(struct call *call, const struct buffer *body, struct bu
         buffer_add_text(out, buffer_text(&reply.body));
     }
     buffer_free(&reply.body);
-    client_close(client);
     return status;
 }
 
-static int conclude(struct call *call, struct collection *collection, struct buffer *out)
+static int conclude(struct call *call, struct client *client, struct collection *collection, struct buffer *out)
 {
     bool is_trial = call_has(call, "dry-run");
     int status = EXIT_NOT_PASSED;
     if (collection_check(collection, &call->error)) {
         if (!is_trial)
-            status = enter_results(call, &collection->body, out);
+            status = enter_results(call, client, &collection->body, out);
         else if (collection_check_alone(collection, &call->error))
             status = EXIT_PASSED;
     }
@@ -111,25 +107,43 @@ static int conclude(struct call *call, struct collection *collection, struct buf
     return EXIT_PASSED;
 }
 
-static int run_attest(struct call *call)
+static int attest_files(struct call *call, struct client *client, const struct results_style *style, uint32_t accept)
 {
-    struct results_style style;
-    uint32_t accept = 0;
-    if (!read_style(call, &style, &accept))
-        return call_refuse(call);
     struct collection collection;
     struct buffer out = {0};
     collection_open(&collection, call_has(call, "replace"), call_has(call, "distinct-accounts"));
-    int status = collect_results(call, &style, accept, &collection);
+    int status = collect_results(call, style, accept, &collection);
     collection_close(&collection, &out);
     if (status == EXIT_PASSED) {
-        status = conclude(call, &collection, &out);
+        status = conclude(call, client, &collection, &out);
     } else {
         error_set(&call->error, "nothing was entered");
         call_refuse(call);
     }
     buffer_free(&out);
     collection_free(&collection);
+    return status;
+}
+
+/* A referee's own token gives the name for results that have none. A trial asks no daemon. */
+static int run_attest(struct call *call)
+{
+    struct results_style style;
+    uint32_t accept = 0;
+    if (!read_style(call, &style, &accept))
+        return call_refuse(call);
+    if (call_has(call, "dry-run"))
+        return attest_files(call, NULL, &style, accept);
+    struct client *client = client_open(call);
+    if (!client)
+        return call_refuse(call);
+    bool needs_name = !style.referee && client_is_a_referee(client);
+    struct json_value *identity = needs_name ? client_get_json(client, "/v1/whoami", &call->error) : NULL;
+    if (identity)
+        style.referee = json_member_text(identity, "referee");
+    int status = needs_name && !identity ? call_refuse(call) : attest_files(call, client, &style, accept);
+    json_free(identity);
+    client_close(client);
     return status;
 }
 

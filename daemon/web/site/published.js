@@ -23,6 +23,13 @@ const PUBLISHED_TREATMENTS = {
 };
 
 /** @type {Record<string, string>} */
+const PUBLISHED_CAUSES = {
+  withdrawn: phrase("A referee withdrew this result"),
+  disqualified: phrase("One of the players was disqualified"),
+  later_round: phrase("It belongs to a later round"),
+};
+
+/** @type {Record<string, string>} */
 const PUBLISHED_DIRECTIVES = {
   penalty: phrase("Penalty"),
   bonus: phrase("Bonus"),
@@ -48,6 +55,7 @@ function publishedGame(game, account, { rulings, results }) {
     ? rulings.filter(({ digest }) => digest === game.digest)
     : results.filter(({ id, round }) => id === game.id && round === game.round);
   const title = opponent ? say("Against %s", opponent.name || opponent.account) : say("Bye");
+  const causes = /** @type {string[]} */ (game.causes);
   const treatment = PUBLISHED_TREATMENTS[game.treatment];
   return box(
     "published-entry",
@@ -57,6 +65,7 @@ function publishedGame(game, account, { rulings, results }) {
       "badges",
       treatment && badge("note", say(treatment)),
       game.signed_by === "host" && game.treatment !== "vouched" && badge("note", say("The host's word")),
+      causes.map((cause) => PUBLISHED_CAUSES[cause] && badge("note", say(PUBLISHED_CAUSES[cause]))),
       game.forfeit && badge("note", say("Forfeit")),
     ),
     words.length > 0 && disclosure(say("The referee's reason"), () => refereeWord(words[words.length - 1])),
@@ -77,7 +86,8 @@ function publishedDirective(directive) {
 
 /** @type {(link: string, row: Row, table: Record<string, Row[]>) => HTMLElement} */
 function playerCard(link, row, table) {
-  const own = (table.directives ?? []).filter(({ account, kind }) => account === row.account && PUBLISHED_DIRECTIVES[kind]);
+  const { directives = [] } = table;
+  const own = directives.filter(({ account, kind }) => account === row.account && PUBLISHED_DIRECTIVES[kind]);
   return card(
     row.name || row.account,
     facts([
@@ -134,9 +144,14 @@ function standingNotice({ table, certified, corrected, correction }, account) {
 const proofCard = (link, id) =>
   card(
     say("Check it yourself"),
-    hint(say("The proof holds the table and every game. With the organiser's key, jinhua check recomputes it offline.")),
+    hint(
+      say("The proof holds the table and every game. With the organiser's key, jinhua check recomputes it offline."),
+    ),
     el("p", { class: "published-link" }, el("code", {}, id)),
-    box("actions", el("a", { class: "button", href: address(`v1/published/${link}/files.zip`) }, say("Save the proof"))),
+    box(
+      "actions",
+      el("a", { class: "button", href: address(`v1/published/${link}/files.zip`) }, say("Save the proof")),
+    ),
   );
 
 /** @type {(main: HTMLElement, link: string) => Promise<void>} */

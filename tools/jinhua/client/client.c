@@ -8,6 +8,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "base/token.h"
 #include "client/transfer.h"
 
 enum { TOKEN_FILE_MAX = 4096 };
@@ -77,6 +78,12 @@ void client_close(struct client *client)
     endpoint_free(&client->server);
     buffer_free(&client->authorization);
     free(client);
+}
+
+bool client_is_a_referee(const struct client *client)
+{
+    static const char start[] = "Bearer " REFEREE_TOKEN_PREFIX;
+    return strncmp(buffer_text(&client->authorization), start, strlen(start)) == 0;
 }
 
 void client_drop_token(struct client *client)

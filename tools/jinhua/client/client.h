@@ -20,6 +20,9 @@ struct client;
 struct client *client_open(struct call *call);
 void client_close(struct client *client);
 
+/* Whether its token has the form of a referee's. */
+bool client_is_a_referee(const struct client *client);
+
 /* From now on it asks as anyone may, with no token. */
 void client_drop_token(struct client *client);
 
