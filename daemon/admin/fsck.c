@@ -18,6 +18,10 @@ static int check(struct call *call, const struct store_options *options)
     }
     struct buffer heading = {0};
     buffer_printf(&heading, "The store is sound.\n  games:  %llu", (unsigned long long)report.games);
+    if (report.pruned)
+        buffer_printf(&heading, "\n  pruned: %llu", (unsigned long long)report.pruned);
+    if (report.erased)
+        buffer_printf(&heading, "\n  erased: %llu", (unsigned long long)report.erased);
     int status = finish_with_ledger(call, has_run, heading.data, &report.ledger);
     buffer_free(&heading);
     return status;

@@ -21,7 +21,9 @@ static int reverify(struct call *call, const struct store_options *options)
     if (!store_reverify(options, &report, &call->error))
         return call_refuse(call);
     printf("Replayed with engine revision %d: %llu games, %llu changed\n", ENGINE_REVISION,
-           (unsigned long long)(report.games - report.damaged), (unsigned long long)report.changed);
+           (unsigned long long)(report.games - report.damaged - report.removed), (unsigned long long)report.changed);
+    if (report.removed)
+        printf("Not replayed, as they are pruned or erased: %llu games\n", (unsigned long long)report.removed);
     return report.damaged ? EXIT_NOT_PASSED : EXIT_PASSED;
 }
 

@@ -110,3 +110,14 @@ bool part_unpack(const struct buffer *part, byte_sink *sink, void *context, stru
     source_free(source);
     return wanted && status == SOURCE_END;
 }
+
+static bool collect_piece(void *buffer, const void *bytes, size_t length)
+{
+    buffer_add(buffer, bytes, length);
+    return true;
+}
+
+bool part_unpack_whole(const struct buffer *part, struct buffer *out, struct error *error)
+{
+    return part_unpack(part, collect_piece, out, error);
+}

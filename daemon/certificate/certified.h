@@ -33,5 +33,6 @@ typedef bool byte_sink(void *context, const void *bytes, size_t length);
 
 /* Unpacks a part piece by piece. The error is set unless it was the sink that stopped it. */
 bool part_unpack(const struct buffer *part, byte_sink *sink, void *context, struct error *error);
+bool part_unpack_whole(const struct buffer *part, struct buffer *out, struct error *error);
 
 #endif

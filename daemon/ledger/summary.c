@@ -7,8 +7,8 @@
 
 /*
  * A blob is its version in a byte, five hashes and keys, the numbers below as codec_signed writes them, and eight
- * strings with their NULs. Version 2 then has the ending. A game without one is still packed as version 1, so that it
- * gives the very bytes that are stored for it.
+ * strings with their NULs. Version 2 then has the ending, and the erased seats if any. A game with neither is still
+ * packed as version 1, so that it gives the very bytes that are stored for it.
  */
 enum { SUMMARY_VERSION = 1, SUMMARY_VERSION_WITH_ENDING = 2 };
 
@@ -24,6 +24,7 @@ enum {
 
 enum { SEAT_POINTS, SEAT_HANDS_WON, SEAT_SELF_DRAWS, SEAT_DEALT_IN, SEAT_TIMEOUTS, SEAT_BEST_DOUBLES, SEAT_NUMBERS };
 enum { NUMBER_COUNT = AT_SEATS + SEAT_COUNT * SEAT_NUMBERS, BINARY_COUNT = 5 };
+enum { ALL_SEATS = (1 << SEAT_COUNT) - 1 };
 
 void rules_describe(struct buffer *out, const struct house_rules *rules)
 {
@@ -144,6 +145,8 @@ static bool unpack_texts(struct codec *cursor, struct summary *summary)
 static bool unpack_ending(struct codec *cursor, uint8_t version, struct summary *summary)
 {
     summary->ending = version == SUMMARY_VERSION ? ENDING_NONE : (enum ending)codec_number(cursor, 0, ENDING_COUNT - 1);
+    bool has_more = version != SUMMARY_VERSION && cursor->at < cursor->end;
+    summary->erased_seats = has_more ? (unsigned)codec_number(cursor, 0, ALL_SEATS) : 0;
     return codec_done(cursor);
 }
 
@@ -169,6 +172,32 @@ bool summary_unpack(const void *blob, size_t length, struct summary *summary, st
     return (unpack_numbers(&cursor, summary) && unpack_texts(&cursor, summary) &&
             unpack_ending(&cursor, bytes[0], summary)) ||
            fail(error, "a stored verdict is damaged");
+}
+
+void summary_erase(struct buffer *out, const struct summary *summary, const char *account, const char *alias)
+{
+    /* Zeros would say that only the host signed. */
+    uint8_t no_key[KEY_SIZE];
+    memset(no_key, summary->signed_by == SIGNED_BY_HOST ? 0 : 0xFF, KEY_SIZE);
+    bool goes[SEAT_COUNT];
+    unsigned erased_seats = summary->erased_seats;
+    buffer_add(out, &(uint8_t){SUMMARY_VERSION_WITH_ENDING}, 1);
+    buffer_add(out, summary->digest, (size_t)(summary->keys[0] - summary->digest));
+    for (int seat = 0; seat < SEAT_COUNT; seat++) {
+        goes[seat] = strcmp(summary->players[seat].account, account) == 0;
+        erased_seats |= (unsigned)goes[seat] << seat;
+        buffer_add(out, goes[seat] ? no_key : summary->keys[seat], KEY_SIZE);
+    }
+    const char *numbers = (const char *)summary->keys[SEAT_COUNT - 1] + KEY_SIZE;
+    buffer_add(out, numbers, (size_t)(summary->players[0].account - numbers));
+    for (int seat = 0; seat < SEAT_COUNT; seat++) {
+        struct player player = goes[seat] ? (struct player){.account = alias, .name = ""} : summary->players[seat];
+        buffer_add(out, player.account, strlen(player.account) + 1);
+        buffer_add(out, player.name, strlen(player.name) + 1);
+    }
+    buffer_add(out, summary->rules, strlen(summary->rules) + 1);
+    codec_number(&(struct codec){.out = out}, summary->ending, ENDING_COUNT - 1);
+    codec_number(&(struct codec){.out = out}, erased_seats, ALL_SEATS);
 }
 
 void summary_with_time_of(struct buffer *out, const struct buffer *sound, const struct buffer *damaged)

@@ -37,6 +37,7 @@ struct summary {
     uint32_t findings;  /* bit n: a finding with code n */
     uint32_t hands;     /* won or drawn */
     enum ending ending;
+    unsigned erased_seats; /* bit n: seat n has an alias for its account, and no name or key */
     int64_t points[SEAT_COUNT];
     struct seat_counts counts[SEAT_COUNT];
 };
@@ -44,6 +45,9 @@ struct summary {
 /* Appends the blob for a signed record's verdict, as reached by this engine at `time`. */
 void summary_pack(struct buffer *out, const struct record *record, const struct verdict *verdict, struct instant time);
 bool summary_unpack(const void *blob, size_t length, struct summary *summary, struct error *error);
+
+/* Appends the blob that `summary` was read from, with every seat of this account erased. */
+void summary_erase(struct buffer *out, const struct summary *summary, const char *account, const char *alias);
 
 /* Appends a sound blob with the time of a damaged one, as far as that can be read. */
 void summary_with_time_of(struct buffer *out, const struct buffer *sound, const struct buffer *damaged);

@@ -119,6 +119,9 @@ static bool read_size(const struct setting *setting, const char *text, void *fie
     LIST(X, "proxy", proxies, "ADDRESS", "believe the X-Forwarded-For of a proxy at this address") \
     PATH(X, "tls-certificate", tls_certificate, "serve HTTPS with this PEM certificate chain") \
     PATH(X, "tls-key", tls_key, "the certificate's private key, as PEM") \
+    X(OPTION("keep-moves", "DAYS", "prune the moves of games that are older than this, once a day (never)"), \
+      "keep-moves", keep_moves, read_count, NULL, 1, 36500) \
+    X(OPTION("prune-to", "DIR", "first write those games to this folder"), "prune-to", prune_to, read_text) \
     X(OPTION("workers", "N", "the threads that replay uploads (one for each core, up to 16)"), \
       "workers", workers, read_count, NULL, 1, 256) \
     SIZE(X, "max-upload", max_upload, "32 MiB", 1, "the largest request body, as sent") \

@@ -17,6 +17,8 @@ struct config {
     bool is_public, is_quiet;
     struct text_list read_tokens, upload_tokens, origins, proxies;
     char *tls_certificate, *tls_key;
+    int64_t keep_moves; /* in days; 0 is for ever */
+    char *prune_to;
 
     int64_t workers;
     int64_t max_upload, max_unpacked, max_records, max_signatures, max_record;

@@ -41,6 +41,12 @@ bool request_check_store(struct request *request, enum store_status status)
     if (status == STORE_NOT_FOUND)
         return reply_problem(request, HTTP_404_NOT_FOUND, "nothing is stored under \"%s\"",
                              printable(request->argument).text);
+    if (status == STORE_PRUNED)
+        return reply_problem(
+            request, HTTP_410_GONE,
+            "the moves of this game have been pruned; its verdict stays, and uploading the game again restores them");
+    if (status == STORE_ERASED)
+        return reply_problem(request, HTTP_410_GONE, "this has been erased at a player's request");
     if (status == STORE_DAMAGED)
         return report_damage(request);
     /* The cause may name paths and hosts, so only the operator sees it. */

@@ -20,6 +20,7 @@
 #include "server/settings.h"
 #include "server/work/lanes.h"
 #include "server/work/mailbox.h"
+#include "server/work/retention.h"
 #include "server/work/shares.h"
 #include "server/work/writer.h"
 
@@ -49,6 +50,8 @@ static void reload(struct server *server)
     }
     settings_release(server->settings);
     server->settings = settings;
+    retention_stop(server->retention);
+    server->retention = retention_start(&settings->config, store_location(server->store));
     log_line("reloaded the settings; trusted hosts: %zu", settings->config.trust.count);
 }
 
@@ -119,7 +122,9 @@ static void serve(struct server *server, int signals)
     event_add(signal, NULL);
 
     announce(server);
+    server->retention = retention_start(&server->settings->config, store_location(server->store));
     event_base_dispatch(server->base);
+    retention_stop(server->retention);
 
     event_free(signal);
     event_free(tick);

@@ -22,6 +22,7 @@ struct server {
 
     struct lanes *lanes;
     struct writer *writer;
+    struct retention *retention; /* NULL if nothing is pruned */
     struct mailbox *mailbox;
     struct shares *shares; /* of the requests that wait for a worker or have one */
 

@@ -156,6 +156,11 @@ struct sql *folder_connect(const struct store_options *options, enum sql_access 
         return sql_postgres(options->database, access, error);
     char *path = path_join(options->folder, DATABASE_FILE);
     struct sql *sql = sql_sqlite(path, access);
+    /* The folder's own lock is the daemon's, and closing any descriptor of the database would drop SQLite's locks. */
+    char *lock_path = path_join(options->folder, KEY_FILE);
+    if (access == SQL_WRITE)
+        sql_sqlite_take_turns(sql, lock_path);
+    free(lock_path);
     free(path);
     return sql;
 }

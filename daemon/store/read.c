@@ -7,6 +7,7 @@
 #include "store/conflicts.h"
 #include "store/handle.h"
 #include "store/lookup.h"
+#include "store/removal/marker.h"
 
 struct game_lookup {
     struct lookup lookup;
@@ -26,6 +27,8 @@ static void take_game(void *context, struct sql_values row)
     found->game->received = instant_from_milliseconds(found->row.received);
     found->game->summary = &found->game->storage.games[0].summary;
     memcpy(found->game->host, found->game->summary->host, KEY_SIZE);
+    if (found->game->summary->erased_seats)
+        return;
     lookup_took(&found->lookup,
                 stored_verdict_read(&found->game->latest, facts.bytes, facts.length, &found->lookup.error));
 }
@@ -70,7 +73,7 @@ enum store_status store_game(struct store_reader *reader, const uint8_t digest[H
                  SQL_VALUES(sql_integer(found.row.game)), take_ruling, &found);
     enum store_status status = lookup_end(&found.lookup, error);
     list_rulings(game);
-    return status;
+    return status == STORE_OK && game->summary->erased_seats ? STORE_ERASED : status;
 }
 
 void stored_game_free(struct stored_game *game)
@@ -85,6 +88,7 @@ void stored_game_free(struct stored_game *game)
 struct record_lookup {
     struct lookup lookup;
     struct record *record;
+    enum store_status removal;
 };
 
 static void unpack_record(void *context, struct sql_values row)
@@ -92,7 +96,10 @@ static void unpack_record(void *context, struct sql_values row)
     struct record_lookup *found = context;
     struct game_row game;
     struct sql_value packed;
-    if (take_game_row(found->lookup.sql, &row, &game) && take_record(found->lookup.sql, &row, &game, &packed))
+    if (!take_game_row(found->lookup.sql, &row, &game) || !take_record(found->lookup.sql, &row, &game, &packed))
+        return;
+    found->removal = removal_of(packed);
+    if (found->removal == STORE_OK)
         lookup_took(&found->lookup, record_unpack(packed.bytes, packed.length, found->record, &found->lookup.error));
 }
 
@@ -104,5 +111,6 @@ enum store_status store_record(struct store_reader *reader, const uint8_t digest
              "SELECT " GAME_COLUMNS ", " RECORD_COLUMNS
              " FROM games_now LEFT JOIN records USING (game) WHERE digest = ?1",
              SQL_VALUES(sql_blob(digest, HASH_SIZE)), unpack_record, &found);
-    return lookup_end(&found.lookup, error);
+    enum store_status status = lookup_end(&found.lookup, error);
+    return status == STORE_NOT_FOUND && found.removal != STORE_OK ? found.removal : status;
 }

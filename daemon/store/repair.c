@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "store/damage.h"
 #include "store/derive.h"
+#include "store/removal/marker.h"
 #include "store/search/index_rows.h"
 
 /* What the store has of one item's game. */
@@ -13,12 +14,18 @@ struct inspection {
     struct item *item;
     struct game_row game;
     struct buffer summary; /* kept only if the verdict is damaged */
-    bool is_verdict_damaged, is_record_damaged;
+    bool is_verdict_damaged, is_record_damaged, is_pruned, is_erased;
 };
 
 static struct sql_value bytes_of(const struct buffer *buffer)
 {
     return sql_blob(buffer->data, buffer->length);
+}
+
+static bool is_erased_summary(struct sql_value body)
+{
+    struct summary summary;
+    return summary_unpack(body.bytes, body.length, &summary, &(struct error){0}) && summary.erased_seats;
 }
 
 static void inspect_game(void *context, struct sql_values row)
@@ -39,6 +46,10 @@ static void inspect_game(void *context, struct sql_values row)
         return;
     struct sql_value packed = row_value(&row);
     checksum = row_integer(&row);
+    /* Each of the three rows says so, and one is enough: damage to the others must not let an upload undo it. */
+    found->is_erased =
+        is_erased_summary(leaf.body) || removal_of(facts) == STORE_ERASED || removal_of(packed) == STORE_ERASED;
+    found->is_pruned = removal_of(packed) == STORE_PRUNED;
     /* The upload was verified, so this spares an old record with the same bytes from being verified too. */
     bool is_same = packed.length == record->length && memcmp(packed.bytes, record->data, record->length) == 0;
     found->is_record_damaged = !(is_same && checksum == NO_CHECKSUM) && !record_holds(&found->game, packed, checksum);
@@ -98,7 +109,9 @@ static bool repair_verdict(struct tree *tree, const struct inspection *found)
 
 static void repair_game(struct tree *tree, const struct inspection *found)
 {
-    if (found->is_record_damaged)
+    if (found->is_erased)
+        return;
+    if (found->is_record_damaged || found->is_pruned)
         item_put_record(found->sql, found->game.game, found->item);
     if (found->is_verdict_damaged && !repair_verdict(tree, found))
         damage_found(found->sql, "the verdict at leaf %lld does not match its checksum",

@@ -17,7 +17,7 @@
 
 #define NEW_KEY_FILE KEY_FILE ".new"
 
-static struct store_options options_of(const struct store *store)
+struct store_options store_location(const struct store *store)
 {
     return (struct store_options){.folder = store->folder, .database = store->database};
 }
@@ -90,7 +90,7 @@ static bool prepare_database(struct store *store, struct error *error)
 
 static bool open_database(struct store *store, struct error *error)
 {
-    struct store_options options = options_of(store);
+    struct store_options options = store_location(store);
     if (!store->database && folder_has(store->folder, KEY_FILE) && !folder_has(store->folder, DATABASE_FILE))
         return refuse_key_alone(store, error);
     return folder_make_database(&options, error) && prepare_database(store, error) &&
@@ -108,7 +108,7 @@ static bool begin_signing(struct store *store, struct error *error)
 
 static bool start(struct store *store, struct error *error)
 {
-    struct store_options options = options_of(store);
+    struct store_options options = store_location(store);
     store->writer = folder_connect(&options, SQL_WRITE, error);
     if (!store->writer || !folder_make(store->folder, error))
         return false;
@@ -168,7 +168,7 @@ const struct signer *store_signer(const struct store *store)
 
 struct store_reader *store_reader_open(struct store *store)
 {
-    struct store_options options = options_of(store);
+    struct store_options options = store_location(store);
     struct error impossible = {0}; /* the writer has the same URL */
     struct store_reader *reader = allocate(1, sizeof *reader);
     *reader = (struct store_reader){.store = store, .sql = must_exist(folder_connect(&options, SQL_READ, &impossible))};

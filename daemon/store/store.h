@@ -14,6 +14,8 @@ enum store_status {
     STORE_UNAVAILABLE, /* a later call tries again, and reconnects if it must */
     STORE_FULL,
     STORE_DAMAGED, /* what was read is not what was stored; see store/damage.h */
+    STORE_PRUNED,  /* these two were removed on purpose, and set no error; see store/removal/marker.h */
+    STORE_ERASED,
 };
 
 struct store_options {
@@ -33,6 +35,7 @@ struct store *store_open(const struct store_options *options, struct error *erro
 void store_close(struct store *store);
 
 /* These stay the same while the store is open, so any thread may ask. */
+struct store_options store_location(const struct store *store);
 const char *store_admin_token(const struct store *store);
 const char *store_ledger_name(const struct store *store);
 const struct signer *store_signer(const struct store *store);

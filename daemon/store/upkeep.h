@@ -32,7 +32,8 @@ bool store_migrate(const struct store_options *options, struct ledger_report *re
 struct check_report {
     struct ledger_report ledger;
     uint64_t games, faults;
-    uint64_t outdated; /* verdicts of an earlier engine that this one would change */
+    uint64_t pruned, erased; /* of those games */
+    uint64_t outdated;       /* verdicts of an earlier engine that this one would change */
     void (*on_fault)(const char *description);
 };
 
@@ -45,6 +46,7 @@ bool store_checked_backup(const struct store_options *options, const char *backu
 
 struct reverify_report {
     uint64_t games, changed, damaged;
+    uint64_t removed; /* pruned or erased, and so not replayed */
     void (*on_change)(const struct record *record, const struct verdict *verdict, enum status before);
     void (*on_damage)(const char *description);
 };

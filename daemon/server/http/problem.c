@@ -16,6 +16,7 @@ static const struct {
     {HTTP_405_WRONG_METHOD, "Method Not Allowed"},
     {HTTP_408_TIMEOUT, "Request Timeout"},
     {HTTP_409_CONFLICT, "Conflict"},
+    {HTTP_410_GONE, "Gone"},
     {HTTP_413_TOO_LARGE, "Content Too Large"},
     {HTTP_415_UNSUPPORTED, "Unsupported Media Type"},
     {HTTP_422_UNPROCESSABLE, "Unprocessable Content"},

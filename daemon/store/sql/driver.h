@@ -20,6 +20,12 @@ struct sql_driver {
     void (*abandon)(struct sql *sql);
     void (*disconnect)(struct sql *sql);
 
+    /* Called when a transaction has ended, in either way. May be NULL. */
+    void (*end)(struct sql *sql);
+
+    /* As sql_sweep. NULL if that is left to the database's own upkeep. */
+    void (*sweep)(struct sql *sql);
+
     /* Sends what makes the commit of a new transaction wait for the standbys. NULL if there can be none. */
     void (*begin_replicated)(struct sql *sql);
 

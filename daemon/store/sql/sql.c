@@ -120,10 +120,22 @@ void sql_begin(struct sql *sql, enum sql_access access)
 enum store_status sql_commit(struct sql *sql, struct error *error)
 {
     sql_send(sql, "COMMIT", SQL_NO_VALUES, NULL, NULL);
-    if (sql_wait(sql))
-        return STORE_OK;
-    sql->driver->abandon(sql);
-    error_set(error, "%s", sql->error.text);
+    if (!sql_wait(sql)) {
+        sql->driver->abandon(sql);
+        error_set(error, "%s", sql->error.text);
+    }
+    if (sql->driver->end)
+        sql->driver->end(sql);
+    return sql->status;
+}
+
+enum store_status sql_sweep(struct sql *sql, struct error *error)
+{
+    sql->status = STORE_OK;
+    if (sql->driver->sweep)
+        sql->driver->sweep(sql);
+    if (sql->status != STORE_OK)
+        error_set(error, "%s", sql->error.text);
     return sql->status;
 }
 

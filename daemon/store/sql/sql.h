@@ -75,6 +75,9 @@ struct sql *sql_sqlite(const char *path, enum sql_access access);
 struct sql *sql_postgres(const char *url, enum sql_access access, struct error *error);
 void sql_close(struct sql *sql);
 
+/* From now on it writes only while it has locked this file, as every other connection that writes must. */
+void sql_sqlite_take_turns(struct sql *sql, const char *lock_path);
+
 /* From now on, a server that stays silent for long counts as gone. Without this, a statement may take any time. */
 void sql_expect_quick_answers(struct sql *sql);
 
@@ -100,6 +103,12 @@ enum store_status sql_status(const struct sql *sql);
  * shows a commit that its synchronous standby lacks, once the wait for the standby was cut off, as by a restart.
  */
 enum store_status sql_await_replicas(struct sql *sql, struct error *error);
+
+/*
+ * After a transaction, clears what was ever deleted or overwritten out of a SQLite database's files. It rewrites them,
+ * and other writers wait meanwhile. On PostgreSQL it does nothing.
+ */
+enum store_status sql_sweep(struct sql *sql, struct error *error);
 
 /* Sends and waits; `absent` stands for no row. */
 int64_t sql_ask_integer(struct sql *sql, const char *statement, struct sql_values arguments, int64_t absent);

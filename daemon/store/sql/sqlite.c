@@ -1,10 +1,15 @@
+#include <errno.h>
+#include <fcntl.h>
 #include <sqlite3.h>
+#include <stdlib.h>
+#include <sys/file.h>
+#include <unistd.h>
 
 #include "base/memory.h"
 #include "base/text.h"
 #include "store/sql/driver.h"
 
-enum { BUSY_MILLISECONDS = 5000 };
+enum { BUSY_MILLISECONDS = 5000, TRUNCATE_ATTEMPTS = 4, TRUNCATE_PAUSE_MILLISECONDS = 100 };
 
 /* Each commit is synced before it returns. The log is cut back after a long reader has made it grow. */
 static const char writer_settings[] = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
@@ -14,6 +19,8 @@ static const char writer_settings[] = "PRAGMA journal_mode = WAL; PRAGMA synchro
 struct sqlite {
     struct sql sql;
     sqlite3 *database;
+    char *lock_path; /* NULL if it is the only writer */
+    int turn;        /* the descriptor that holds the lock, or -1 */
 };
 
 static sqlite3 *database_of(struct sql *sql)
@@ -52,7 +59,30 @@ static bool settle_log(struct sql *sql)
     return code == SQLITE_FULL || succeeded(sql, code);
 }
 
-/* Only the one writer may write or checkpoint: SQLite 3.40 has a race when two connections reset the log. */
+/*
+ * SQLite 3.40 can lose a commit when one connection resets the log while another starts a checkpoint, which a commit
+ * may do after it has let go of SQLite's own lock. So writers take turns, under a lock that covers both. The file is
+ * missing only while a store is being made, by one writer.
+ */
+static void take_turn(struct sql *sql)
+{
+    struct sqlite *sqlite = (struct sqlite *)sql;
+    if (!sqlite->lock_path || sqlite->turn >= 0)
+        return;
+    sqlite->turn = open(sqlite->lock_path, O_RDONLY | O_CLOEXEC);
+    bool has_failed = sqlite->turn < 0 ? errno != ENOENT : TEMP_FAILURE_RETRY(flock(sqlite->turn, LOCK_EX)) != 0;
+    if (has_failed)
+        sql_fail(sql, STORE_UNAVAILABLE, "%s: %s", printable(sqlite->lock_path).text, strerror(errno));
+}
+
+static void end_turn(struct sql *sql)
+{
+    struct sqlite *sqlite = (struct sqlite *)sql;
+    if (sqlite->turn >= 0)
+        close(sqlite->turn);
+    sqlite->turn = -1;
+}
+
 static void connect_file(struct sql *sql)
 {
     bool writes = sql->access == SQL_WRITE;
@@ -67,8 +97,12 @@ static void connect_file(struct sql *sql)
 
 static void begin(struct sql *sql, enum sql_access access)
 {
-    if (!database_of(sql))
+    if (access == SQL_WRITE || !database_of(sql))
+        take_turn(sql);
+    if (!database_of(sql) && sql->status == STORE_OK)
         connect_file(sql);
+    if (access == SQL_READ)
+        end_turn(sql);
     sql_send(sql, access == SQL_WRITE ? "BEGIN IMMEDIATE" : "BEGIN", SQL_NO_VALUES, NULL, NULL);
 }
 
@@ -149,13 +183,58 @@ static void abandon(struct sql *sql)
         disconnect(sql);
 }
 
+static int run_in_turn(struct sql *sql, int (*work)(sqlite3 *database))
+{
+    take_turn(sql);
+    int code = sql->status == STORE_OK ? work(database_of(sql)) : SQLITE_OK;
+    end_turn(sql);
+    return code;
+}
+
+static int vacuum(sqlite3 *database)
+{
+    return sqlite3_exec(database, "VACUUM", NULL, NULL, NULL);
+}
+
+static int truncate_log(sqlite3 *database)
+{
+    return sqlite3_wal_checkpoint_v2(database, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
+}
+
+/*
+ * secure_delete would not do: it leaves the copies that moving rows between pages has made, and all that was freed
+ * without it. The old pages stay in the files until no reader has a snapshot from before the rewrite.
+ */
+static void sweep(struct sql *sql)
+{
+    if (!succeeded(sql, run_in_turn(sql, vacuum)))
+        return;
+    int code = run_in_turn(sql, truncate_log);
+    for (int tried = 1; code == SQLITE_BUSY && tried < TRUNCATE_ATTEMPTS; tried++) {
+        sqlite3_sleep(TRUNCATE_PAUSE_MILLISECONDS);
+        code = run_in_turn(sql, truncate_log);
+    }
+    if (code == SQLITE_BUSY)
+        sql_fail(sql, STORE_UNAVAILABLE, "a long reader, such as a backup or fsck, still holds the old pages");
+    succeeded(sql, code);
+}
+
+static void close_for_good(struct sql *sql)
+{
+    disconnect(sql);
+    end_turn(sql);
+    free(((struct sqlite *)sql)->lock_path);
+}
+
 static const struct sql_driver sqlite_driver = {
     .begin = begin,
     .prepare = prepare,
     .forget = forget,
     .send = run,
     .abandon = abandon,
-    .disconnect = disconnect,
+    .disconnect = close_for_good,
+    .end = end_turn,
+    .sweep = sweep,
     .count_tables = "SELECT count(*) FROM sqlite_master WHERE type = 'table' AND name = ?1",
     .find_damage = "SELECT * FROM pragma_integrity_check WHERE integrity_check <> 'ok'",
 };
@@ -173,5 +252,11 @@ struct sql *sql_sqlite(const char *path, enum sql_access access)
     buffer_printf(&address, "%s%s", strncmp(path, "file:", strlen("file:")) == 0 ? "./" : "", path);
     struct sqlite *sqlite = allocate(1, sizeof *sqlite);
     sqlite->sql = (struct sql){.driver = &sqlite_driver, .address = buffer_take(&address), .access = access};
+    sqlite->turn = -1;
     return &sqlite->sql;
+}
+
+void sql_sqlite_take_turns(struct sql *sql, const char *lock_path)
+{
+    ((struct sqlite *)sql)->lock_path = copy_text(lock_path);
 }

@@ -31,6 +31,8 @@ static void judge_game(void *context, const struct stored_replay *replay)
 {
     struct check *check = context;
     check->report->games++;
+    check->report->pruned += replay->outcome == REPLAY_PRUNED;
+    check->report->erased += replay->outcome == REPLAY_ERASED;
     if (replay->outcome == REPLAY_DAMAGED)
         check_fault(check, "%s", replay->damage.text);
     else if (replay->outcome == REPLAY_DIFFERS && replay->stored_engine == ENGINE_REVISION)

@@ -4,6 +4,7 @@
 #include "ledger/leaf.h"
 #include "record/pack.h"
 #include "store/damage.h"
+#include "store/removal/marker.h"
 
 static bool same_text(const char *a, const char *b)
 {
@@ -87,6 +88,20 @@ static const char *find_mismatch(const struct stored_replay *replay, struct sql_
     return of_record == NO_CHECKSUM || of_record == checksum_of_record(replay->next_game - 1, packed) ? NULL : "record";
 }
 
+/* Takes the checksums. An erasure leaves its mark in all three rows, and pruning only in the record's. */
+static enum replay_outcome check_remains(struct stored_replay *replay, const struct summary *stored,
+                                         struct sql_value body, struct sql_value packed, struct sql_values row)
+{
+    bool is_erased = removal_of(packed) == STORE_ERASED;
+    bool is_whole =
+        is_erased == (stored->erased_seats != 0) && is_erased == (removal_of(replay->facts) == STORE_ERASED);
+    if (is_whole && replay->has_checksums && !find_mismatch(replay, body, packed, row))
+        return is_erased ? REPLAY_ERASED : REPLAY_PRUNED;
+    error_set(&replay->damage, "what is left of game %s is not what was stored",
+              hex_of(stored->digest, HASH_SIZE).text);
+    return REPLAY_DAMAGED;
+}
+
 /* Takes the columns after `game`. */
 static enum replay_outcome replay_row(struct stored_replay *replay, struct sql_values row)
 {
@@ -103,6 +118,8 @@ static enum replay_outcome replay_row(struct stored_replay *replay, struct sql_v
                      (long long)replay->next_game - 1);
         return REPLAY_DAMAGED;
     }
+    if (removal_of(packed) != STORE_OK)
+        return check_remains(replay, &stored, body, packed, row);
     if (!judge(replay, &stored, packed)) {
         error_prefix(&replay->damage, "the record of game %s is damaged", hex_of(stored.digest, HASH_SIZE).text);
         return REPLAY_DAMAGED;

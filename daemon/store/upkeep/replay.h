@@ -9,6 +9,8 @@ enum replay_outcome {
     REPLAY_AGREES,
     REPLAY_DIFFERS,
     REPLAY_DAMAGED, /* the record or its verdict is not what was stored; `damage` says how */
+    REPLAY_PRUNED,  /* these two have no record to replay, and what is left of them is sound */
+    REPLAY_ERASED,
 };
 
 /* Start with `visit` and `context`. The rest is valid during a visit. */

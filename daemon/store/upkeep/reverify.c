@@ -17,6 +17,7 @@ static void note_game(void *context, const struct stored_replay *replay)
     struct reverify *reverify = context;
     struct reverify_report *report = reverify->report;
     report->games++;
+    report->removed += replay->outcome == REPLAY_PRUNED || replay->outcome == REPLAY_ERASED;
     if (replay->outcome == REPLAY_DAMAGED) {
         report->damaged++;
         report->on_damage(replay->damage.text);

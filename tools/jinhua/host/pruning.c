@@ -12,11 +12,12 @@
 #include "common/inputs.h"
 #include "host/folder.h"
 #include "host/used_ids.h"
+#include "record/records_file.h"
 #include "record/source.h"
 #include "record/writer.h"
 
 /* Enough games to share the syncs among, and few enough for one upload. */
-enum { BATCH_BYTES = 16 << 20, BATCH_GAMES = 5000, ZSTD_LEVEL = 3 };
+enum { BATCH_BYTES = 16 << 20, BATCH_GAMES = 5000 };
 
 struct batch {
     struct path_list files;
@@ -52,28 +53,12 @@ static void add_if_old(const struct host_pruning *pruning, struct batch *batch, 
     free(path);
 }
 
-/* The name comes from the content, so a batch that is written again after a crash replaces itself. */
-static bool write_out(const char *folder, const struct buffer *lines, struct error *error)
-{
-    enum { NAME_BYTES = 10 };
-    uint8_t hash[HASH_SIZE];
-    sha256(lines->data, lines->length, hash);
-    struct buffer path = {0};
-    struct buffer packed = {0};
-    buffer_printf(&path, "%s/games-%s.jsonl.zst", folder, hex_of(hash, NAME_BYTES).text);
-    compress_zstd(&packed, lines->data, lines->length, ZSTD_LEVEL);
-    bool is_written = file_replace(path.data, packed.data, packed.length, 0600, error);
-    buffer_free(&packed);
-    buffer_free(&path);
-    return is_written;
-}
-
 /* A file goes only once its copy and its id are both on disk. */
 static bool remove_batch(struct host_pruning *pruning, struct batch *batch, struct error *error)
 {
     if (!batch->files.count)
         return true;
-    if (pruning->to && !write_out(pruning->to, &batch->lines, error))
+    if (pruning->to && !records_file_save(pruning->to, &batch->lines, error))
         return false;
     if (!used_ids_save(&batch->ids, pruning->records, error))
         return false;
