@@ -14,6 +14,7 @@ import {
   temporaryFolder,
   withDaemon,
 } from "./harness.mjs";
+import { unpackRelease } from "./releases.mjs";
 
 let daemon;
 before(async () => (daemon = await startDaemon()));
@@ -101,5 +102,17 @@ test("a backup has the tokens", async () => {
   assert.equal((await jinhuad(["restore", ...(await storeArguments(data)), backup])).status, 0);
   await withDaemon({ data }, async (other) => {
     assert.equal((await other.get("/v1/whoami", { token })).json.referee, "赵强");
+  });
+});
+
+test("a table of the first release is published only if it names no game from outside it", async () => {
+  await withDaemon({ data: (await unpackRelease("0.1.0")).data }, async (old) => {
+    const { tables } = (await old.get("/v1/tables")).json;
+    assert.ok(tables.length > 0);
+    for (const { id } of tables) {
+      const { conflicting } = (await old.get(`/v1/tables/${id}/table.json`)).json;
+      assert.equal((await old.post("/v1/links", { table: id })).status, conflicting.length > 0 ? 409 : 201);
+      assert.equal((await old.get(`/v1/tables/${id}/table.xlsx`)).status, 200);
+    }
   });
 });

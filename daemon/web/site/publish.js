@@ -51,8 +51,11 @@ export function publishControl(target, event) {
     if (!hasToken() || (await ask("v1/whoami", { access: "read", signal })).role !== "admin") return closed();
     /** @type {{links: (Published & {link: string})[]}} */
     const { links } = await ask("v1/links", { access: "admin", query: { event }, signal });
-    const known = links.filter((link) => textOf(link) === textOf(target) || (link.standings && target.standings));
-    return known.length > 0 ? known.map(({ link }) => opened(link)) : closed();
+    const same = links.find((link) => textOf(link) === textOf(target));
+    if (same) return opened(same.link);
+    const others = links.filter((link) => link.standings && target.standings);
+    const warning = others.length > 0 && hint(say("These links were published with other options:"));
+    return [...closed(), warning, ...others.map(({ link }) => opened(link))];
   });
   return outlet.element;
 }
