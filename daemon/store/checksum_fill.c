@@ -119,7 +119,7 @@ static void fill_table(struct sql *sql, const uint8_t key[KEY_SIZE], int64_t lea
         raw_table_read(sql, leaf, &table) && certified_check(&table.certified, key, table.id, &(struct error){0});
     for (int part = 0; holds && part < PART_COUNT; part++) {
         const struct buffer *bytes = &table.certified.parts[part];
-        int64_t checksum = checksum_of_part(leaf, part, table.id, sql_blob(bytes->data, bytes->length));
+        int64_t checksum = checksum_of_part(leaf, part, table.id, sql_buffer(bytes));
         sql_send(sql, "UPDATE table_parts SET checksum = ?3 WHERE leaf = ?1 AND part = ?2",
                  SQL_VALUES(sql_integer(leaf), sql_integer(part), sql_integer(checksum)), NULL, NULL);
     }

@@ -95,15 +95,10 @@ static void follow(struct item *item, const struct item *before)
     item_compare(item, before->outcome.leaf, item_text(before)->data, item_text(before)->length);
 }
 
-static struct sql_value bytes_of(const struct buffer *buffer)
-{
-    return sql_blob(buffer->data, buffer->length);
-}
-
 static void insert_parts(struct sql *sql, int64_t leaf, const struct item *item)
 {
     for (int part = 0; part < PART_COUNT; part++) {
-        struct sql_value bytes = bytes_of(&item->certified.parts[part]);
+        struct sql_value bytes = sql_buffer(&item->certified.parts[part]);
         int64_t checksum = checksum_of_part(leaf, part, item->subject, bytes);
         sql_send(sql, "INSERT INTO table_parts (leaf, part, bytes, checksum) VALUES (?1, ?2, ?3, ?4)",
                  SQL_VALUES(sql_integer(leaf), sql_integer(part), bytes, sql_integer(checksum)), NULL, NULL);

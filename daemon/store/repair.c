@@ -17,11 +17,6 @@ struct inspection {
     bool is_verdict_damaged, is_record_damaged, is_pruned, is_erased;
 };
 
-static struct sql_value bytes_of(const struct buffer *buffer)
-{
-    return sql_blob(buffer->data, buffer->length);
-}
-
 static bool is_erased_summary(struct sql_value body)
 {
     struct summary summary;
@@ -57,7 +52,8 @@ static void inspect_game(void *context, struct sql_values row)
 
 /*
  * An upgrade makes the index from the summaries as it finds them. For a game that it could not place in its event, it
- * put 1 into the event's sum in place of the leaf plus 1.
+ * put 1 into the event's sum in place of the leaf plus 1, so that the sum fails. For the game at leaf 40 that was 1 in
+ * place of 41, and the repair adds the 40.
  */
 static void repair_index(const struct inspection *found)
 {
@@ -87,14 +83,13 @@ static void write_verdict(const struct inspection *found, struct sql_value summa
     item_put_facts(found->sql, leaf, found->item);
 }
 
-/* The time of the verdict is all that the upload cannot supply. The tree shows whether the stored one is still right.
- */
+/* The upload supplies all but the verdict's time. The tree shows whether the stored time is still right. */
 static bool repair_verdict(struct tree *tree, const struct inspection *found)
 {
     struct buffer summary = {0};
     struct buffer text = {0};
     summary_with_time_of(&summary, &found->item->body, &found->summary);
-    struct leaf_row leaf = {.kind = LEAF_VERDICT, .body = bytes_of(&summary)};
+    struct leaf_row leaf = {.kind = LEAF_VERDICT, .body = sql_buffer(&summary)};
     bool is_same_leaf = found->item->kind == ITEM_GAME && leaf_row_text(&leaf, &text, &(struct error){0}) &&
                         tree_has_leaf(tree, &text, (uint64_t)found->game.verdict);
     if (is_same_leaf) {

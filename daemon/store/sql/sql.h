@@ -37,6 +37,11 @@ static inline struct sql_value sql_blob(const void *bytes, size_t length)
     return (struct sql_value){.type = SQL_BLOB, .bytes = length ? bytes : "", .length = length};
 }
 
+static inline struct sql_value sql_buffer(const struct buffer *buffer)
+{
+    return sql_blob(buffer->data, buffer->length);
+}
+
 /* A statement's arguments, ?1 and onwards; or a row of its answer, valid during the visit. */
 struct sql_values {
     const struct sql_value *items;

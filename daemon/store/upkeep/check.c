@@ -63,7 +63,7 @@ static bool parts_match_checksums(struct check *check, int64_t leaf, const struc
         const struct buffer *bytes = &table->certified.parts[part];
         int64_t stored = sql_ask_integer(check->sql, "SELECT checksum FROM table_parts WHERE leaf = ?1 AND part = ?2",
                                          SQL_VALUES(sql_integer(leaf), sql_integer(part)), NO_CHECKSUM);
-        if (stored != checksum_of_part(leaf, part, table->id, sql_blob(bytes->data, bytes->length)))
+        if (stored != checksum_of_part(leaf, part, table->id, sql_buffer(bytes)))
             return false;
     }
     return true;
