@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "audit/settlement.h"
 #include "base/memory.h"
-#include "standings/table.h"
 
 int game_order_compare(const struct game_order *a, const struct game_order *b)
 {
@@ -91,25 +91,6 @@ static void tally_mark(struct host_tally *host, const struct measured *game, con
     cause->first_message = copy_text(message);
 }
 
-/* How a game stands once any ruling is applied. */
-struct settlement {
-    bool is_decided, counts, is_ruled;
-    int64_t due[SEAT_COUNT];
-};
-
-/* A game is undecided when a table would hold it. One that a referee has excluded is due nothing. */
-static struct settlement settlement_of(const struct game_figures *figures, struct audit_standing standing)
-{
-    const struct ruling *ruling = standing.ruling;
-    bool is_held = standing.is_in_conflict || (figures->findings & ~(uint32_t)FINDINGS_RECOMPUTED);
-    struct settlement settlement = {.is_decided = ruling || !is_held, .is_ruled = ruling != NULL};
-    settlement.counts = ruling ? ruling->decision != DECISION_EXCLUDE : !is_held;
-    if (settlement.counts)
-        memcpy(settlement.due, ruling && ruling->decision == DECISION_POINTS ? ruling->points : figures->due,
-               sizeof settlement.due);
-    return settlement;
-}
-
 static void count_result(struct results *results, const struct settlement *settlement, int seat)
 {
     int64_t own = settlement->due[seat], other = settlement->due[!seat];
@@ -192,7 +173,7 @@ static struct host_tally *tally_host(struct audit *audit, const struct measured 
 void tally_game(struct audit *audit, const struct measured *game, struct audit_standing standing)
 {
     struct host_tally *host = tally_host(audit, game);
-    struct settlement settlement = settlement_of(&game->figures, standing);
+    struct settlement settlement = settlement_of(game->figures.findings, game->figures.due, standing);
     audit->games++;
     if (!settlement.is_decided)
         list_undecided(host, game, standing.is_in_conflict);
