@@ -147,13 +147,6 @@ bool take_facts(struct sql *sql, struct sql_values *row, int64_t leaf, struct sq
     return require_verdict(sql, leaf, row_integer(row) == checksum_of_facts(leaf, finding_count, *facts));
 }
 
-bool take_finding_count(struct sql *sql, struct sql_values *row, int64_t leaf, int64_t *count)
-{
-    *count = row_integer(row);
-    struct sql_value checksum = row_value(row);
-    return require_verdict(sql, leaf, checksum.type == SQL_INTEGER && checksum.integer >> CRC_BITS == *count);
-}
-
 static bool is_authentic(const uint8_t digest[HASH_SIZE], struct sql_value packed)
 {
     struct record record = {0};

@@ -61,12 +61,9 @@ bool leaf_row_holds(const struct leaf_row *leaf);
 /* Appends the leaf as it is hashed. */
 bool leaf_row_text(const struct leaf_row *leaf, struct buffer *text, struct error *error);
 
-/* The first is for the verdict at `leaf`. The second checks its count without reading the facts. */
+/* For the verdict at `leaf`. */
 #define FACTS_COLUMNS "findings, facts, verdicts.checksum"
 bool take_facts(struct sql *sql, struct sql_values *row, int64_t leaf, struct sql_value *facts);
-
-#define FINDING_COUNT_COLUMNS "findings, verdicts.checksum"
-bool take_finding_count(struct sql *sql, struct sql_values *row, int64_t leaf, int64_t *count);
 
 /* A record of schema version 1 has no checksum, and is held against its digest and its signatures instead. */
 #define RECORD_COLUMNS "packed, records.checksum"

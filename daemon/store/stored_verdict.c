@@ -22,6 +22,14 @@ void stored_verdict_free(struct stored_verdict *stored)
     stored->version_1 = NULL;
 }
 
+bool stored_verdict_paid(const struct stored_verdict *stored, int64_t paid[SEAT_COUNT])
+{
+    if (stored->version_1)
+        return json_get_pair(stored->version_1, "claimed", paid, &(struct error){0});
+    memcpy(paid, stored->verdict.claimed, sizeof stored->verdict.claimed);
+    return stored->verdict.has_claimed;
+}
+
 /*
  * Since version 1, a message may have been reworded, a hint withdrawn or a member added without any change of verdict.
  * None of those is in a leaf.

@@ -20,6 +20,9 @@ struct stored_verdict {
 bool stored_verdict_read(struct stored_verdict *stored, const void *bytes, size_t length, struct error *error);
 void stored_verdict_free(struct stored_verdict *stored);
 
+/* Gives the host's totals at `end`, if the verdict has them. */
+bool stored_verdict_paid(const struct stored_verdict *stored, int64_t paid[SEAT_COUNT]);
+
 /* Whether a verdict states the same facts as the stored one, and names the same engine. */
 bool stored_verdict_agrees(const struct stored_verdict *stored, const struct header *header,
                            const struct verdict *verdict);

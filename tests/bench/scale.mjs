@@ -28,6 +28,7 @@ async function pathsFor(daemon, digests) {
     "search by `host`": search(({ host }) => ({ host: host.key })),
     "search by `account`": search(({ players }) => ({ account: players[0].account })),
     "search by `name`": search(({ players }) => ({ name: players[0].name })),
+    "search with `order=started`": search(({ event }) => ({ event, order: "started" })),
     "search by `id`": search(({ id }) => ({ id })),
     "search by `status`": search(() => ({ status: "verified" })),
     "search by `from` and `to`": search(({ started }) => ({ from: started, to: hourAfter(started) })),

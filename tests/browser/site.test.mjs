@@ -54,6 +54,7 @@ test("games are found by name, day and status, a page at a time", () =>
     await click(page, "Only those with findings");
     const query = {
       name: record.players[0].name,
+      order: "started",
       status: "flagged",
       from: `${day}T00:00:00+08:00`,
       to: `${day}T23:59:59.999+08:00`,

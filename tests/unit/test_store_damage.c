@@ -148,7 +148,7 @@ static enum store_status ask_events(int number, struct buffer *out)
 static void describe_found(void *out, const struct found_game *game)
 {
     buffer_printf(out, "%s %s %s %d %lld %d %d %s", game->id, game->accounts[0], game->names[1], game->status,
-                  (long long)game->finding_count, game->in_conflict, game->is_ruled,
+                  (long long)game->finding_count, game->in_conflict, game->ruling != NULL,
                   instant_format(game->received).text);
 }
 

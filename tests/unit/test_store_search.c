@@ -7,7 +7,7 @@
 #include "store/search/search.h"
 #include "store_support.h"
 
-enum { GAMES = 700, SEARCHES = 400 };
+enum { GAMES = 700, SEARCHES = 400, RULED_EVERY = 3 };
 
 static const char *const events[] = {"cup", "Cup", "春季赛", "", "100%_'"};
 static const char *const players[] = {"007", "7", "王芳", "李", "x", "y", "nobody"};
@@ -55,11 +55,20 @@ static void store_random_games(uint64_t *state)
         sample_add(write, &games[i].sample);
     }
     ck_assert_msg(site_commit(&site, write) == STORE_OK, "%s", site.error.text);
+    write = store_write_new();
+    for (int i = 0; i < GAMES; i += RULED_EVERY)
+        ruling_add(write, &games[i].sample, "Seen");
+    ck_assert_msg(site_commit(&site, write) == STORE_OK, "%s", site.error.text);
 }
 
 static bool is_either(const char *wanted, const char *first, const char *second)
 {
     return !wanted || strcmp(wanted, first) == 0 || strcmp(wanted, second) == 0;
+}
+
+static bool begins_with(const char *name, const char *beginning)
+{
+    return strncasecmp(name, beginning, strlen(beginning)) == 0;
 }
 
 static bool should_find(const struct game_search *search, const char *host, int i)
@@ -69,6 +78,10 @@ static bool should_find(const struct game_search *search, const char *host, int 
            is_either(search->account, game->accounts[0], game->accounts[1]) &&
            is_either(search->name, game->names[0], game->names[1]) && is_either(host, game->host, game->host) &&
            (!search->status || (*search->status == STATUS_VERIFIED) == game->is_misjudged) &&
+           is_either(search->other_account, game->accounts[0], game->accounts[1]) &&
+           (!search->nickname || begins_with(game->names[0], search->nickname) ||
+            begins_with(game->names[1], search->nickname)) &&
+           (!search->is_ruled || *search->is_ruled == (i % RULED_EVERY == 0)) &&
            (!search->from || instant_compare(*search->from, games[i].started) <= 0) &&
            (!search->to || instant_compare(games[i].started, *search->to) < 0);
 }
@@ -78,12 +91,26 @@ static void note_game(void *found, const struct found_game *game)
     buffer_printf(found, "%s %s\n", game->id, game->started);
 }
 
+static int by_start(const void *a, const void *b)
+{
+    int first = *(const int *)a;
+    int second = *(const int *)b;
+    int order = instant_compare(games[first].started, games[second].started);
+    return order ? order : first - second;
+}
+
 static size_t compare_search(struct game_search search, const char *host)
 {
     struct buffer expected = {0};
     struct buffer found = {0};
     size_t count = 0;
-    for (int i = GAMES - 1; i >= 0; i--) {
+    int order[GAMES];
+    for (int i = 0; i < GAMES; i++)
+        order[i] = i;
+    if (search.order == ORDER_STARTED)
+        qsort(order, GAMES, sizeof *order, by_start);
+    for (int place = GAMES - 1; place >= 0; place--) {
+        int i = order[place];
         if (should_find(&search, host, i)) {
             buffer_printf(&expected, "%s %s\n", games[i].id, games[i].started_text.text);
             count++;
@@ -104,6 +131,8 @@ static size_t compare_search(struct game_search search, const char *host)
 
 static size_t search_at_random(uint64_t *state)
 {
+    static const char *const beginnings[] = {"0", "王", "X", "007", "07"};
+    bool is_ruled = random_below(state, 2);
     struct instant bounds[2];
     for (int i = 0; i < 2; i++)
         bounds[i] = random_below(state, 2) ? games[random_below(state, GAMES)].started : random_instant(state);
@@ -119,8 +148,13 @@ static size_t search_at_random(uint64_t *state)
         .status = random_below(state, 3) ? NULL : &status,
         .from = random_below(state, 2) ? NULL : &bounds[0],
         .to = random_below(state, 2) ? NULL : &bounds[1],
+        .nickname = random_below(state, 6) ? NULL : pick(state, beginnings, COUNT_OF(beginnings)),
+        .is_ruled = random_below(state, 5) ? NULL : &is_ruled,
+        .order = random_below(state, ORDER_COUNT),
         .limit = 1 + random_below(state, 200),
     };
+    if (search.account && random_below(state, 2))
+        search.other_account = pick(state, players + 3, 3);
     size_t count = compare_search(search, host);
     signer_free(signer);
     return count;
@@ -134,7 +168,7 @@ START_TEST(search_finds_exactly_the_matches_newest_first)
     int with_matches = 0;
     for (int i = 0; i < SEARCHES; i++)
         with_matches += search_at_random(&state) > 0;
-    ck_assert_int_gt(with_matches, SEARCHES / 2);
+    ck_assert_int_gt(with_matches, SEARCHES / 3);
 }
 END_TEST
 
@@ -176,10 +210,44 @@ static void add_correction(struct store_write *write, const struct sample *sampl
     sample_record(sample, &record);
     verify_record(&record, &(struct trust){0}, &verdict);
     verdict.status = status;
+    if (status != STATUS_FLAGGED)
+        verdict.finding_count = 0;
     store_write_correction(write, &record, &verdict);
     verdict_free(&verdict);
     record_free(&record);
 }
+
+START_TEST(a_nickname_is_found_as_it_is_typed)
+{
+    static const struct {
+        const char *name, *typed;
+        bool is_found;
+    } cases[] = {
+        {"麻将小王子🀄", "麻将小王子", true},
+        {"LuckyCat88", "luckycat", true},
+        {"張偉", "张伟", true},
+        {"刘东", "劉東", true},
+        {"阿强 ", "阿强", true},
+        {"🌸Ａｍｙ Li", "amyli", true},
+        {"Straße", "STRASSE", true},
+        {"乾隆帝", "乾", true},
+        {"🐱🐱", "🐱", true},
+        {"a name that is longer than its key", "A name that is longer", true},
+        {"a name that is longer than that", "a name that is longest", false},
+        {"张三", "三", false},
+        {"Bo", "Bob", false},
+        {"Cy", " ", false},
+    };
+    for (int i = 0; i < (int)COUNT_OF(cases); i++) {
+        char id[16];
+        snprintf(id, sizeof id, "g%d", i + 1);
+        site_put(&site, &(struct sample){i + 1, .names = {"-", cases[i].name}});
+        bool is_found = *found_ids((struct game_search){.id = id, .nickname = cases[i].typed});
+        ck_assert_msg(is_found == cases[i].is_found, "%s, typed as %s", cases[i].name, cases[i].typed);
+    }
+    ck_assert_str_eq(found_ids((struct game_search){.name = "张伟"}), "");
+}
+END_TEST
 
 START_TEST(a_correction_leaves_only_the_latest_keys)
 {
@@ -238,6 +306,9 @@ START_TEST(stored_keys_keep_their_numbers)
     ck_assert_int_eq(flagged_twin(index_key_of_text(INDEX_NAME, "abc")), 0x45ba7816bf8f01cf);
     ck_assert_int_eq(index_key_of_period(4, period_of((struct instant){.seconds = 128})), 0x0a00000000000152);
     ck_assert_int_eq(index_key_of_pair(INDEX_EVENT_ACCOUNT, "abc", ""), 0x0bba7816be3b0c44);
+    struct key_range lu = index_keys_of_nickname(&(struct nickname){.characters = {'l', 'u'}, .count = 2});
+    ck_assert_int_eq(lu.first, 0x0cbf680000000000);
+    ck_assert_int_eq(lu.last, 0x0cbf680fffffffff);
 }
 END_TEST
 
@@ -288,6 +359,7 @@ void add_tests(TCase *tests)
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, search_finds_exactly_the_matches_newest_first);
     tcase_add_test(tests, the_first_and_last_instants_are_found);
+    tcase_add_test(tests, a_nickname_is_found_as_it_is_typed);
     tcase_add_test(tests, a_correction_leaves_only_the_latest_keys);
     tcase_add_test(tests, the_index_is_filled_from_the_latest_verdicts);
     tcase_add_test(tests, stored_keys_keep_their_numbers);

@@ -12,11 +12,13 @@
 
 enum { LIMIT_STANDARD = 50, PAGE_MOST = 1000 };
 
-static const char *const filters[] = {"event", "host", "account", "name", "id", "status", "from", "to"};
+static const char *const filters[] = {"event",  "host",    "account", "name", "nickname", "id",
+                                      "status", "finding", "ruled",   "from", "to",       "order"};
 
 static const char *const headings[] = {
-    PHRASE("Started"), PHRASE("Status"), PHRASE("Event"),  PHRASE("Game"),   PHRASE("Player"),
-    PHRASE("Points"),  PHRASE("Player"), PHRASE("Points"), PHRASE("Digest"),
+    PHRASE("Started"), PHRASE("Status"), PHRASE("Event"),    PHRASE("Game"),   PHRASE("Player"),
+    PHRASE("Paid"),    PHRASE("Due"),    PHRASE("Final"),    PHRASE("Player"), PHRASE("Paid"),
+    PHRASE("Due"),     PHRASE("Final"),  PHRASE("Findings"), PHRASE("Digest"),
 };
 
 struct listing {
@@ -26,6 +28,27 @@ struct listing {
     char *cursor; /* of the next page */
     struct columns table;
 };
+
+static void add_points(struct columns *table, const struct json_value *game, int seat)
+{
+    static const char *const members[] = {"paid", "due", "final"};
+    for (size_t i = 0; i < COUNT_OF(members); i++) {
+        int64_t points[SEAT_COUNT];
+        if (json_get_pair(game, members[i], points, &(struct error){0}))
+            columns_add_integer(table, points[seat]);
+        else
+            columns_add(table, "-");
+    }
+}
+
+static void add_finding_codes(struct columns *table, const struct json_value *codes)
+{
+    struct buffer cell = {0};
+    for (size_t i = 0; codes && i < codes->count; i++)
+        buffer_printf(&cell, "%s%s", i ? "," : "", codes->items[i].type == JSON_TEXT ? codes->items[i].text : "");
+    columns_add(table, cell.length ? cell.data : "-");
+    buffer_free(&cell);
+}
 
 static void add_row(struct columns *table, const struct json_value *game, struct call *call)
 {
@@ -41,16 +64,15 @@ static void add_row(struct columns *table, const struct json_value *game, struct
     columns_add(table, cell.data);
     columns_add(table, text_of(game, "event"));
     columns_add(table, text_of(game, "id"));
-    int64_t points[SEAT_COUNT] = {0};
-    json_get_pair(game, "points", points, &call->error);
     for (int seat = 0; seat < SEAT_COUNT; seat++) {
         const struct json_value *player = player_of(game, seat);
         buffer_clear(&cell);
         buffer_printf(&cell, *text_of(player, "name") ? "%s (%s)" : "%s%s", text_of(player, "name"),
                       text_of(player, "account"));
         columns_add(table, cell.data);
-        columns_add_integer(table, points[seat]);
+        add_points(table, game, seat);
     }
+    add_finding_codes(table, json_member(game, "finding_codes"));
     columns_add(table, text_of(game, "digest"));
     buffer_free(&cell);
 }
@@ -61,7 +83,8 @@ static struct json_value *get_page(struct listing *listing)
     int64_t missing = listing->wanted - listing->found;
     buffer_printf(&target, "/v1/games?limit=%d", (int)(missing < PAGE_MOST ? missing : PAGE_MOST));
     for (size_t i = 0; i < COUNT_OF(filters); i++)
-        target_add(&target, filters[i], call_value(listing->call, filters[i]));
+        for (size_t nth = 0; call_value_at(listing->call, filters[i], nth); nth++)
+            target_add(&target, filters[i], call_value_at(listing->call, filters[i], nth));
     target_add(&target, "cursor", listing->cursor);
     struct json_value *page = client_get_json(listing->client, target.data, &listing->call->error);
     buffer_free(&target);
@@ -107,7 +130,7 @@ static int run_games(struct call *call)
     if (!call_integer(call, "limit", 1, INT64_MAX, &listing.wanted) || !(listing.client = client_open(call)))
         return call_refuse(call);
     listing.cursor = call_has(call, "cursor") ? copy_text(call_value(call, "cursor")) : NULL;
-    listing.table.alignment = "lllllrlrl";
+    listing.table.alignment = "lllllrrrlrrrll";
     for (size_t i = 0; i < COUNT_OF(headings); i++)
         columns_add(&listing.table, translate(call->wording, headings[i]));
     bool is_listed = list_page(&listing);
@@ -124,18 +147,27 @@ static int run_games(struct call *call)
 const struct command games_command = {
     .name = "games",
     .summary = PHRASE("search a daemon's games, newest received first"),
-    .description = PHRASE("A game must match every filter, and text matches exactly. Points are the computed ones."),
-    .example = "jinhua games --name 王芳 --status flagged --from 2027-03-01T00:00:00+08:00",
+    .description =
+        PHRASE("A game must match every filter. Each player has the points that the host paid, those that were due, "
+               "and the final ones, which a ruling may have changed."),
+    .example = "jinhua games --nickname 王芳 --order started --from 2027-03-01T00:00:00+08:00",
     .options =
         (const struct option_spec[]){
             {"event", "NAME", PHRASE("only games of this event")},
             {"host", "KEY", PHRASE("only games of this host")},
-            {"account", "ACCOUNT", PHRASE("only games in which this account played")},
-            {"name", "NAME", PHRASE("only games in which a player had this name")},
+            {"account", "ACCOUNT", PHRASE("only games in which this account played; give two for their games together"),
+             .repeats = true},
+            {"name", "NAME", PHRASE("only games in which a player had exactly this name")},
+            {"nickname", "TEXT",
+             PHRASE("only games in which a name begins so, whatever its case, script, spaces and emoji")},
             {"id", "ID", PHRASE("only games with this id")},
             {"status", "STATUS", PHRASE("only games that are verified, vouched or flagged")},
+            {"finding", "CODE", PHRASE("only games with this finding, such as wrong_points")},
+            {"ruled", "true|false", PHRASE("only games that have a ruling, or only those that have none")},
             {"from", "TIME", PHRASE("only games started at this time or later")},
             {"to", "TIME", PHRASE("only games started before this time")},
+            {"order", "received|started",
+             PHRASE("list the latest received first, as by default, or the latest played")},
             {"limit", "N", PHRASE("list at most N games; by default 50")},
             {"all", NULL, PHRASE("list every game that matches")},
             {"cursor", "CURSOR", PHRASE("go on where an earlier list ended")},

@@ -3,6 +3,8 @@
 #include <assert.h>
 #include <string.h>
 
+#include "base/memory.h"
+
 /* A key's top byte is its kind, to which a twin adds TWIN_KINDS. The other seven bytes are its value. */
 enum { VALUE_BITS = 56, TWIN_KINDS = 64, ID_TAIL_BYTES = 2, SECONDS_PER_DAY = 86400 };
 
@@ -54,6 +56,31 @@ int64_t index_key_of_status(enum status status)
     return make_key(INDEX_STATUS, status);
 }
 
+int64_t index_key_of_finding(enum finding_code code)
+{
+    return make_key(INDEX_FINDING, code);
+}
+
+/*
+ * Each of the first 14 characters gives the next few bits of the value, from a hash of the name up to there. If "lu"
+ * gives the bits 0xbf6 and 0x80, then "luc" and "lucky" begin with those too, and all lie between 0xbf680000000000 and
+ * 0xbf680fffffffff. So one key for each name serves every beginning of it.
+ */
+struct key_range index_keys_of_nickname(const struct nickname *beginning)
+{
+    static const int widths[] = {12, 8, 6, 4, 3, 3, 3, 3, 3, 3, 2, 2, 2, 2};
+    const uint64_t golden_ratio = UINT64_C(0x9e3779b97f4a7c15);
+    int64_t key = make_key(INDEX_NICKNAME, 0);
+    int open_bits = beginning->count ? VALUE_BITS : 0;
+    uint64_t hash = 0;
+    for (size_t i = 0; i < beginning->count && i < COUNT_OF(widths); i++) {
+        hash = (hash + (uint64_t)beginning->characters[i]) * golden_ratio;
+        open_bits -= widths[i];
+        key |= (int64_t)(hash >> (64 - widths[i])) << open_bits;
+    }
+    return (struct key_range){.first = key, .last = key + (INT64_C(1) << open_bits) - 1};
+}
+
 /* An offset can put the first hours of 1970 before the epoch, so periods are counted from the day before. */
 int64_t period_of(struct instant instant)
 {
@@ -100,7 +127,13 @@ struct game_keys game_keys_of(const struct summary *summary)
         add_key(&keys, index_key_of_text(INDEX_ACCOUNT, player->account));
         add_key(&keys, index_key_of_text(INDEX_NAME, player->name));
         add_key(&keys, index_key_of_pair(INDEX_EVENT_ACCOUNT, label->event, player->account));
+        struct nickname nickname;
+        nickname_fold(player->name, &nickname);
+        add_key(&keys, index_keys_of_nickname(&nickname).first);
     }
+    for (int code = 0; code < FINDING_CODE_COUNT; code++)
+        if (summary->findings >> code & 1)
+            add_key(&keys, index_key_of_finding(code));
     for (int level = 0; level < PERIOD_LEVELS; level++)
         add_key(&keys, index_key_of_period(level, period_of(label->started_at) >> level * PERIOD_STEP_BITS));
     if (summary->status == STATUS_FLAGGED)

@@ -10,6 +10,7 @@
 #define JINHUA_STORE_SEARCH_INDEX_KEYS_H
 
 #include "ledger/summary.h"
+#include "store/search/nickname.h"
 
 /* A game starts in one period of each level: about 4 minutes, 1 hour, 18 hours, 12 days and half a year long. */
 enum { PERIOD_LEVELS = 5, SHORTEST_PERIOD_BITS = 8, PERIOD_STEP_BITS = 4 };
@@ -24,6 +25,8 @@ enum index_kind {
     INDEX_NAME = 5,
     INDEX_PERIOD = 6, /* to 10, one for each level */
     INDEX_EVENT_ACCOUNT = 11,
+    INDEX_NICKNAME = 12,
+    INDEX_FINDING = 13,
 };
 
 /* These are short hashes, so a search still compares what it finds with what was asked. */
@@ -34,6 +37,14 @@ int64_t index_key_of_host(const uint8_t host[KEY_SIZE]);
 int64_t index_key_of_pair(enum index_kind kind, const char *first, const char *second);
 
 int64_t index_key_of_status(enum status status);
+int64_t index_key_of_finding(enum finding_code code);
+
+struct key_range {
+    int64_t first, last;
+};
+
+/* The keys of the nicknames that begin so. A nickname's own key is the first of them. */
+struct key_range index_keys_of_nickname(const struct nickname *beginning);
 
 /* The shortest period that holds an instant; and a period's key, which is in order within its level. */
 int64_t period_of(struct instant instant);
@@ -45,7 +56,7 @@ int64_t index_key_of_period(int level, int64_t period);
  */
 int64_t flagged_twin(int64_t key);
 
-enum { GAME_KEYS_MAX = 2 * (1 + 3 * SEAT_COUNT) + 3 + PERIOD_LEVELS };
+enum { GAME_KEYS_MAX = 2 * (1 + 3 * SEAT_COUNT) + 3 + PERIOD_LEVELS + SEAT_COUNT + FINDING_CODE_COUNT };
 
 struct game_keys {
     int64_t items[GAME_KEYS_MAX];

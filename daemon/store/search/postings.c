@@ -6,8 +6,40 @@
 
 enum { FETCH_LEAST = 2, FETCH_FIRST = 32, FETCH_MOST = 256 };
 
-/* A window on one key's games. */
+void game_list_add(struct game_list *list, int64_t game)
+{
+    list->games = grow(list->games, &list->capacity, list->count + 1, sizeof *list->games);
+    list->games[list->count++] = game;
+}
+
+static void take_listed(void *list, struct sql_values row)
+{
+    game_list_add(list, row_integer(&row));
+}
+
+static int newest_first(const void *a, const void *b)
+{
+    int64_t first = *(const int64_t *)a;
+    int64_t second = *(const int64_t *)b;
+    return (second > first) - (second < first);
+}
+
+struct game_list games_with_keys(struct sql *sql, struct key_range keys)
+{
+    struct game_list list = {0};
+    sql_send(sql, "SELECT game FROM index_keys WHERE key BETWEEN ?1 AND ?2",
+             SQL_VALUES(sql_integer(keys.first), sql_integer(keys.last)), take_listed, &list);
+    sql_wait(sql);
+    if (list.count)
+        qsort(list.games, list.count, sizeof *list.games, newest_first);
+    return list;
+}
+
+enum list_source { FROM_KEY, FROM_RULINGS, FROM_MEMORY };
+
+/* A window on a list of games. */
 struct posting_list {
+    enum list_source source;
     int64_t key;
     int64_t head;   /* no game that is still wanted is after it */
     int64_t *games; /* the last fetch, newest first */
@@ -21,10 +53,10 @@ struct filter {
     size_t count, capacity;
 };
 
-static void add_list(struct filter *filter, int64_t key, int64_t head)
+static void add_list(struct filter *filter, struct posting_list list)
 {
     filter->lists = grow(filter->lists, &filter->capacity, filter->count + 1, sizeof *filter->lists);
-    filter->lists[filter->count++] = (struct posting_list){.key = key, .head = head};
+    filter->lists[filter->count++] = list;
 }
 
 static struct filter *add_filter(struct intersection *intersection)
@@ -38,13 +70,26 @@ static struct filter *add_filter(struct intersection *intersection)
 
 void intersection_add_key(struct intersection *intersection, int64_t key)
 {
-    add_list(add_filter(intersection), key, INT64_MAX);
+    add_list(add_filter(intersection), (struct posting_list){.source = FROM_KEY, .key = key, .head = INT64_MAX});
+}
+
+void intersection_add_ruled(struct intersection *intersection)
+{
+    add_list(add_filter(intersection), (struct posting_list){.source = FROM_RULINGS, .head = INT64_MAX});
+}
+
+/* It stands as a fetch that gave fewer games than were asked for, so there is never another. */
+void intersection_add_games(struct intersection *intersection, const struct game_list *list)
+{
+    struct posting_list whole = {
+        .source = FROM_MEMORY, .head = INT64_MAX, .games = list->games, .count = list->count, .asked = SIZE_MAX};
+    add_list(add_filter(intersection), whole);
 }
 
 static void take_period(void *filter, struct sql_values row)
 {
     int64_t key = row_integer(&row);
-    add_list(filter, key, row_integer(&row));
+    add_list(filter, (struct posting_list){.source = FROM_KEY, .key = key, .head = row_integer(&row)});
 }
 
 /* Hops from each period that has games to the next, and notes its newest game. */
@@ -106,21 +151,29 @@ static size_t next_fetch(const struct posting_list *list, int64_t most)
     return list->asked > FETCH_LEAST ? list->asked / 2 : FETCH_LEAST;
 }
 
+static void fetch(struct sql *sql, struct posting_list *list, int64_t most)
+{
+    if (!list->games)
+        list->games = allocate(FETCH_MOST, sizeof *list->games);
+    list->asked = next_fetch(list, most);
+    list->count = list->next = 0;
+    struct sql_value asked = sql_integer((int64_t)list->asked);
+    if (list->source == FROM_RULINGS)
+        sql_send(sql, "SELECT DISTINCT game FROM rulings WHERE game <= ?1 ORDER BY game DESC LIMIT ?2",
+                 SQL_VALUES(sql_integer(most), asked), take_game, list);
+    else
+        sql_send(sql, "SELECT game FROM index_keys WHERE key = ?1 AND game <= ?2 ORDER BY game DESC LIMIT ?3",
+                 SQL_VALUES(sql_integer(list->key), sql_integer(most), asked), take_game, list);
+    sql_wait(sql);
+}
+
 /* Moves the list's head to its newest game that is not after `most`. */
 static void list_seek(struct sql *sql, struct posting_list *list, int64_t most)
 {
     while (list->next < list->count && list->games[list->next] > most)
         list->next++;
-    if (list->next == list->count && list->count == list->asked) {
-        if (!list->games)
-            list->games = allocate(FETCH_MOST, sizeof *list->games);
-        list->asked = next_fetch(list, most);
-        list->count = list->next = 0;
-        sql_send(sql, "SELECT game FROM index_keys WHERE key = ?1 AND game <= ?2 ORDER BY game DESC LIMIT ?3",
-                 SQL_VALUES(sql_integer(list->key), sql_integer(most), sql_integer((int64_t)list->asked)), take_game,
-                 list);
-        sql_wait(sql);
-    }
+    if (list->next == list->count && list->count == list->asked)
+        fetch(sql, list, most);
     list->head = list->next < list->count ? list->games[list->next] : NO_GAME;
 }
 
@@ -156,7 +209,8 @@ int64_t intersection_seek(struct intersection *intersection, int64_t most)
 static void filter_free(struct filter *filter)
 {
     for (size_t i = 0; i < filter->count; i++)
-        free(filter->lists[i].games);
+        if (filter->lists[i].source != FROM_MEMORY)
+            free(filter->lists[i].games);
     free(filter->lists);
 }
 

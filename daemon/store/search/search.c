@@ -3,66 +3,25 @@
 #include "base/memory.h"
 #include "store/handle.h"
 #include "store/lookup.h"
-#include "store/search/postings.h"
-
-/* After any `started`, which ends with the year 9999. */
-static const struct instant end_of_time = {.seconds = INT64_C(1) << 38};
+#include "store/search/timeline.h"
+#include "store/stored_verdict.h"
 
 struct page {
     struct lookup lookup;
-    const struct game_search *search;
+    struct criteria criteria;
     void (*visit)(void *context, const struct found_game *game);
     void *context;
+
+    /* Candidates come from the first in the order of receipt, and from the second in that of starts. */
+    struct intersection intersection;
+    struct timeline timeline;
+    int64_t candidate; /* the last one */
+
     size_t unanswered; /* candidates that were asked for, and have not come */
     size_t matches;    /* one more than the limit shows that there is a next page */
     int64_t next;
+    struct stored_verdict verdict; /* of the game in hand */
 };
-
-/* Adds the list for a key that has a twin. */
-static void add_twinned(struct intersection *intersection, const struct game_search *search, int64_t key)
-{
-    bool is_flagged = search->status && *search->status == STATUS_FLAGGED;
-    intersection_add_key(intersection, is_flagged ? flagged_twin(key) : key);
-}
-
-static void add_filters(struct intersection *intersection, const struct game_search *search)
-{
-    if (search->id)
-        intersection_add_key(intersection, index_key_of_text(INDEX_ID, search->id));
-    if (search->event && search->account)
-        add_twinned(intersection, search, index_key_of_pair(INDEX_EVENT_ACCOUNT, search->event, search->account));
-    else if (search->account)
-        add_twinned(intersection, search, index_key_of_text(INDEX_ACCOUNT, search->account));
-    else if (search->event)
-        add_twinned(intersection, search, index_key_of_text(INDEX_EVENT, search->event));
-    if (search->name)
-        add_twinned(intersection, search, index_key_of_text(INDEX_NAME, search->name));
-    if (search->status)
-        intersection_add_key(intersection, index_key_of_status(*search->status));
-    if (search->host)
-        intersection_add_key(intersection, index_key_of_host(search->host));
-    /* With no filter at all, the whole of time is a few lists that hold every game. */
-    if (search->from || search->to || !intersection->count)
-        intersection_add_periods(intersection, search->from ? period_of(*search->from) : 0,
-                                 period_of(search->to ? *search->to : end_of_time));
-}
-
-static bool is_wanted(const char *wanted, const char *text, const char *other_text)
-{
-    return !wanted || strcmp(wanted, text) == 0 || (other_text && strcmp(wanted, other_text) == 0);
-}
-
-/* The lists only offer candidates: keys are short hashes, and a period may reach past either end of the range. */
-static bool matches(const struct game_search *search, const struct summary *game)
-{
-    return is_wanted(search->id, game->label.id, NULL) && is_wanted(search->event, game->label.event, NULL) &&
-           is_wanted(search->account, game->players[0].account, game->players[1].account) &&
-           is_wanted(search->name, game->players[0].name, game->players[1].name) &&
-           (!search->host || memcmp(search->host, game->host, KEY_SIZE) == 0) &&
-           (!search->status || *search->status == game->status) &&
-           (!search->from || instant_compare(*search->from, game->label.started_at) <= 0) &&
-           (!search->to || instant_compare(game->label.started_at, *search->to) < 0);
-}
 
 static struct found_game describe(const struct summary *summary)
 {
@@ -76,8 +35,37 @@ static struct found_game describe(const struct summary *summary)
         .names = {summary->players[0].name, summary->players[1].name},
         .status = summary->status,
         .signed_by = summary->signed_by,
-        .points = {summary->points[0], summary->points[1]},
+        .due = summary->points,
+        .findings = summary->findings,
     };
+}
+
+/* Takes FACTS_COLUMNS. `paid` is room for what the game then points to. */
+static bool take_paid(struct page *page, struct sql_values *row, int64_t leaf, int64_t paid[SEAT_COUNT],
+                      struct found_game *game)
+{
+    struct sql_values count_column = *row;
+    game->finding_count = row_integer(&count_column);
+    struct sql_value facts;
+    if (!take_facts(page->lookup.sql, row, leaf, &facts))
+        return false;
+    if (!lookup_took(&page->lookup,
+                     stored_verdict_read(&page->verdict, facts.bytes, facts.length, &page->lookup.error)))
+        return false;
+    game->paid = stored_verdict_paid(&page->verdict, paid) ? paid : NULL;
+    return true;
+}
+
+/* Takes the LEAF_COLUMNS of the game's latest ruling. `leaf` is room for what the game then points to. */
+static bool take_ruling(struct lookup *lookup, struct sql_values *row, struct leaf *leaf, struct found_game *game)
+{
+    struct leaf_row stored;
+    if (!take_leaf_row(lookup->sql, row, &stored))
+        return false;
+    if (!lookup_took(lookup, leaf_parse(stored.body.bytes, stored.body.length, leaf, &lookup->error)))
+        return false;
+    game->ruling = &leaf->ruling;
+    return true;
 }
 
 static void take_candidate(void *context, struct sql_values row)
@@ -88,18 +76,21 @@ static void take_candidate(void *context, struct sql_values row)
     struct summary summary;
     if (!take_game_row(page->lookup.sql, &row, &stored) || !lookup_take_summary(&page->lookup, &row, &summary))
         return;
-    if (!matches(page->search, &summary))
+    if (!criteria_match(&page->criteria, &summary, stored.is_ruled))
         return;
     page->matches++;
-    if (page->matches > page->search->limit) {
+    if (page->matches > page->criteria.search->limit) {
         page->next = stored.game + 1;
         return;
     }
     struct found_game game = describe(&summary);
     game.received = instant_from_milliseconds(stored.received);
     game.in_conflict = stored.is_in_conflict;
-    game.is_ruled = stored.is_ruled;
-    if (take_finding_count(page->lookup.sql, &row, stored.verdict, &game.finding_count))
+    int64_t paid[SEAT_COUNT];
+    struct leaf ruling;
+    if (!take_paid(page, &row, stored.verdict, paid, &game))
+        return;
+    if (!stored.is_ruled || take_ruling(&page->lookup, &row, &ruling, &game))
         page->visit(page->context, &game);
 }
 
@@ -107,33 +98,63 @@ static void ask_for_candidate(struct page *page, int64_t game)
 {
     page->unanswered++;
     sql_send(page->lookup.sql,
-             "SELECT " GAME_COLUMNS ", " LEAF_COLUMNS ", " FINDING_COUNT_COLUMNS " FROM games_now"
-             " LEFT JOIN leaves ON leaf = verdict LEFT JOIN verdicts USING (leaf) WHERE game = ?1",
+             "SELECT " GAME_COLUMNS ", " LEAF_COLUMNS ", " FACTS_COLUMNS ","
+             " ruling.leaf, ruling.ruling_kind, ruling.ruling_body, ruling.checksum FROM games_now"
+             " LEFT JOIN leaves ON leaves.leaf = verdict LEFT JOIN verdicts ON verdicts.leaf = verdict"
+             " LEFT JOIN (SELECT leaf, kind AS ruling_kind, body AS ruling_body, checksum FROM leaves) AS ruling"
+             " ON ruling.leaf = (SELECT max(leaf) FROM rulings WHERE rulings.game = ?1) WHERE game = ?1",
              SQL_VALUES(sql_integer(game)), take_candidate, page);
+}
+
+/* A cursor is one more than the first game of its page, so that it is never 0. */
+static bool open_candidates(struct page *page)
+{
+    const struct criteria *criteria = &page->criteria;
+    const struct game_search *search = criteria->search;
+    page->candidate = search->cursor > 0 ? search->cursor : INT64_MAX;
+    if (search->order == ORDER_STARTED)
+        return timeline_open(&page->timeline, &page->lookup, criteria, search->cursor ? search->cursor - 1 : NO_GAME);
+    criteria_add_lists(criteria, &page->intersection);
+    /* With no filter at all, the whole of time is a few lists that hold every game. */
+    if (search->from || search->to || !page->intersection.count)
+        intersection_add_periods(&page->intersection, criteria->first_period, criteria->last_period);
+    return true;
+}
+
+/* Nearly every candidate matches, so as many as are missing are asked for in one round trip. */
+static void fill_page(struct page *page)
+{
+    const struct game_search *search = page->criteria.search;
+    while (page->candidate > NO_GAME && page->matches <= search->limit) {
+        for (size_t missing = search->limit + 1 - page->matches; missing && page->candidate > NO_GAME; missing--) {
+            page->candidate = search->order == ORDER_STARTED
+                                  ? timeline_next(&page->timeline)
+                                  : intersection_seek(&page->intersection, page->candidate - 1);
+            if (page->candidate > NO_GAME)
+                ask_for_candidate(page, page->candidate);
+        }
+        if (!sql_wait(page->lookup.sql))
+            break;
+    }
+    if (page->unanswered)
+        damage_found(page->lookup.sql, "the search index names a game that is missing");
 }
 
 enum store_status store_search(struct store_reader *reader, const struct game_search *search,
                                void (*visit)(void *context, const struct found_game *game), void *context,
                                int64_t *next, struct error *error)
 {
-    struct page page = {.lookup = lookup_begin(reader->sql), .search = search, .visit = visit, .context = context};
-    struct intersection intersection = {.sql = reader->sql};
-    add_filters(&intersection, search);
-    int64_t game = search->cursor > 0 ? search->cursor : INT64_MAX;
-    /* Nearly every candidate matches, so as many as are missing are asked for in one round trip. */
-    while (game > NO_GAME && page.matches <= search->limit) {
-        for (size_t missing = search->limit + 1 - page.matches; missing && game > NO_GAME; missing--) {
-            game = intersection_seek(&intersection, game - 1);
-            if (game > NO_GAME)
-                ask_for_candidate(&page, game);
-        }
-        if (!sql_wait(reader->sql))
-            break;
-    }
-    if (page.unanswered)
-        damage_found(reader->sql, "the search index names a game that is missing");
-    enum store_status status = sql_commit(reader->sql, error);
-    intersection_free(&intersection);
+    struct page page = {
+        .lookup = lookup_begin(reader->sql), .visit = visit, .context = context, .intersection.sql = reader->sql};
+    criteria_open(&page.criteria, reader->sql, search);
+    page.lookup.is_found = open_candidates(&page);
+    if (page.lookup.is_found)
+        fill_page(&page);
+    enum store_status status = lookup_end(&page.lookup, error);
+    stored_verdict_free(&page.verdict);
+    timeline_free(&page.timeline);
+    intersection_free(&page.intersection);
+    criteria_close(&page.criteria);
     *next = page.next;
     return status;
 }

@@ -1,14 +1,23 @@
 // Verifying a log file from the reader's own disk. The daemon stores nothing of it.
 import { address, ask } from "./api.js";
-import { box, button, el, fill, hint } from "../common/dom.js";
+import { box, button, disclosure, el, hint, listenUntil } from "../common/dom.js";
 import { Outlet } from "./forms.js";
 import { icon, notice, statusBadge, verdictBadges } from "../common/icons.js";
 import { longList } from "../common/list.js";
-import { gameSummary } from "./search.js";
-import { showGame } from "../viewer/viewer.js";
+import { findingBadges, gameSummary } from "./search.js";
+import { leavePlace, showGame } from "../viewer/viewer.js";
 import { say } from "../common/words.js";
 
 /** @import { Verdict } from "../common/types.js" */
+
+const SNIFFED_BYTES = 1024;
+const TOO_LARGE = 413;
+
+/** How each begins, in hex: zstd, a zstd frame that is skipped, and gzip. */
+const COMPRESSED = /^(28b52ffd|5.2a4d18|1f8b)/;
+
+/** The daemon tells whoever saved a log as UTF-16 what to do. */
+const UTF16 = /^(fffe|feff)/;
 
 /**
  * Whoever edits a record can take its keys away, so the host is matched by name.
@@ -42,14 +51,16 @@ async function storedNotice(verdict) {
 /**
  * @param {File} file
  * @param {number} number the record's place in the file, from 1
+ * @param {AbortSignal} signal
  */
-async function droppedGame(file, number) {
-  const replay = await ask("v1/replay", { access: "read", query: { number }, body: file });
+async function droppedGame(file, number, signal) {
+  const replay = await ask("v1/replay", { access: "read", query: { number }, body: file, signal });
   const container = el("div", { "aria-live": "off" });
-  history.replaceState(null, "", location.pathname + location.search); // The step belonged to another game.
+  history.replaceState(history.state, "", location.pathname + location.search); // The step belonged to another game.
   showGame(container, replay);
-  const stored = await storedNotice(replay.verdict).catch((error) => notice("unsure", error.message));
-  container.querySelector(".headline")?.after(stored || "");
+  const stored = new Outlet();
+  container.querySelector(".headline")?.after(stored.element);
+  stored.show(() => storedNotice(replay.verdict));
   return container;
 }
 
@@ -59,23 +70,36 @@ async function droppedGame(file, number) {
  */
 function verdictRow(verdict, open) {
   if (verdict.status === "malformed") return [statusBadge(verdict.status), box("", verdict.findings[0].message)];
-  const badges = box("badges", verdictBadges(verdict));
-  return [button([...gameSummary(verdict.header, verdict.points), badges], open, { class: "game" })];
+  const badges = box("badges", verdictBadges(verdict), findingBadges(verdict.findings.map(({ code }) => code)));
+  const summary = gameSummary(verdict.header, { paid: verdict.claimed, due: verdict.points });
+  return [button([...summary, badges], open, { class: "game" })];
 }
 
-/** @param {File} file */
-async function verdictsOf(file) {
-  /** @type {{results: {verdict: Verdict}[]}} */
-  const { results } = await ask("v1/verify", { access: "read", body: file });
-  const verdicts = results.map(({ verdict }) => verdict);
-  if (verdicts.length === 0) return notice("unsure", say("The file has no record."));
-  if (verdicts.length === 1 && verdicts[0].status !== "malformed") return droppedGame(file, 1);
-
+/**
+ * Several records, those with faults first. Each opens below the list, and Back returns to its row.
+ * @param {File} file
+ * @param {Verdict[]} verdicts
+ * @param {AbortSignal} signal
+ */
+function recordList(file, verdicts, signal) {
   const opened = new Outlet();
-  /** @param {Verdict} verdict */
-  const open = async (verdict) => {
-    await opened.show(() => droppedGame(file, verdicts.indexOf(verdict) + 1));
+  /** @type {number | undefined} */
+  let shown;
+  const followHistory = async () => {
+    const number = history.state?.record;
+    if (number === shown) return;
+    shown = number;
+    if (!number) return opened.put();
+    const answered = opened.show((wanted) => droppedGame(file, number, wanted));
     opened.element.scrollIntoView();
+    if (await answered) opened.element.scrollIntoView();
+  };
+  listenUntil(window, "popstate", followHistory, signal);
+  /** @param {Verdict} verdict */
+  const open = (verdict) => {
+    leavePlace({ record: verdicts.indexOf(verdict) + 1 });
+    shown = undefined;
+    followHistory();
   };
   const failed = verdicts.filter(({ status }) => status !== "verified" && status !== "vouched");
   const vouched = verdicts.filter(({ status }) => status === "vouched");
@@ -88,6 +112,59 @@ async function verdictsOf(file) {
   return box("stack", box("card dropped", notice(failed.length > 0 ? "bad" : "good", count), list), opened.element);
 }
 
+/**
+ * Tells from its first bytes what a file is, so that a video is not sent over a phone's connection to be refused.
+ * @param {File} file
+ * @returns {Promise<"compressed" | "text" | "other">}
+ */
+async function kindOfFile(file) {
+  const unreadable = () =>
+    Promise.reject(new Error(say("%s cannot be read. If it is a folder, choose a file in it.", file.name)));
+  const bytes = [...new Uint8Array(await file.slice(0, SNIFFED_BYTES).arrayBuffer().catch(unreadable))];
+  const hex = bytes.map((byte) => byte.toString(16).padStart(2, "0")).join("");
+  if (COMPRESSED.test(hex)) return "compressed";
+  const text = new TextDecoder().decode(new Uint8Array(bytes));
+  const isBinary = text.startsWith("%PDF") || bytes.some((byte) => byte < "\t".charCodeAt(0));
+  return isBinary && !UTF16.test(hex) && !text.trimStart().startsWith("{") ? "other" : "text";
+}
+
+/**
+ * @param {string} advice
+ * @param {string[]} reasons the daemon's, for whoever wrote the file
+ */
+function refusal(advice, reasons) {
+  const details = () => longList(reasons, (reason) => [box("", reason)]);
+  return box("stack", notice("bad", advice), disclosure(say("Technical details"), details));
+}
+
+/**
+ * @param {File} file
+ * @param {AbortSignal} signal
+ */
+async function verdictsOf(file, signal) {
+  const kind = await kindOfFile(file);
+  if (kind === "other")
+    return notice("bad", say("%s is not a game log. If it is an archive, unpack it first.", file.name));
+  /** @type {{results: {verdict: Verdict}[]} | Error} */
+  const answer = await ask("v1/verify", { access: "read", body: file, signal }).catch((error) =>
+    error.status === TOO_LARGE ? error : Promise.reject(error),
+  );
+  if (answer instanceof Error) {
+    const advice =
+      kind === "text"
+        ? say("%s is too large. Compress it as .zst or .gz, or split it into smaller files.", file.name)
+        : say("%s is too large even when compressed. Split it into smaller files.", file.name);
+    return refusal(advice, [answer.message]);
+  }
+  const verdicts = answer.results.map(({ verdict }) => verdict);
+  if (verdicts.length === 0) return notice("unsure", say("The file has no record."));
+  if (verdicts.every(({ status }) => status === "malformed")) {
+    const reasons = verdicts.map(({ findings }) => findings[0].message);
+    return refusal(say("%s is not a game log, or is damaged: no game can be read from it.", file.name), reasons);
+  }
+  return verdicts.length === 1 ? droppedGame(file, 1, signal) : recordList(file, verdicts, signal);
+}
+
 /** @param {HTMLElement} main */
 export function dropPage(main) {
   const outlet = new Outlet();
@@ -96,8 +173,9 @@ export function dropPage(main) {
   const take = (files) => {
     const file = files?.[0];
     if (!file) return;
-    if (files.length > 1) fill(outlet.element, notice("unsure", say("Drop one file at a time.")));
-    else outlet.show(() => verdictsOf(file));
+    history.replaceState(null, ""); // What it says was about another file.
+    if (files.length > 1) outlet.put(notice("unsure", say("Drop one file at a time.")));
+    else outlet.show((signal) => verdictsOf(file, signal));
     input.value = ""; // So that the same file can be chosen again.
   };
   const input = el("input", { type: "file" });
@@ -107,7 +185,9 @@ export function dropPage(main) {
   document.addEventListener("dragover", (event) => event.preventDefault());
   document.addEventListener("drop", (event) => {
     event.preventDefault();
-    take(event.dataTransfer?.files);
+    const isFolder = event.dataTransfer?.items[0]?.webkitGetAsEntry()?.isDirectory;
+    if (isFolder) outlet.put(notice("unsure", say("That is a folder. Open it, and drop a log file from it.")));
+    else take(event.dataTransfer?.files);
   });
   main.append(el("label", { class: "dropzone" }, icon("upload"), title, help, input), outlet.element);
 }

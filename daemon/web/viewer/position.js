@@ -50,7 +50,8 @@ export class Position extends EventTarget {
     Object.assign(this, changes);
     this.stop();
     if (this.isPlaying) this.playTimer = window.setTimeout(() => this.playOn(), PLAY_MILLISECONDS);
-    this.addressTimer = window.setTimeout(() => history.replaceState(null, "", this.fragment), ADDRESS_MILLISECONDS);
+    const keepAddress = () => history.replaceState(history.state, "", this.fragment);
+    this.addressTimer = window.setTimeout(keepAddress, ADDRESS_MILLISECONDS);
     this.dispatchEvent(new Event("change"));
   }
 

@@ -13,6 +13,15 @@ const HANDS_IN_NARROW_CHART = 8;
 let showing = new AbortController();
 
 /**
+ * Adds a step to the browser's history, so that Back returns to what is on the screen now.
+ * @param {object} state that of the new step
+ */
+export function leavePlace(state) {
+  history.replaceState({ ...history.state, wasLeft: true }, "");
+  history.pushState(state, "");
+}
+
+/**
  * @param {HTMLElement} container
  * @param {import("../common/types.js").Replay} replay
  * @param {{stored?: import("../common/types.js").Stored, hasAddress?: boolean}} options
@@ -26,11 +35,17 @@ export function showGame(container, replay, { stored, hasAddress = false } = {})
   const position = new Position(game);
   const table = game.steps.length > 0 && replayCard(position, hasAddress, signal);
   /** @param {number} step */
-  const show = (step) => {
+  const reveal = (step) => {
     position.goTo(step);
     if (!table) return;
     table.focus();
     table.scrollIntoView();
+  };
+  /** @param {number} step */
+  const show = (step) => {
+    // Whatever was pressed, such as a finding, is where Back leads. Further jumps add no steps to go back through.
+    if (table && !history.state?.isJump) leavePlace({ ...history.state, wasLeft: false, isJump: true });
+    reveal(step);
   };
   const hands = game.starts.length;
   const summary = box("stack", answerCard(game, stored, show), hands > 0 && chartCard(position, show));
@@ -40,9 +55,9 @@ export function showGame(container, replay, { stored, hasAddress = false } = {})
 
   const followAddress = () => {
     position.readAddress();
-    show(position.step);
+    reveal(position.step);
   };
-  listenUntil(window, "hashchange", followAddress, signal);
+  listenUntil(window, "hashchange", () => history.state?.wasLeft || followAddress(), signal);
   signal.addEventListener("abort", () => position.stop());
   if (location.hash) followAddress();
   else position.dispatchEvent(new Event("change"));
