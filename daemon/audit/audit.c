@@ -77,6 +77,16 @@ void audit_count_repeat(struct audit *audit)
     count_under_lock(audit, &audit->repeats);
 }
 
+void audit_count_pruned(struct audit *audit)
+{
+    count_under_lock(audit, &audit->pruned);
+}
+
+void audit_count_erased(struct audit *audit)
+{
+    count_under_lock(audit, &audit->erased);
+}
+
 static void put_hosts(struct json_writer *json, const struct audit *audit)
 {
     json_open_array(json, "hosts");
@@ -106,6 +116,8 @@ void audit_put_members(struct json_writer *json, struct audit *audit)
     json_put_integer(json, "games", audit->games);
     json_put_integer(json, "repeats", audit->repeats);
     json_put_integer(json, "unusable", audit->unusable);
+    json_put_integer(json, "pruned", audit->pruned);
+    json_put_integer(json, "erased", audit->erased);
     put_hosts(json, audit);
     report_put_owed(json, audit);
     report_put_undecided(json, audit);
@@ -113,4 +125,13 @@ void audit_put_members(struct json_writer *json, struct audit *audit)
     report_put_players(json, audit);
     if (!audit->options.only_luck)
         report_put_suspects(json, audit);
+}
+
+void audit_write(struct buffer *out, struct audit *audit)
+{
+    struct json_writer json = json_begin(out);
+    json_open_object(&json, NULL);
+    audit_put_members(&json, audit);
+    json_close_object(&json);
+    json_finish(&json);
 }

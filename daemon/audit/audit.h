@@ -47,10 +47,17 @@ void audit_enter(struct audit *audit, const char *measured, struct audit_standin
 /* Counts a game that was given again, and so is not entered again. */
 void audit_count_repeat(struct audit *audit);
 
+/* A pruned game is also added, as its header with no log. An erased one is only counted. */
+void audit_count_pruned(struct audit *audit);
+void audit_count_erased(struct audit *audit);
+
 /* What tells a game from all others: its digest, or a hash of a transcript. */
 void audit_fingerprint(const struct record *record, const struct verdict *verdict, uint8_t fingerprint[HASH_SIZE]);
 
 /* Writes the result's members into an object that the caller opens and closes, once all games are in. */
 void audit_put_members(struct json_writer *json, struct audit *audit);
+
+/* Appends the result as one object. */
+void audit_write(struct buffer *out, struct audit *audit);
 
 #endif

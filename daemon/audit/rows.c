@@ -1,10 +1,13 @@
 #include "audit/rows.h"
 
+#include <float.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "certificate/files/files.h"
 #include "ledger/lines.h"
+#include "sheets/workbook.h"
 
 #define COLUMNS(...) .columns = ((const char *const[]){__VA_ARGS__, "basis", "host", "host_name", NULL})
 
@@ -37,11 +40,16 @@ const struct audit_table audit_tables[] = {
     {0},
 };
 
-const struct audit_table *audit_table_named(const char *name)
+const struct audit_table *audit_table_named(const char *name, struct error *error)
 {
     for (const struct audit_table *table = audit_tables; table->name; table++)
         if (strcmp(table->name, name) == 0)
             return table;
+    struct buffer names = {0};
+    for (const struct audit_table *table = audit_tables; table->name; table++)
+        buffer_printf(&names, "%s%s", table == audit_tables ? "" : ", ", table->name);
+    error_set(error, "expected one of %s, found \"%s\"", names.data, printable(name).text);
+    buffer_free(&names);
     return NULL;
 }
 
@@ -114,4 +122,40 @@ void audit_table_write_csv(struct buffer *out, const struct audit_table *table, 
         buffer_printf(out, "%s%s", column ? "," : "", table->columns[column]);
     audit_table_visit(table, result, write_cell, out);
     buffer_add_text(out, "\r\n");
+}
+
+/* A spreadsheet keeps 15 digits, so a longer sum stays text. */
+static void put_cell(void *book, size_t column, const char *text, bool is_number)
+{
+    if (!column)
+        workbook_end_row(book);
+    if (is_number && strlen(text) <= DBL_DIG)
+        workbook_put_real(book, strtod(text, NULL));
+    else
+        workbook_put_text(book, *text ? text : NULL);
+}
+
+static void add_counts_sheet(struct workbook *book, const struct json_value *result)
+{
+    const struct audit_table counts = {
+        .columns = (const char *const[]){"games", "repeats", "unusable", "pruned", "erased", NULL}};
+    workbook_add_sheet(book, "counts");
+    for (size_t column = 0; counts.columns[column]; column++)
+        workbook_put_heading(book, counts.columns[column]);
+    visit_row(&counts, result, NULL, put_cell, book);
+    workbook_end_row(book);
+}
+
+bool audit_write_workbook(struct buffer *out, const struct json_value *result, struct error *error)
+{
+    struct workbook *book = workbook_begin();
+    for (const struct audit_table *table = audit_tables; table->name; table++) {
+        workbook_add_sheet(book, table->name);
+        for (size_t column = 0; table->columns[column]; column++)
+            workbook_put_heading(book, table->columns[column]);
+        audit_table_visit(table, result, put_cell, book);
+        workbook_end_row(book);
+    }
+    add_counts_sheet(book, result);
+    return workbook_finish(book, out, error);
 }

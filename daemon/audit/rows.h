@@ -19,8 +19,8 @@ struct audit_table {
 /* Ends with {0}. */
 extern const struct audit_table audit_tables[];
 
-/* NULL if there is none with this name. */
-const struct audit_table *audit_table_named(const char *name);
+/* NULL if there is none with this name; the error then lists them. */
+const struct audit_table *audit_table_named(const char *name, struct error *error);
 
 /* `text` is empty where the result has nothing. Text that is no number is the users', and may look like a formula. */
 typedef void audit_cell_visitor(void *context, size_t column, const char *text, bool is_number);
@@ -30,5 +30,8 @@ void audit_table_visit(const struct audit_table *table, const struct json_value 
                        void *context);
 
 void audit_table_write_csv(struct buffer *out, const struct audit_table *table, const struct json_value *result);
+
+/* Appends a workbook with a sheet for each table, and a last one that counts the games and what was left out. */
+bool audit_write_workbook(struct buffer *out, const struct json_value *result, struct error *error);
 
 #endif

@@ -114,7 +114,7 @@ struct host_tally {
 struct audit {
     struct audit_options options;
     pthread_mutex_t lock;
-    int64_t games, repeats, unusable;
+    int64_t games, repeats, unusable, pruned, erased;
     struct keyed hosts; /* struct host_tally */
 };
 

@@ -65,7 +65,7 @@ static bool token_allows(const struct request *request, const char *token, enum 
 {
     const struct config *config = request->config;
     return token_is(token, store_admin_token(request->store)) ||
-           (access == ACCESS_READ && token_is_among(token, &config->read_tokens)) ||
+           ((access == ACCESS_READ || access == ACCESS_CONFIDENTIAL) && token_is_among(token, &config->read_tokens)) ||
            (access == ACCESS_UPLOAD && token_is_among(token, &config->upload_tokens));
 }
 

@@ -63,6 +63,14 @@ void reply_stream_begin(struct request *request, const char *type)
     exchange_of(request)->stream = STREAM_OPEN;
 }
 
+bool reply_stream_flush(struct request *request)
+{
+    struct exchange *exchange = exchange_of(request);
+    mailbox_post(exchange->server->mailbox, exchange);
+    semaphore_wait(&exchange->woken);
+    return !exchange->is_abandoned;
+}
+
 bool reply_stream_write(struct request *request, const void *bytes, size_t length)
 {
     struct exchange *exchange = exchange_of(request);
@@ -72,10 +80,8 @@ bool reply_stream_write(struct request *request, const void *bytes, size_t lengt
         buffer_add(&exchange->reply, rest, taken);
         rest += taken;
         length -= taken;
-        if (taken == room) {
-            mailbox_post(exchange->server->mailbox, exchange);
-            semaphore_wait(&exchange->woken);
-        }
+        if (taken == room)
+            reply_stream_flush(request);
     }
     return exchange->stream == STREAM_OPEN && !exchange->is_abandoned;
 }

@@ -86,6 +86,12 @@ size_t request_hold_limit(struct request *request);
 /* The same for a handler that goes on in a lane, whose queue then says whether there is room. */
 void request_keep(struct request *request, size_t bytes);
 
+/*
+ * Once the handler has returned, the request rests without a thread, and then the handler starts afresh: when the
+ * ledger may have grown past `size`, or `seconds` after the request came. False if it must be answered now instead.
+ */
+bool request_wait(struct request *request, uint64_t size, double seconds);
+
 /* Adds a header, before one of the replies below. */
 void reply_header(struct request *request, const char *name, const char *value);
 
@@ -108,5 +114,8 @@ bool reply_error_with(struct request *request, enum http_status status, const ch
 void reply_stream_begin(struct request *request, const char *type);
 bool reply_stream_write(struct request *request, const void *bytes, size_t length);
 void reply_stream_end(struct request *request, bool complete);
+
+/* Sends what has been written, which must be something, without waiting for a piece to fill. */
+bool reply_stream_flush(struct request *request);
 
 #endif

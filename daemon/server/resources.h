@@ -53,6 +53,11 @@ request_handler get_published_rows;
 request_handler get_published_files;
 request_handler get_published_qr_code;
 
+request_handler get_changes;
+request_handler get_audit;
+request_handler get_audit_workbook;
+request_handler get_player;
+
 request_handler get_home_page;
 request_handler get_game_page;
 request_handler get_asset;

@@ -51,6 +51,11 @@ const struct route routes[] = {
     {"GET", "/v1/published/{link}/files.zip", ACCESS_OPEN, LANE_DOWNLOAD, get_published_files},
     {"GET", "/v1/published/{link}/qr.svg", ACCESS_OPEN, LANE_SEARCH, get_published_qr_code},
 
+    {"GET", "/v1/changes", ACCESS_READ, LANE_SEARCH, get_changes},
+    {"GET", "/v1/audit", ACCESS_CONFIDENTIAL, LANE_AUDIT, get_audit},
+    {"GET", "/v1/audit.xlsx", ACCESS_CONFIDENTIAL, LANE_AUDIT, get_audit_workbook},
+    {"GET", "/v1/player", ACCESS_READ, LANE_STREAM, get_player},
+
     {"GET", "/v1/key", ACCESS_OPEN, LANE_LOOKUP, get_key},
     {"GET", "/v1/checkpoint", ACCESS_OPEN, LANE_LOOKUP, get_checkpoint},
     {"GET", "/v1/consistency", ACCESS_OPEN, LANE_LOOKUP, get_consistency},

@@ -8,7 +8,8 @@ enum access {
     ACCESS_OPEN,
     ACCESS_UPLOAD, /* open, unless the config has upload tokens */
     ACCESS_READ,
-    ACCESS_REFEREE, /* a referee's token or the admin's; a referee may also upload and read */
+    ACCESS_CONFIDENTIAL, /* as for reading, but --public does not open it */
+    ACCESS_REFEREE,      /* a referee's token or the admin's; a referee may also upload and read */
     ACCESS_ADMIN,
 };
 
@@ -21,8 +22,9 @@ enum lane {
     LANE_MEDIUM,
     LANE_LARGE,
     LANE_TABLE,
-    LANE_STREAM,   /* tables that are computed as they are sent */
+    LANE_STREAM,   /* tables and players' pages, which are computed for each request */
     LANE_DOWNLOAD, /* stored tables' files and bundles */
+    LANE_AUDIT,    /* it gets only the time that the other lanes leave */
     LANE_COUNT,
 };
 

@@ -22,6 +22,7 @@
 #include "server/work/mailbox.h"
 #include "server/work/retention.h"
 #include "server/work/shares.h"
+#include "server/work/waiters.h"
 #include "server/work/writer.h"
 
 static const struct timeval tick_interval = {.tv_usec = 100000};
@@ -60,6 +61,7 @@ static void on_tick(evutil_socket_t descriptor, short what, void *context)
     (void)descriptor, (void)what;
     struct server *server = context;
     connections_tend(server->connections);
+    waiters_tend(server->waiters);
     notify_watchdog(&server->watchdog_due);
     if (server->stopping_since && !server->exchange_count && !connections_count(server->connections))
         event_base_loopbreak(server->base);
@@ -107,12 +109,21 @@ static void announce(const struct server *server)
     notify("READY=1");
 }
 
+static void on_mail(struct exchange *exchange)
+{
+    if (exchange->wait.is_asked_for)
+        waiters_add(exchange->server->waiters, exchange);
+    else
+        send_reply(exchange);
+}
+
 static void serve(struct server *server, int signals)
 {
     server->metrics = metrics_new();
     server->shares = shares_new();
     server->connections = connections_new(server);
-    server->mailbox = mailbox_new(server->base, send_reply);
+    server->waiters = waiters_new(server);
+    server->mailbox = mailbox_new(server->base, on_mail);
     server->writer = writer_start(server->store);
     server->lanes = lanes_start(server->store, (size_t)server->settings->config.workers);
     evhttp_set_gencb(server->http, dispatch_request, server);
@@ -131,6 +142,7 @@ static void serve(struct server *server, int signals)
     writer_stop(server->writer);
     lanes_stop(server->lanes);
     mailbox_free(server->mailbox);
+    waiters_free(server->waiters);
     connections_free(server->connections);
     shares_free(server->shares);
     metrics_free(server->metrics);

@@ -19,6 +19,7 @@ struct server {
     struct listeners *listeners;
     struct connections *connections;
     struct metrics *metrics;
+    struct waiters *waiters;
 
     struct lanes *lanes;
     struct writer *writer;
@@ -28,7 +29,7 @@ struct server {
 
     size_t exchange_count;
     uint64_t spooled_bytes;
-    double stopping_since; /* 0 until SIGTERM */
+    _Atomic double stopping_since; /* 0 until SIGTERM; workers may read it */
     double watchdog_due;
 };
 

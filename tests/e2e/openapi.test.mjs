@@ -70,7 +70,7 @@ test("a request with no token gets 401 exactly where it says so", async () => {
   for (const { name, operation } of operations) {
     const [method, path] = name.split(" ");
     const { status } = await daemon.request(method, path.replace(/\{\w+\}/, "0".repeat(64)), { token: null });
-    assert.equal(status === 401, ["read", "referee", "admin"].includes(operation["x-access"]), name);
+    assert.equal(status === 401, ["read", "confidential", "referee", "admin"].includes(operation["x-access"]), name);
   }
   await call(401, "GET /v1/games", { token: null });
 });
@@ -132,6 +132,11 @@ test("every operation answers as described", async () => {
   for (const part of ["", "/rows", "/files.zip"]) await call(200, `GET /v1/published/{link}${part}`, link);
   await call(200, "GET /v1/published/{link}/qr.svg", { ...link, query: { site: daemon.url } });
   await call(200, "POST /v1/links/{link}/revoke", link);
+  await call(200, "GET /v1/changes", { query: { after: 0, limit: 1000, wait: 1 } });
+  await call(200, "GET /v1/audit", { query: { event } });
+  await call(200, "GET /v1/audit", { query: { event, csv: "owed" } });
+  await call(200, "GET /v1/audit.xlsx", { query: { event } });
+  await call(200, "GET /v1/player", { query: { account: record.players[0].account } });
   await call(200, "GET /v1/consistency", { query: { from: 3, to: 20 } });
   await call(200, "GET /games/{digest}", game);
   await call(200, "GET /games/{digest}/", game);

@@ -5,11 +5,9 @@
 #include "server/routes.h"
 #include "support.h"
 
-static const char *const access_names[] = {[ACCESS_OPEN] = "open",
-                                           [ACCESS_UPLOAD] = "upload",
-                                           [ACCESS_READ] = "read",
-                                           [ACCESS_REFEREE] = "referee",
-                                           [ACCESS_ADMIN] = "admin"};
+static const char *const access_names[] = {[ACCESS_OPEN] = "open",       [ACCESS_UPLOAD] = "upload",
+                                           [ACCESS_READ] = "read",       [ACCESS_CONFIDENTIAL] = "confidential",
+                                           [ACCESS_REFEREE] = "referee", [ACCESS_ADMIN] = "admin"};
 
 static struct buffer text_of(const char *path)
 {

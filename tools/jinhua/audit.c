@@ -3,6 +3,8 @@
 #include "audit/rows.h"
 #include "audit/spool.h"
 #include "audit/text.h"
+#include "base/file.h"
+#include "client/client.h"
 #include "commands.h"
 #include "common/inputs.h"
 #include "common/progress.h"
@@ -50,15 +52,6 @@ static void report_unreadable(void *context, size_t input, const struct error *e
     call_refuse(run->call);
 }
 
-static void write_result(struct buffer *out, struct audit *audit)
-{
-    struct json_writer json = json_begin(out);
-    json_open_object(&json, NULL);
-    audit_put_members(&json, audit);
-    json_close_object(&json);
-    json_finish(&json);
-}
-
 static bool read_and_audit(struct run *run, const struct trust *trust, int jobs)
 {
     pipeline_run(&(struct pipeline_job){.input_count = run->paths.count,
@@ -87,7 +80,7 @@ static int audit_files(struct call *call, const struct audit_options *options, s
     if (is_done)
         is_done = read_and_audit(&run, &trust, (int)jobs);
     if (is_done)
-        write_result(result, run.audit);
+        audit_write(result, run.audit);
     spool_close(&run.spool);
     audit_free(run.audit);
     path_list_free(&run.paths);
@@ -95,6 +88,37 @@ static int audit_files(struct call *call, const struct audit_options *options, s
     if (!is_done)
         return call_refuse(call);
     return run.some_unreadable ? EXIT_CANNOT_RUN : EXIT_PASSED;
+}
+
+/* The reply may have blanks around it, which an audit of files would not. */
+static bool take_reply(const struct client *client, const struct buffer *body, struct buffer *result,
+                       struct error *error)
+{
+    const char *first = strchr(buffer_text(body), '{'), *last = strrchr(buffer_text(body), '}');
+    if (!first || !last || last < first)
+        return client_unexpected(client, error);
+    buffer_add(result, first, (size_t)(last + 1 - first));
+    return true;
+}
+
+static int audit_daemon(struct call *call, struct buffer *result)
+{
+    static const char *const filters[] = {"event", "account", "opponent", "from", "to", NULL};
+    struct client *client = client_open(call);
+    if (!client)
+        return call_refuse(call);
+    struct buffer target = {0};
+    struct client_reply reply = {0};
+    buffer_add_text(&target, "/v1/audit");
+    for (const char *const *name = filters; *name; name++)
+        target_add(&target, *name, call_value(call, *name));
+    bool is_done = client_send(client, &(struct client_request){.target = target.data}, &reply, &call->error);
+    if (is_done)
+        is_done = take_reply(client, &reply.body, result, &call->error);
+    buffer_free(&reply.body);
+    buffer_free(&target);
+    client_close(client);
+    return is_done ? EXIT_PASSED : call_refuse(call);
 }
 
 static int64_t count_in(const struct json_value *result, const char *name)
@@ -119,6 +143,25 @@ static int conclude(struct call *call, const struct json_value *result)
     return EXIT_NOT_PASSED;
 }
 
+static bool save_workbook(const char *path, const struct json_value *result, struct error *error)
+{
+    struct buffer file = {0};
+    bool is_saved = audit_write_workbook(&file, result, error);
+    if (is_saved)
+        is_saved = file_replace(path, file.data, file.length, 0666, error);
+    buffer_free(&file);
+    return is_saved;
+}
+
+/* The text says this itself, and a CSV file has no place for it. */
+static void note_removed(const struct call *call, const struct json_value *result)
+{
+    struct buffer note = {0};
+    say_removed_games(&note, call->wording, result);
+    fputs(buffer_text(&note), stderr);
+    buffer_free(&note);
+}
+
 static int print_result(struct call *call, const struct buffer *json)
 {
     struct json_value *result = json_parse(json->data, json->length, &call->error);
@@ -128,11 +171,15 @@ static int print_result(struct call *call, const struct buffer *json)
     if (call_has(call, "json"))
         buffer_printf(&out, "%s\n", json->data);
     else if (call_has(call, "csv"))
-        audit_table_write_csv(&out, audit_table_named(call_value(call, "csv")), result);
+        audit_table_write_csv(&out, audit_table_named(call_value(call, "csv"), &call->error), result);
     else
         say_audit(&out, call->wording, result);
     print_and_free(&out);
-    int status = conclude(call, result);
+    if (call_has(call, "csv"))
+        note_removed(call, result);
+    const char *path = call_value(call, "xlsx");
+    bool is_saved = path ? save_workbook(path, result, &call->error) : true;
+    int status = is_saved ? conclude(call, result) : call_refuse(call);
     json_free(result);
     return status;
 }
@@ -142,14 +189,9 @@ static bool check_output(struct call *call)
     const char *name = call_value(call, "csv");
     if (name && call_has(call, "json"))
         return fail(&call->error, "give either --json or --csv");
-    if (!name || audit_table_named(name))
+    if (!name || audit_table_named(name, &call->error))
         return true;
-    struct buffer names = {0};
-    for (const struct audit_table *table = audit_tables; table->name; table++)
-        buffer_printf(&names, "%s%s", table == audit_tables ? "" : ", ", table->name);
-    error_set(&call->error, "--csv: expected one of %s, found \"%s\"", names.data, printable(name).text);
-    buffer_free(&names);
-    return false;
+    return fail_at(&call->error, "--%s", "csv");
 }
 
 static bool check_accounts(const struct audit_options *options, struct error *error)
@@ -182,7 +224,7 @@ static int run_audit(struct call *call)
         !read_time(call, "to", &to))
         return call_refuse(call);
     struct buffer result = {0};
-    int status = audit_files(call, &options, &result);
+    int status = call->operand_count ? audit_files(call, &options, &result) : audit_daemon(call, &result);
     if (status == EXIT_PASSED)
         status = print_result(call, &result);
     buffer_free(&result);
@@ -191,10 +233,9 @@ static int run_audit(struct call *call)
 
 const struct command audit_command = {
     .name = "audit",
-    .operands = "PATH...",
-    .least_operands = 1,
+    .operands = "[PATH...]",
     .most_operands = ANY_NUMBER,
-    .summary = PHRASE("find who is owed what, why, and who is suspect, across many games"),
+    .summary = PHRASE("find who is owed what, why, and who is suspect, in files or on a daemon"),
     .description =
         PHRASE("A suspect is a lead for a person, and changes no verdict. If everyone is honest, at most\n"
                "1 audit in 1,000 names anyone. Exits with 1 if some record was unusable, or there is no game."),
@@ -208,11 +249,13 @@ const struct command audit_command = {
             {"to", "TIME", PHRASE("only games started before this time")},
             {"json", NULL, PHRASE("write the whole result as JSON")},
             {"csv", "TABLE", PHRASE("write one table as CSV, such as owed, causes, players or suspects")},
+            {"xlsx", "FILE", PHRASE("also write every table into an Excel workbook")},
             {"trust", "KEY", PHRASE("trust the host with this key of 64 hex digits"), .environment = "JINHUA_TRUST",
              .repeats = true},
             {"any-host", NULL,
              PHRASE("accepted as in verify; an audit always covers every host, and says which are trusted")},
             {"jobs", "N", PHRASE("how many threads to use; by default one for each core"), .letter = 'j'},
+            SERVER_OPTIONS,
             {0},
         },
     .run = run_audit,

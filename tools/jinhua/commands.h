@@ -16,6 +16,7 @@ extern const struct command simulate_command;
 extern const struct command keygen_command;
 extern const struct command upload_command;
 extern const struct command games_command;
+extern const struct command changes_command;
 extern const struct command standings_command;
 extern const struct command rule_command;
 extern const struct command attest_command;

@@ -130,6 +130,18 @@ void exchange_move(struct exchange *exchange, enum lane lane)
     exchange_continue(exchange, lane, exchange->route->handle);
 }
 
+bool request_wait(struct request *request, uint64_t size, double seconds)
+{
+    struct exchange *exchange = exchange_of(request);
+    if (seconds <= 0 || exchange->wait.is_over)
+        return false;
+    exchange->wait.is_asked_for = true;
+    exchange->wait.size = size;
+    exchange->wait.until = exchange->began + seconds;
+    exchange_move(exchange, exchange->lane);
+    return true;
+}
+
 static void wake(struct exchange *exchange)
 {
     sem_post(&exchange->woken);
@@ -185,7 +197,9 @@ void exchange_run(struct exchange *exchange, struct store_reader *reader, struct
         return;
     }
     /* Once it is queued, another thread may have the exchange. */
-    if (exchange->is_paused)
+    if (exchange->wait.is_asked_for)
+        mailbox_post(server->mailbox, exchange);
+    else if (exchange->is_paused)
         lanes_put_back(server->lanes, exchange);
     else if (!exchange->step || !exchange_enqueue(exchange))
         end_work(exchange);

@@ -30,10 +30,15 @@ struct exchange {
     size_t held;        /* its part of its client's share: the body and the state */
     size_t most_held;
 
-    STAILQ_ENTRY(exchange) link; /* in a lane or the mailbox */
+    STAILQ_ENTRY(exchange) link; /* in a lane, the mailbox or the waiters */
     enum lane lane;
     request_handler *step; /* what runs next, if anything does */
     bool is_paused;        /* it has begun, and waits for its next turn in the same lane */
+    struct {
+        bool is_asked_for, is_over;
+        uint64_t size;
+        double until;
+    } wait; /* see request_wait */
     struct store_write *write;
     struct source *source; /* the worker's */
     sem_t woken;           /* for a worker that waits for the writer or the client */

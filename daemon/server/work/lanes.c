@@ -30,6 +30,7 @@ static const struct lane_info {
     [LANE_STREAM] = {.name = "stream", .threads_least = 3, .share_divisor = 4, .niceness = 6, .spares_a_thread = true},
     [LANE_DOWNLOAD] =
         {.name = "download", .threads_least = 3, .share_divisor = 4, .niceness = 6, .spares_a_thread = true},
+    [LANE_AUDIT] = {.name = "audit", .threads_least = 3, .share_divisor = 16, .niceness = 19, .spares_a_thread = true},
 };
 
 /*

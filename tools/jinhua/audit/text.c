@@ -238,6 +238,15 @@ static void say_section(const struct section *section)
         say(section->out, section->wording, "\nNobody is suspected. A rare cheat can take more games to show.\n");
 }
 
+void say_removed_games(struct buffer *out, const struct wording *wording, const struct json_value *result)
+{
+    if (!is_zero(result, "pruned"))
+        say(out, wording, "Pruned games, which count in the sums but not for luck or suspects: %s\n",
+            shown(result, "pruned").text);
+    if (!is_zero(result, "erased"))
+        say(out, wording, "Erased games, which are left out: %s\n", shown(result, "erased").text);
+}
+
 void say_audit(struct buffer *out, const struct wording *wording, const struct json_value *result)
 {
     const struct json_value *hosts = list_of(result, "hosts");
@@ -247,6 +256,7 @@ void say_audit(struct buffer *out, const struct wording *wording, const struct j
     if (!is_zero(result, "unusable"))
         say(out, wording, "Left out as malformed, unauthentic or incomplete: %s (jinhua verify says why)\n",
             shown(result, "unusable").text);
+    say_removed_games(out, wording, result);
     size_t rows_said[LIST_COUNT] = {0};
     for (size_t i = 0; i < hosts->count; i++)
         say_section(&(struct section){

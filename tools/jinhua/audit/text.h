@@ -7,4 +7,7 @@
 
 void say_audit(struct buffer *out, const struct wording *wording, const struct json_value *result);
 
+/* The lines of it that count pruned and erased games, if there are any. */
+void say_removed_games(struct buffer *out, const struct wording *wording, const struct json_value *result);
+
 #endif
