@@ -107,6 +107,14 @@ bool request_json(struct request *request, size_t most, struct json_value **docu
     return *document != NULL;
 }
 
+bool request_text(struct request *request, size_t most, struct buffer *text)
+{
+    struct unpacked body = unpack(exchange_of(request), most, most);
+    *text = body.text;
+    return check_size(request, &body, most) &&
+           (body.ending == SOURCE_END || reply_error(request, HTTP_400_BAD_REQUEST));
+}
+
 /*
  * Unpacking is many times quicker than parsing, so the size is found first: it refuses a bomb cheaply, and says in
  * which lane to parse. The small lane has no time to measure a long body, and only finds that it is not small.

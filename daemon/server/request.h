@@ -55,6 +55,9 @@ bool request_digest(struct request *request, uint8_t digest[HASH_SIZE]);
 /* The body as one JSON document, plain or compressed, of at most `most` plain bytes. The caller frees it. */
 bool request_json(struct request *request, size_t most, struct json_value **document);
 
+/* The body's plain bytes, under the same limit. The caller frees them either way. */
+bool request_text(struct request *request, size_t most, struct buffer *text);
+
 /*
  * Gives each record of the body, plain or compressed, to the sink, under the upload limits. It is true when the input
  * was read to its end, was broken (the sink got that as a last item), or was stopped by the sink; the body is then

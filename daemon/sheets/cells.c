@@ -147,6 +147,12 @@ bool offset_parse(const char *text, int *offset)
     return sign && !*text && hours < 24 && minutes < 60;
 }
 
+bool date_order_parse(const char *text, enum date_order *order)
+{
+    *order = *text == 'd' ? DATE_DAY_FIRST : DATE_MONTH_FIRST;
+    return strcmp(text, "dmy") == 0 || strcmp(text, "mdy") == 0;
+}
+
 struct written_time {
     struct tm local;
     bool ends_in_year;

@@ -20,6 +20,9 @@ bool cell_mark(const char *cell, bool *is_set, struct error *error);
 
 enum date_order { DATE_YEAR_FIRST, DATE_DAY_FIRST, DATE_MONTH_FIRST };
 
+/* "dmy" or "mdy". */
+bool date_order_parse(const char *text, enum date_order *order);
+
 struct clock_style {
     enum date_order order; /* of a date that ends in its year */
 

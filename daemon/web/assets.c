@@ -9,13 +9,14 @@
 
 #define COMMON(file) EMBEDDED_FILE("daemon/web/common/" file)
 #define VIEWER(file) EMBEDDED_FILE("daemon/web/viewer/" file)
+#define DESK(file) EMBEDDED_FILE("daemon/web/desk/" file)
 #define SITE(file) EMBEDDED_FILE("daemon/web/site/" file)
 
 // clang-format off
 /* A module comes after those whose values it uses while it loads. */
 EMBED(viewer_modules,
       COMMON("dom.js") COMMON("words.js") COMMON("icons.js") COMMON("artwork.js") COMMON("tiles.js") COMMON("frame.js")
-      COMMON("list.js")
+      COMMON("list.js") COMMON("counting.js")
       VIEWER("game.js") VIEWER("position.js") VIEWER("moves.js") VIEWER("win.js") VIEWER("board.js")
       VIEWER("commentary.js") VIEWER("controls.js") VIEWER("replay.js") VIEWER("notable.js") VIEWER("answer.js")
       VIEWER("chart.js") VIEWER("shuffle.js") VIEWER("fairness.js") VIEWER("viewer.js"));
@@ -23,10 +24,13 @@ EMBED(site_modules,
       SITE("modal.js") SITE("api.js") SITE("forms.js")
       SITE("saving.js") SITE("referees.js") SITE("publish.js") SITE("published.js")
       SITE("search.js") SITE("drop.js") SITE("picker.js")
-      SITE("calculator.js") SITE("ruling.js") SITE("certify.js") SITE("standings.js") SITE("site.js"));
+      SITE("calculator.js")
+      DESK("entering.js") DESK("clock.js") DESK("ruling.js") DESK("directives.js") DESK("games.js") DESK("results.js")
+      DESK("logs.js") DESK("held.js") DESK("history.js") DESK("settings.js") DESK("certify.js") DESK("filters.js")
+      DESK("standings.js") SITE("site.js"));
 EMBED(report_modules, VIEWER("report.js"));
 EMBED(asset_style, COMMON("colours.css") COMMON("page.css") VIEWER("board.css") VIEWER("game.css") SITE("site.css")
-      SITE("published.css"));
+      SITE("published.css") DESK("desk.css"));
 EMBED(asset_icon, COMMON("icon.svg"));
 // clang-format on
 

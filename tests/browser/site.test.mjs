@@ -95,7 +95,7 @@ test("a referee rules on a held game, certifies the table and saves a bundle tha
   const clean = games.find((game) => isAlike(game) && game.verdict.status === "verified");
   await withDaemon({}, async (own) => {
     await own.post("/v1/games", `${clean.text}\n${gameNamed("a-0003").text}`);
-    await withPage(browser, `${own.url}/?page=standings`, { refusals: [409] }, async (page) => {
+    await withPage(browser, `${own.url}/?page=standings`, {}, async (page) => {
       await enterToken(page, own.token);
       await page.getByRole("heading", { name: "Held games · 1" }).waitFor();
       await click(page, "Certify this table");
@@ -104,10 +104,10 @@ test("a referee rules on a held game, certifies the table and saves a bundle tha
       await page.getByText("Rule on this game").click();
       await page.getByLabel("Count other points").check();
       for (const [seat, points] of ["500", "-500"].entries()) await page.getByLabel("Points of").nth(seat).fill(points);
-      await page.getByLabel("Referee").fill("R1");
+      await page.getByLabel("Referee", { exact: true }).fill("R1");
       await page.getByLabel("Reason").fill("<b>Both agreed</b>");
       await click(page, "Enter the ruling");
-      await page.getByRole("heading", { name: "Held games" }).waitFor({ state: "detached" });
+      await page.getByRole("heading", { name: "Held games · 0" }).waitFor();
       await page.locator("table").waitFor();
       const { standings } = (await own.get(`/v1/standings?event=${encodeURIComponent(event)}`)).json;
       assert.ok(standings[0].points > 400);
@@ -117,6 +117,8 @@ test("a referee rules on a held game, certifies the table and saves a bundle tha
       );
 
       await click(page, "Certify this table");
+      await click(page, "Certify");
+      await page.getByText("Single files").click();
       const [download] = await Promise.all([page.waitForEvent("download"), click(page, "bundle.tar.zst")]);
       const path = join(temporaryFolder(), download.suggestedFilename());
       await download.saveAs(path);
@@ -126,7 +128,7 @@ test("a referee rules on a held game, certifies the table and saves a bundle tha
       await page.goto(`${own.url}/games/${gameNamed("a-0003").verdict.digest}`);
       await page.getByText("<b>Both agreed</b>").waitFor();
       await page.getByText("Rule on this game").click();
-      await page.getByLabel("Referee").fill("R2");
+      await page.getByLabel("Referee", { exact: true }).fill("R2");
       await page.getByLabel("Reason").fill("On appeal");
       await click(page, "Enter the ruling");
       await page.getByText("Earlier ruling by R1, now replaced").waitFor();

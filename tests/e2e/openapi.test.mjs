@@ -109,7 +109,13 @@ test("every operation answers as described", async () => {
   await call(200, "POST /v1/settings", { body: { event, rank_by: "won,points", timezone: "Asia/Shanghai" } });
   await call(200, "GET /v1/settings", { query: { event } });
   await call(200, "GET /v1/events");
-  await call(200, "GET /v1/standings", { query: { event, accept: "aborted", games: "held" } });
+  await call(200, "GET /v1/games/{digest}/counting", game);
+  const sheet = "id,started,account1,points1,account2,points2\nt1,2027-03-01 20:00,1,8,2,-8\n";
+  await call(200, "POST /v1/sheets/results", { body: sheet, query: { event, ...signed, timezone: "+08:00" } });
+  await call(422, "POST /v1/sheets/results", { body: sheet });
+  await call(200, "POST /v1/sheets/roster", { body: "account\n007\n" });
+  await call(409, "POST /v1/tables", { body: { event }, query: { shown: "1" } });
+  await call(200, "GET /v1/standings", { query: { event, accept: "aborted", games: "all" } });
   await call(200, "POST /v1/standings", { body: { event, host: [vectorHost], roster: [{ account: "007" }] } });
 
   await call(409, "POST /v1/tables", { body: { event } });

@@ -30,10 +30,8 @@ static bool read_style(struct call *call, struct results_style *style, uint32_t 
     for (size_t i = 0; call_value_at(call, "accept", i); i++)
         if (!accepted_from_text(call_value_at(call, "accept", i), accept, error))
             return fail_at(error, "--%s", "accept");
-    if (order && strcmp(order, "dmy") != 0 && strcmp(order, "mdy") != 0)
+    if (order && !date_order_parse(order, &style->clock.order))
         return fail(error, "--date-order must be dmy or mdy");
-    if (order)
-        style->clock.order = *order == 'd' ? DATE_DAY_FIRST : DATE_MONTH_FIRST;
     if (zone && !timezone_choose(zone, &style->clock, error))
         return fail_at(error, "--%s", "timezone");
     return true;

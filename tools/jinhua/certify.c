@@ -10,6 +10,7 @@
 #include "base/memory.h"
 #include "certificate/bundle.h"
 #include "client/replies.h"
+#include "client/standings.h"
 #include "client/table_options.h"
 #include "commands.h"
 
@@ -40,15 +41,43 @@ static bool prepare_folder(struct saving *saving)
     return is_ready;
 }
 
-static int request_table(struct saving *saving)
+/* Shows the standings and asks. Gives their state, so that no others can be certified. */
+static bool confirm_standings(struct saving *saving, struct buffer *state)
 {
     struct call *call = saving->call;
     struct client_reply reply = {0};
-    bool is_certified = send_table_options(call, saving->client, "/v1/tables", &reply);
+    bool is_shown = send_table_options(call, saving->client, "/v1/standings?games=held", &reply) &&
+                    print_standings(call, saving->client, &reply.body, state);
+    buffer_free(&reply.body);
+    if (!is_shown)
+        return false;
+    fputs(translate(call->wording, "Certify this table? It can never be changed. [y/N] "), stdout);
+    fflush(stdout);
+    int answer = getchar();
+    return answer == 'y' || answer == 'Y' || fail(&call->error, "nothing was certified");
+}
+
+static int request_table(struct saving *saving, const char *state)
+{
+    struct call *call = saving->call;
+    struct client_reply reply = {0};
+    struct buffer target = {0};
+    buffer_add_text(&target, "/v1/tables");
+    target_add(&target, "shown", state);
+    bool is_certified = send_table_options(call, saving->client, target.data, &reply);
+    buffer_free(&target);
     struct json_value *answer = json_parse(buffer_text(&reply.body), reply.body.length, &(struct error){0});
     const struct json_value *held = json_member(answer, "held");
     int status = EXIT_PASSED;
-    if (held) {
+    if (json_member(answer, "changes")) {
+        struct buffer out = {0};
+        say_changes(&out, call->wording, json_member(answer, "changes"));
+        print_and_free(&out);
+        fflush(stdout);
+        status = EXIT_NOT_PASSED;
+    } else if (json_member(answer, "correction")) {
+        status = EXIT_NOT_PASSED;
+    } else if (held) {
         struct buffer out = {0};
         say_held_games(&out, call->wording, held);
         print_and_free(&out);
@@ -66,12 +95,24 @@ static int request_table(struct saving *saving)
     return status;
 }
 
+static int certify_shown(struct saving *saving)
+{
+    struct call *call = saving->call;
+    bool is_attended = isatty(STDIN_FILENO) && isatty(STDOUT_FILENO);
+    if (!is_attended || call_has(call, "yes") || call_has(call, "shown"))
+        return request_table(saving, call_value(call, "shown"));
+    struct buffer state = {0};
+    int status = confirm_standings(saving, &state) ? request_table(saving, state.data) : EXIT_CANNOT_RUN;
+    buffer_free(&state);
+    return status;
+}
+
 static int choose_table(struct saving *saving)
 {
     struct call *call = saving->call;
     const char *id = call_value(call, "table");
     if (!id)
-        return request_table(saving);
+        return certify_shown(saving);
     bool is_valid =
         (!call_has(call, "event") || fail(&call->error, "give either --event or --table")) &&
         (hex_read(id, strlen(id), saving->id, HASH_SIZE, &call->error) || fail_at(&call->error, "--%s", "table"));
@@ -184,7 +225,10 @@ const struct command certify_command = {
             {"event", "NAME", PHRASE("the event")},
             SCOPE_OPTIONS,
             {"allow-held", NULL, PHRASE("certify although games are held; they are listed, and do not count")},
-            {"supersedes", "ID", PHRASE("the earlier table that this one corrects")},
+            {"supersedes", "ID",
+             PHRASE("the earlier table that this one corrects; its options apply unless others are given")},
+            {"shown", "STATE", PHRASE("refuse if the standings are no longer those that had this state")},
+            {"yes", NULL, PHRASE("at a terminal, do not show the standings and ask first")},
             {"table", "ID", PHRASE("certify nothing, and save this earlier table again")},
             {"xlsx", "FILE", PHRASE("also save it as an Excel workbook, with headings in the language of --lang")},
             SERVER_OPTIONS,

@@ -58,6 +58,7 @@ static bool send_ruling(struct call *call, struct client *client, const uint8_t 
     struct buffer target = {0};
     struct buffer body = {0};
     buffer_printf(&target, "/v1/games/%s/rulings", hex_of(digest, HASH_SIZE).text);
+    target_add(&target, "shown", call_value(call, "shown"));
     struct json_writer json = json_begin(&body);
     json_open_object(&json, NULL);
     json_put_decision_members(&json, ruling);
@@ -144,6 +145,7 @@ const struct command rule_command = {
             {"reason", "TEXT", PHRASE("why; players will read it, in the table and on the game's page"),
              .required = true},
             {"note", "TEXT", PHRASE("a private note, which only referees see and which is not in the ledger")},
+            {"shown", "STATE", PHRASE("refuse if a referee has decided the game since the standings had this state")},
             {"receipt", "FILE", PHRASE("save the ruling's receipt")},
             {"json", NULL, PHRASE("write the daemon's answer, with receipts")},
             SERVER_OPTIONS,

@@ -1,9 +1,12 @@
 /* The events, and an event's table as it would be now. */
+#include <stdlib.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "certificate/layout.h"
 #include "server/resources.h"
-#include "server/resources/refereeing.h"
+#include "server/resources/corrections.h"
+#include "server/resources/shown.h"
 #include "server/resources/table_rows.h"
 #include "store/search/search.h"
 
@@ -51,11 +54,46 @@ static void send_piece(struct outlet *outlet)
     buffer_clear(&outlet->text);
 }
 
-static void reply_json(struct request *request, const struct table *table, bool only_held)
+/* Which of a table's games a reply lists. The standings are always those of all. */
+struct selection {
+    bool only_held, only_refereed;
+    const char *account;
+};
+
+static bool is_selected(const struct selection *selection, const struct table_game *game)
 {
+    const char *account = selection->account;
+    if (account && strcmp(game->players[0].account, account) != 0 && strcmp(game->players[1].account, account) != 0)
+        return false;
+    return !selection->only_refereed || game->treatment == TREATMENT_HELD || game->ruling || game->result;
+}
+
+/* A part is not table.json, so it has room for the state that the whole has only in its header. */
+static void write_part(struct outlet *outlet, const struct table *table, const struct selection *selection,
+                       const char *state)
+{
+    struct table part = *table;
+    part.games = allocate(table->game_count, sizeof *part.games);
+    part.game_count = 0;
+    for (size_t i = 0; i < table->game_count; i++)
+        if (is_selected(selection, &table->games[i]))
+            part.games[part.game_count++] = table->games[i];
+    files_write_json(outlet, layout_latest()->words, &part, selection->only_held);
+    buffer_resize(&outlet->text, outlet->text.length - strlen("}\n"));
+    buffer_printf(&outlet->text, ",\n\"state\":\"%s\"}\n", state);
+    free(part.games);
+}
+
+static void reply_json(struct request *request, const struct current_table *current, const struct selection *selection)
+{
+    struct table_state state = table_state_of(current);
     struct outlet outlet = {.drain = send_piece, .context = request};
+    reply_header(request, "Table-State", state.text);
     reply_stream_begin(request, TYPE_JSON);
-    files_write_json(&outlet, layout_latest()->words, table, only_held);
+    if (selection->only_held || selection->only_refereed || selection->account)
+        write_part(&outlet, &current->table, selection, state.text);
+    else
+        files_write_json(&outlet, layout_latest()->words, &current->table, false);
     send_piece(&outlet);
     reply_stream_end(request, true);
     buffer_free(&outlet.text);
@@ -64,38 +102,59 @@ static void reply_json(struct request *request, const struct table *table, bool 
 static void reply_standings(struct request *request, struct table_options *options)
 {
     const char *games = query_value(&request->query, "games");
-    bool only_held = games && strcmp(games, "held") == 0;
+    const struct selection selection = {.only_held = games && strcmp(games, "held") == 0,
+                                        .only_refereed = games && strcmp(games, "refereed") == 0,
+                                        .account = query_value(&request->query, "account")};
     struct current_table current = {0};
-    if (games && !only_held && strcmp(games, "all") != 0) {
-        reply_problem(request, HTTP_400_BAD_REQUEST, "games must be all or held");
+    if (games && !selection.only_held && !selection.only_refereed && strcmp(games, "all") != 0) {
+        reply_problem(request, HTTP_400_BAD_REQUEST, "games must be all, held or refereed");
     } else if (request_table(request, options, &current)) {
         if (strstr(request->path, ".xlsx"))
             reply_workbook(request, &(struct table_source){.live = &current.table});
         else
-            reply_json(request, &current.table, only_held);
+            reply_json(request, &current, &selection);
     }
     current_table_free(&current);
 }
 
+/* A query's options reach a correction as a body's do. */
+static bool inherit_options(struct request *request, struct table_options *options)
+{
+    if (!options->has_supersedes)
+        return true;
+    struct buffer text = {0};
+    struct json_writer json = json_begin(&text);
+    json_put_options(&json, NULL, options, false);
+    json_finish(&json);
+    struct json_value *given = json_parse(text.data, text.length, &request->error);
+    options_free(options);
+    *options = (struct table_options){0};
+    bool was_read = request_options_from(request, given, options);
+    json_free(given);
+    buffer_free(&text);
+    return was_read;
+}
+
 void get_standings(struct request *request)
 {
-    static const char *const parameters[] = {"event",  "host...",    "from",      "to",         "rules...",
-                                             "roster", "accept...",  "signed_by", "allow_held", "supersedes",
-                                             "games",  "rank_by...", "round",     "timezone",   NULL};
+    static const char *const parameters[] = {
+        "event",      "host...",    "from",  "to",         "rules...", "roster",   "accept...", "signed_by",
+        "allow_held", "supersedes", "games", "rank_by...", "round",    "timezone", "account",   NULL};
     if (!request_allow(request, parameters))
         return;
     struct table_options options = {0};
-    if (options_from_query(&request->query, &options, &request->error))
-        reply_standings(request, &options);
-    else
+    if (!options_from_query(&request->query, &options, &request->error))
         reply_error(request, HTTP_400_BAD_REQUEST);
+    else if (inherit_options(request, &options))
+        reply_standings(request, &options);
     options_free(&options);
 }
 
 void post_standings(struct request *request)
 {
     struct table_options options = {0};
-    if (request_allow(request, (const char *const[]){"games", NULL}) && request_options(request, &options))
+    if (request_allow(request, (const char *const[]){"games", "account", NULL}) &&
+        request_body_options(request, &options))
         reply_standings(request, &options);
     options_free(&options);
 }

@@ -7,7 +7,8 @@
 #include "base/memory.h"
 #include "certificate/layout.h"
 #include "server/resources.h"
-#include "server/resources/refereeing.h"
+#include "server/resources/corrections.h"
+#include "server/resources/shown.h"
 #include "server/resources/tables.h"
 #include "store/tables.h"
 
@@ -46,22 +47,6 @@ static void put_certificate_members(struct json_writer *json, const struct certi
     buffer_free(&root);
 }
 
-static bool check_superseded(struct request *request, const struct table_options *options)
-{
-    if (!options->has_supersedes)
-        return true;
-    struct buffer note = {0};
-    struct certificate earlier = {0};
-    enum store_status status = load_certificate(request, options->supersedes, &note, &earlier);
-    bool is_other =
-        status == STORE_NOT_FOUND || (status == STORE_OK && strcmp(earlier.options.event, options->event) != 0);
-    certificate_free(&earlier);
-    buffer_free(&note);
-    if (is_other)
-        return reply_problem(request, HTTP_422_UNPROCESSABLE, "supersedes: this event has no table with that id");
-    return request_check_store(request, status);
-}
-
 static bool check_certifiable(struct request *request, const struct table *table)
 {
     if (!table->game_count)
@@ -83,17 +68,55 @@ static bool check_certifiable(struct request *request, const struct table *table
     return false;
 }
 
-static bool make_certified(struct request *request, struct certificate *certificate, struct certified *certified)
+/* A table that was just signed, and is not yet in the ledger. */
+struct signed_table {
+    struct certificate certificate;
+    struct certified certified;
+    struct buffer changes; /* as JSON, if the table that was shown is out of date. It is then never entered */
+};
+
+static bool refuse_changed(struct request *request, const struct buffer *changes)
 {
+    error_set(&request->error, "the standings have changed since they were shown, so nothing was certified");
+    return reply_error_with(request, HTTP_409_CONFLICT, "changes", changes);
+}
+
+static bool sign_table(struct request *request, const struct current_table *current, struct signed_table *fresh)
+{
+    fresh->certificate.head = current->head;
+    if (!certify(&current->table, &fresh->certificate, store_signer(request->store), &fresh->certified,
+                 &request->error))
+        return reply_error(request, HTTP_422_UNPROCESSABLE);
+    return true;
+}
+
+/* The request may repeat one whose reply was lost. The table that was shown is made again, to look for that. */
+static bool sign_outdated(struct request *request, const struct shown *shown, const struct current_table *now,
+                          struct signed_table *fresh)
+{
+    struct current_table then = {0};
+    bool made = request_table_then(request, shown, now, &then);
+    if (made) {
+        write_changes(&fresh->changes, &then, now);
+        made = was_shown(shown, &then) ? sign_table(request, &then, fresh) : refuse_changed(request, &fresh->changes);
+    }
+    current_table_free(&then);
+    return made;
+}
+
+static bool make_certified(struct request *request, const struct shown *shown, struct signed_table *fresh)
+{
+    struct certificate *certificate = &fresh->certificate;
     /* Before the snapshot, so that whatever was committed by this time is in it. */
     certificate->time = (struct instant){.seconds = instant_now().seconds};
     for (size_t i = 0; i < request->config->trust.count; i++)
         trust_add(&certificate->trusted, request->config->trust.keys[i]);
     struct current_table current = {0};
-    bool made = request_table(request, &certificate->options, &current) && check_certifiable(request, &current.table);
-    certificate->head = current.head;
-    if (made && !certify(&current.table, certificate, store_signer(request->store), certified, &request->error))
-        made = reply_error(request, HTTP_422_UNPROCESSABLE);
+    bool made = request_table(request, &certificate->options, &current);
+    if (made && shown->text && !was_shown(shown, &current))
+        made = sign_outdated(request, shown, &current, fresh);
+    else if (made)
+        made = check_certifiable(request, &current.table) && sign_table(request, &current, fresh);
     current_table_free(&current);
     return made;
 }
@@ -129,34 +152,57 @@ static bool certify_the_same(const struct certificate *a, const struct certifica
     return is_alike && have_same_options(&a->options, &b->options);
 }
 
-static bool has_digest(const struct buffer *digests, const uint8_t digest[HASH_SIZE])
+/* Each correction, as the id of the table that it corrects and then its own. */
+enum { CORRECTION_SIZE = 2 * HASH_SIZE };
+
+static const uint8_t *correction_of(const struct buffer *corrections, const uint8_t id[HASH_SIZE])
 {
-    for (size_t at = 0; at < digests->length; at += HASH_SIZE)
-        if (memcmp(digests->data + at, digest, HASH_SIZE) == 0)
-            return true;
-    return false;
+    for (size_t at = 0; at < corrections->length; at += CORRECTION_SIZE)
+        if (memcmp(corrections->data + at, id, HASH_SIZE) == 0)
+            return (const uint8_t *)corrections->data + at + HASH_SIZE;
+    return NULL;
 }
 
-/* Looks for a table that certifies the same and has not been corrected. `earlier` has a layout only if there is one. */
-static bool find_repeated(struct request *request, const struct certificate *fresh, struct certificate *earlier)
+/*
+ * Looks for a table that certifies the same and has not been corrected. `earlier` has a layout only if there is one;
+ * if there is none, `corrections` has all the event's.
+ */
+static bool find_repeated(struct request *request, const struct certificate *fresh, struct certificate *earlier,
+                          struct buffer *corrections)
 {
     struct digests ids = {0};
     struct buffer note = {0};
-    struct buffer corrected = {0};
     enum store_status status = store_tables(request->reader, fresh->options.event, collect_id, &ids, &request->error);
     for (size_t i = 0; status == STORE_OK && i < ids.count; i++) {
         status = load_certificate(request, ids.items[i], &note, earlier);
-        if (status == STORE_OK && certify_the_same(earlier, fresh) && !has_digest(&corrected, earlier->id))
+        if (status == STORE_OK && certify_the_same(earlier, fresh) && !correction_of(corrections, earlier->id))
             break;
-        if (earlier->options.has_supersedes)
-            buffer_add(&corrected, earlier->options.supersedes, HASH_SIZE);
+        if (earlier->options.has_supersedes) {
+            buffer_add(corrections, earlier->options.supersedes, HASH_SIZE);
+            buffer_add(corrections, earlier->id, HASH_SIZE);
+        }
         certificate_free(earlier);
         *earlier = (struct certificate){0};
     }
-    buffer_free(&corrected);
     buffer_free(&note);
     free(ids.items);
     return request_check_store(request, status);
+}
+
+/* Two corrections of one table would both look final. */
+static bool check_new(struct request *request, const struct signed_table *fresh, const struct buffer *corrections)
+{
+    const struct table_options *options = &fresh->certificate.options;
+    const uint8_t *correction = options->has_supersedes ? correction_of(corrections, options->supersedes) : NULL;
+    if (!correction)
+        return fresh->changes.length ? refuse_changed(request, &fresh->changes) : true;
+    struct buffer id = {0};
+    buffer_printf(&id, "\"%s\"", hex_of(correction, HASH_SIZE).text);
+    error_set(&request->error, "that table has been corrected already, by %s; correct that one instead",
+              hex_of(correction, HASH_SIZE).text);
+    reply_error_with(request, HTTP_409_CONFLICT, "correction", &id);
+    buffer_free(&id);
+    return false;
 }
 
 static void reply_table(struct request *request, const struct certificate *certificate, const struct store_write *write)
@@ -172,21 +218,17 @@ static void reply_table(struct request *request, const struct certificate *certi
     buffer_free(&location);
 }
 
-/* A table that was just signed, and is not yet in the ledger. */
-struct signed_table {
-    struct certificate certificate;
-    struct certified certified;
-};
-
 /* The store takes an earlier table's id as a duplicate, and gives its receipt. */
 static enum entry_outcome try_table(struct request *request, void *context)
 {
     const struct signed_table *fresh = context;
     struct checkpoint head;
     struct certificate earlier = {0};
+    struct buffer corrections = {0};
     enum entry_outcome outcome = ENTRY_REFUSED;
     if (request_check_store(request, store_checkpoint(request->reader, &head, NULL, &request->error)) &&
-        find_repeated(request, &fresh->certificate, &earlier)) {
+        find_repeated(request, &fresh->certificate, &earlier, &corrections) &&
+        (earlier.layout || check_new(request, fresh, &corrections))) {
         const struct certificate *chosen = earlier.layout ? &earlier : &fresh->certificate;
         const struct table_entry entry = {.time = chosen->time, .id = chosen->id, .event = chosen->options.event};
         struct store_write *write = store_write_new();
@@ -196,6 +238,7 @@ static enum entry_outcome try_table(struct request *request, void *context)
             reply_table(request, chosen, write);
         store_write_free(write);
     }
+    buffer_free(&corrections);
     certificate_free(&earlier);
     return outcome;
 }
@@ -204,9 +247,11 @@ void post_table(struct request *request)
 {
     struct signed_table fresh = {0};
     struct table_options *options = &fresh.certificate.options;
-    if (request_allow(request, (const char *const[]){NULL}) && request_options(request, options) &&
-        check_superseded(request, options) && make_certified(request, &fresh.certificate, &fresh.certified))
+    struct shown shown;
+    if (request_allow(request, (const char *const[]){"shown", NULL}) && request_shown(request, &shown) &&
+        request_body_options(request, options) && make_certified(request, &shown, &fresh))
         request_until_current(request, try_table, &fresh);
+    buffer_free(&fresh.changes);
     certified_free(&fresh.certified);
     certificate_free(&fresh.certificate);
 }

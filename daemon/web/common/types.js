@@ -28,7 +28,8 @@
  *   hands?: HandResult[], findings: Finding[]}} Verdict
  * @typedef {{referee: string, reason: string, time: string, accept?: boolean, exclude?: boolean,
  *   points?: Points}} Ruling
- * @typedef {{conflicts: string[], other_conflicts?: number, rulings: Ruling[]}} Stored
+ * @typedef {{size: number, treatment: string, counts: boolean, causes?: string[], points?: Points}} Counting
+ * @typedef {{conflicts: string[], other_conflicts?: number, rulings: Ruling[], counting?: Counting}} Stored
  *   what a daemon knows of a game besides its record
  */
 

@@ -113,12 +113,12 @@ async function problemOf(response) {
   const problem = await response.json().catch(() => undefined);
   const message = problem?.detail ?? say("The site cannot answer at the moment (error %s).", status);
   const canRetry = !problem?.detail || status >= 500 || PASSING_STATUSES.includes(status);
-  return Object.assign(new Error(message), { status, canRetry });
+  return Object.assign(new Error(message), { status, canRetry, problem });
 }
 
 /**
- * Asks for a token when one is needed. A problem is thrown as an Error with the daemon's own words, and its
- * `status`.
+ * Asks for a token when one is needed. A problem is thrown as an Error with the daemon's own words, its
+ * `status` and the whole `problem`.
  * @param {string} path
  * @param {RequestOptions} options
  */

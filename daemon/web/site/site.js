@@ -8,9 +8,9 @@ import { openFrame, setTitle } from "../common/frame.js";
 import { notice } from "../common/icons.js";
 import { publishedPage } from "./published.js";
 import { notesList, refereesPage } from "./referees.js";
-import { rulingForm } from "./ruling.js";
+import { rulingForm } from "../desk/ruling.js";
 import { searchPage } from "./search.js";
-import { standingsPage } from "./standings.js";
+import { standingsPage } from "../desk/standings.js";
 import { showGame } from "../viewer/viewer.js";
 import { chooseLanguage, phrase, say, terms, useWords } from "../common/words.js";
 
@@ -80,7 +80,11 @@ function gamePage(main, digest, [replay, stored]) {
       ),
     ),
     disclosure(say("Rule on this game"), () =>
-      rulingForm(digest, header.players, () => location.assign(location.pathname)),
+      rulingForm(
+        { digest, players: header.players },
+        () => stored.counting?.size ?? 0,
+        () => location.assign(location.pathname),
+      ),
     ),
     disclosure(say("Referees' private notes"), () => notesList(digest)),
   );
@@ -105,8 +109,14 @@ function load(main, open) {
 }
 
 /** @type {(digest: string, signal: AbortSignal) => Promise<any>} */
-const askForGame = (digest, signal) =>
-  Promise.all([ask(`v1/games/${digest}/replay`, { signal }), ask(`v1/games/${digest}`, { signal })]);
+async function askForGame(digest, signal) {
+  // A ruling made here must have seen all that the counting's size covers, so the rulings are asked for after it.
+  const counted = ask(`v1/games/${digest}/counting`, { signal }).then(async (counting) => ({
+    ...(await ask(`v1/games/${digest}`, { signal })),
+    counting,
+  }));
+  return Promise.all([ask(`v1/games/${digest}/replay`, { signal }), counted]);
+}
 
 /**
  * @param {string} digest

@@ -1,4 +1,5 @@
 // The top of a game's page: whether all is well, who was paid what, and what went wrong.
+import { causeTitle, whyNotCounted } from "../common/counting.js";
 import { box, dataTable, el, facts, hint } from "../common/dom.js";
 import { SEATS } from "./game.js";
 import { icon, notice, provenBy, STATUS_TONES, verdictBadges } from "../common/icons.js";
@@ -9,7 +10,7 @@ import { localTime, partyName, phrase, say, signed, terms } from "../common/word
 
 /** @import { Game } from "./game.js" */
 /** @import { Child } from "../common/dom.js" */
-/** @import { Header, Ruling, Stored } from "../common/types.js" */
+/** @import { Counting, Header, Ruling, Stored } from "../common/types.js" */
 /** @import { Show } from "./notable.js" */
 
 /** @type {Record<string, string>} */
@@ -59,11 +60,21 @@ function headlineTexts(game) {
   ];
 }
 
-/** @param {Game} game */
-function headline(game) {
+/** @param {Counting | undefined} counting */
+const isLeftOut = (counting) => Boolean(counting && !counting.counts && counting.treatment !== "no_event");
+
+/** @type {(game: Game, counting: Counting | undefined) => HTMLElement} That a game does not count is said first. */
+function headline(game, counting) {
   const { status, trusted } = game.verdict;
-  const tone = status === "flagged" && !trusted ? "unsure" : STATUS_TONES[status];
-  const [heading, ...lines] = headlineTexts(game);
+  const isDoubtful = status === "flagged" ? !trusted : isLeftOut(counting);
+  const tone = isDoubtful ? "unsure" : STATUS_TONES[status];
+  const [heading, ...lines] = [
+    ...(counting && isLeftOut(counting)
+      ? [whyNotCounted(counting.treatment), counting.causes?.map(causeTitle).join(" · ")]
+      : []),
+    ...headlineTexts(game),
+    counting?.points && say("In the event's standings it counts as %s.", pointsText(game.header, counting.points)),
+  ];
   const text = box(
     "",
     el("h2", {}, heading),
@@ -134,7 +145,7 @@ function rulingText(header, ruling) {
  * @param {Header} header
  * @param {Stored} stored
  */
-function refereeNotices(header, { conflicts, other_conflicts: unnamed = 0, rulings }) {
+function refereeNotices(header, { conflicts, other_conflicts: unnamed = 0, rulings, counting }) {
   const ruled = [...rulings]
     .reverse()
     .map((ruling, age) =>
@@ -145,7 +156,9 @@ function refereeNotices(header, { conflicts, other_conflicts: unnamed = 0, rulin
           { class: "strong" },
           age === 0 ? say("Ruling by %s", ruling.referee) : say("Earlier ruling by %s, now replaced", ruling.referee),
         ),
-        el("p", {}, rulingText(header, ruling)),
+        age === 0 && !ruling.exclude && isLeftOut(counting)
+          ? el("p", {}, say("This ruling has no effect on the standings now."))
+          : el(age === 0 ? "p" : "del", {}, rulingText(header, ruling)),
         hint(ruling.reason, " · ", localTime(ruling.time)),
       ),
     );
@@ -174,7 +187,7 @@ export function answerCard(game, stored, show) {
   return el(
     "section",
     { class: "card answer" },
-    headline(game),
+    headline(game, stored?.counting),
     balance(game),
     stored && refereeNotices(game.header, stored),
     game.verdict.findings.length > 0 && findingList(game, show),
@@ -183,7 +196,7 @@ export function answerCard(game, stored, show) {
 }
 
 /** @param {[string, number]} rule its name and its value */
-function houseRuleText([name, value]) {
+export function houseRuleText([name, value]) {
   const { title, is_pattern: isPattern, most } = terms.rules[name];
   if (isPattern) return say("doubles for %s: %s", title, value);
   if (most > 1) return say("%s: %s", title, value);

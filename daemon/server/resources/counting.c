@@ -1,0 +1,73 @@
+/* How one game counts in its event's standings. Anyone with its digest may ask, so nothing is said of another game. */
+#include <stdio.h>
+#include <string.h>
+
+#include "certificate/layout.h"
+#include "server/resources.h"
+#include "server/resources/refereeing.h"
+#include "store/tables.h"
+
+static const struct table_game *find_game(const struct table *table, const uint8_t digest[HASH_SIZE])
+{
+    for (const struct table_game *game = table->games; game < table->games + table->game_count; game++)
+        if (game->summary && memcmp(game->summary->digest, digest, HASH_SIZE) == 0)
+            return game;
+    return NULL;
+}
+
+static void reply_counting(struct request *request, const struct current_table *current, const uint8_t *digest,
+                           const char *why_not)
+{
+    const struct table_game *game = why_not ? NULL : find_game(&current->table, digest);
+    struct object_reply object;
+    struct json_writer *json = object_reply_begin(&object);
+    json_put_integer(json, "size", (int64_t)current->head.size);
+    if (game) {
+        const struct vocabulary *words = layout_latest()->words;
+        json_put_text(json, "treatment", term_of(words->treatments, game->treatment)->name);
+        json_put_terms(json, "causes", words->bars, game->bars);
+    } else {
+        json_put_text(json, "treatment", why_not ? why_not : "out_of_scope");
+    }
+    json_put_bool(json, "counts", game && game->points);
+    if (game && game->points)
+        json_put_pair(json, "points", game->points);
+    object_reply_end(request, &object, HTTP_200_OK, STORE_OK);
+}
+
+static bool read_evidence(struct request *request, struct table_options *options, struct current_table *current)
+{
+    struct error *error = &request->error;
+    return request_add_settings(request, options) &&
+           request_check_store(request, store_checkpoint(request->reader, &current->head, NULL, error)) &&
+           request_check_store(
+               request, store_evidence(request->reader, options->event, current->head.size, &current->evidence, error));
+}
+
+/* The table's own refusal would name the event's other hosts. */
+static void count_game(struct request *request, const struct summary *game)
+{
+    struct table_options options = {0};
+    struct current_table current = {0};
+    struct error *error = &request->error;
+    snprintf(options.event, sizeof options.event, "%s", game->label.event);
+    if (!*options.event) {
+        if (request_check_store(request, store_checkpoint(request->reader, &current.head, NULL, error)))
+            reply_counting(request, &current, game->digest, "no_event");
+    } else if (read_evidence(request, &options, &current)) {
+        bool is_made = table_make(&current.evidence, &options, &request->config->trust, &current.table, error);
+        reply_counting(request, &current, game->digest, is_made ? NULL : "no_table");
+    }
+    current_table_free(&current);
+    options_free(&options);
+}
+
+void get_counting(struct request *request)
+{
+    uint8_t digest[HASH_SIZE];
+    struct stored_game game = {.wants_last_ruling_only = true};
+    if (request_digest(request, digest) &&
+        request_check_store(request, store_game(request->reader, digest, &game, &request->error)))
+        count_game(request, game.summary);
+    stored_game_free(&game);
+}

@@ -1,0 +1,273 @@
+// Entering results: one in a form, or a spreadsheet's rows, which the daemon reads as `jinhua attest` does.
+import { ask } from "../site/api.js";
+import { clockIn, instantIn, timeIn, zoneOf } from "./clock.js";
+import { box, dataTable, el, hint } from "../common/dom.js";
+import {
+  enter,
+  inPageWords,
+  inputNamed,
+  isConfirmed,
+  numberField,
+  numberIfGiven,
+  partFor,
+  roundField,
+  signingFields,
+  switchParts,
+} from "./entering.js";
+import { askingForm, field, fillForm, menuField, submitButton } from "../site/forms.js";
+import { gameLabel, outcomeText, playerCell } from "./games.js";
+import { notice } from "../common/icons.js";
+import { longList } from "../common/list.js";
+import { arePointsMeant, forfeiterOf } from "./ruling.js";
+import { phrase, say, signed } from "../common/words.js";
+
+/** @import { Desk } from "./entering.js" */
+
+const ROWS_IN_PREVIEW = 200;
+
+/** @type {Record<string, [string, string]>} By the member that a refusal needs: its question, and the answer. */
+const RESULT_QUESTIONS = {
+  replace: [phrase("This would replace another game with the same id"), phrase("Replace it")],
+  distinct_accounts: [phrase("An account looks like another"), phrase("They are different players")],
+};
+
+/**
+ * Puts the daemon's questions to the referee. Nothing is given if they decline.
+ * @param {Record<string, any>} body
+ * @returns {Promise<any[] | undefined>}
+ */
+async function enterResults(body) {
+  try {
+    return (await enter("v1/results", body)).results;
+  } catch (error) {
+    /** @type {{needs: string, detail: string}[] | undefined} */
+    const refused = /** @type {any} */ (error).problem?.refused;
+    if (!refused || body[refused[0].needs]) throw error;
+    const { needs } = refused[0];
+    const details = refused.filter((one) => one.needs === needs).map(({ detail }) => inPageWords(detail));
+    const [question, answer] = RESULT_QUESTIONS[needs];
+    const isMeant = await isConfirmed(say(question), [longList(details, (text) => [box("", text)])], say(answer));
+    return isMeant ? enterResults({ ...body, [needs]: true }) : undefined;
+  }
+}
+
+/** @param {any[] | undefined} answers */
+function resultsNotice(answers) {
+  if (!answers) return notice("note", say("Nothing was entered."));
+  const known = answers.filter(({ stored }) => stored === "duplicate").length;
+  const remarks = answers.flatMap(({ id, replaced, outruled_by: outruledBy }) => [
+    ...replaced.map((/** @type {{points: number[]}} */ { points }) =>
+      say("%s replaced a game with the points %s.", id, points.map(signed).join(" / ")),
+    ),
+    ...(outruledBy ? [say("%s does not count, since a ruling counts the signed game with its id.", id)] : []),
+  ]);
+  return notice(
+    "good",
+    el("p", {}, say("Results entered: %s. There already: %s.", answers.length - known, known)),
+    remarks.length > 0 && longList(remarks, (text) => [box("", text)]),
+  );
+}
+
+/** @param {number} seat */
+const seatFields = (seat) =>
+  box(
+    "fields",
+    field(say("Account %s", seat + 1), `account${seat}`, { required: true }),
+    field(say("Name %s", seat + 1), `name${seat}`),
+    numberField(say("Points %s", seat + 1), `points${seat}`, { required: true }),
+  );
+
+/** @type {(desk: Desk, result: any) => Record<string, string>} The form's values for a result that was entered. */
+function resultValues(desk, { id, round, started, players, points, forfeit, forfeited_by: forfeiter }) {
+  const seats = players.flatMap((/** @type {any} */ { account, name }, /** @type {number} */ seat) => [
+    [`account${seat}`, account],
+    [`name${seat}`, name],
+    [`points${seat}`, points[seat]],
+  ]);
+  const loser = forfeit ? Number(points[1] < points[0]) : "played";
+  const outcome = players.length === 1 ? "bye" : (forfeiter ?? loser);
+  const clock = clockIn(zoneOf(desk.settings), started);
+  return { id, round: round ?? "", started: clock, outcome, ...Object.fromEntries(seats) };
+}
+
+/** @type {(desk: Desk, values: Record<string, string>, earlier: any) => Record<string, any>} */
+function resultOf(desk, values, earlier) {
+  const { id, round, started, outcome, referee, reason } = values;
+  const seats = outcome === "bye" ? [0] : [0, 1];
+  const isForfeit = outcome !== "bye" && outcome !== "played";
+  // The field has no seconds, and a correction must have its result's very time.
+  const isTimeKept = earlier && started === resultValues(desk, earlier).started;
+  return {
+    id,
+    event: desk.event,
+    round: numberIfGiven(round),
+    started: isTimeKept ? earlier.started : instantIn(zoneOf(desk.settings), started),
+    players: seats.map((seat) => ({ account: values[`account${seat}`], name: values[`name${seat}`] })),
+    points: seats.map((seat) => Number(values[`points${seat}`])),
+    ...(isForfeit && { forfeit: true, forfeited_by: forfeiterOf(outcome) }),
+    referee,
+    reason,
+  };
+}
+
+/**
+ * @param {Desk} desk
+ * @param {any} [earlier] the result to start from
+ * @param {() => Promise<void>} onEntered
+ */
+export function resultForm(desk, earlier, onEntered = desk.refresh) {
+  const zone = zoneOf(desk.settings);
+  const { form, element } = askingForm(
+    [
+      box(
+        "fields wide",
+        field(say("Game id"), "id", { required: true }),
+        roundField(),
+        field(say("Started"), "started", { type: "datetime-local", required: true, value: clockIn(zone) }),
+        menuField(say("Outcome"), "outcome", [
+          ["played", say("Played")],
+          ["bye", say("Bye")],
+          ["0", say("Player %s forfeited", 1)],
+          ["1", say("Player %s forfeited", 2)],
+          ["both", say("Double forfeit")],
+        ]),
+      ),
+      seatFields(0),
+      partFor("played 0 1 both", seatFields(1)),
+      signingFields(),
+      box("actions", submitButton(say("Enter the result"))),
+    ],
+    async (values) => {
+      const result = resultOf(desk, values, earlier);
+      if (values.outcome === "played" && result.points[0] !== -result.points[1]) {
+        if (!result.points.includes(0))
+          return notice("bad", say("The points do not cancel. Correct them, or choose a forfeit as the outcome."));
+        if (!(await arePointsMeant(result.points))) return resultsNotice(undefined);
+      }
+      const answers = await enterResults({ results: [result] });
+      if (answers) await onEntered();
+      if (answers && !earlier)
+        for (const name of ["id", "account0", "name0", "points0", "account1", "name1", "points1"])
+          inputNamed(form, name).value = "";
+      return resultsNotice(answers);
+    },
+  );
+  if (earlier) fillForm(form, new URLSearchParams(resultValues(desk, earlier)));
+  switchParts(form, "outcome");
+  return element;
+}
+
+/**
+ * Rows that are pasted, or a file that is chosen or dropped. Whichever came last is read.
+ * @param {string} example
+ */
+export function sheetSource(example) {
+  const pasted = el("textarea", { rows: 4, placeholder: example, spellcheck: "false" });
+  const chooser = el("input", { type: "file" });
+  const encodings = menuField(say("The file's encoding"), "encoding", [
+    ["", "UTF-8"],
+    ["gb18030", say("GB18030 (Simplified Chinese Windows)")],
+    ["big5", say("Big5 (Traditional Chinese Windows)")],
+    ["utf-16", "UTF-16"],
+  ]);
+  pasted.addEventListener("input", () => (chooser.value = ""));
+  chooser.addEventListener("change", () => (pasted.value = ""));
+  const element = box(
+    "stack",
+    el("label", { class: "field" }, el("span", {}, say("Paste rows from a spreadsheet, with their headings")), pasted),
+    box("fields wide", el("label", { class: "field" }, el("span", {}, say("Or drop a CSV file")), chooser), encodings),
+  );
+  acceptDrops(element, chooser);
+
+  /** @type {(kind: string, query?: Record<string, string>) => Promise<any>} Nothing is given if there are no rows. */
+  const read = async (kind, query) => {
+    const file = chooser.files?.[0];
+    if (!file && !pasted.value.trim()) return undefined;
+    const encoding = file && inputNamed(encodings, "encoding").value;
+    const body = file ?? new Blob([pasted.value]);
+    return ask(`v1/sheets/${kind}`, { access: "read", body, query: { ...query, encoding } }).catch((error) => {
+      const lines = [error.message, ...(error.problem?.problems ?? [])];
+      throw Object.assign(error, { message: lines.map(inPageWords).join("\n") });
+    });
+  };
+  return { element, read };
+}
+
+/**
+ * A file that is dropped anywhere on the element is as if it had been chosen.
+ * @param {HTMLElement} element
+ * @param {HTMLInputElement} chooser
+ */
+export function acceptDrops(element, chooser) {
+  element.addEventListener("dragover", (event) => event.preventDefault());
+  element.addEventListener("drop", (event) => {
+    if (!event.dataTransfer?.files.length) return;
+    event.preventDefault();
+    chooser.files = event.dataTransfer.files;
+    chooser.dispatchEvent(new Event("change", { bubbles: true }));
+  });
+}
+
+/** @type {(desk: Desk, results: any[]) => HTMLElement} */
+const previewTable = (desk, results) =>
+  dataTable(
+    "llrlr",
+    [say("Game id"), say("Account %s", 1), say("Points %s", 1), say("Account %s", 2), say("Points %s", 2)],
+    results.map((result) => [
+      [
+        gameLabel(result),
+        el("small", {}, timeIn(zoneOf(desk.settings), result.started), " ", outcomeText(result)),
+        el("small", {}, `${result.referee}: ${result.reason}`),
+      ],
+      ...[0, 1].flatMap((seat) =>
+        result.players[seat] ? [playerCell(result.players[seat]), signed(result.points[seat])] : ["", ""],
+      ),
+    ]),
+  );
+
+/** @type {(desk: Desk, sheet: {results: any[], unused_columns: string}) => import("../common/dom.js").Child[]} */
+function sheetPreview(desk, { results, unused_columns: unused }) {
+  const elsewhere = results.find(({ event }) => event !== desk.event);
+  const enterButton = submitButton(say("Enter these results (%s)", results.length));
+  const entering = askingForm([box("actions", enterButton)], async () => {
+    const answers = await enterResults({ results });
+    if (answers) await desk.refresh();
+    return resultsNotice(answers);
+  });
+  return [
+    previewTable(desk, results.slice(0, ROWS_IN_PREVIEW)),
+    results.length > ROWS_IN_PREVIEW && hint(say("%s more", results.length - ROWS_IN_PREVIEW)),
+    unused && notice("unsure", say("These columns are not used: %s", unused)),
+    elsewhere && notice("unsure", say("Some rows are for another event, such as %s.", elsewhere.event)),
+    entering.element,
+  ];
+}
+
+/** @param {Desk} desk */
+export function sheetForm(desk) {
+  const source = sheetSource(say("id, round, started, account1, name1, points1, account2, name2, points2"));
+  const { form, element, clear } = askingForm(
+    [
+      source.element,
+      box(
+        "fields wide",
+        menuField(say("Dates that end in their year"), "date_order", [
+          ["", "—"],
+          ["dmy", say("Day first")],
+          ["mdy", say("Month first")],
+        ]),
+      ),
+      signingFields(false),
+      hint(say("The referee and the reason are for rows that have none. Times are in %s.", zoneOf(desk.settings))),
+      box("actions", submitButton(say("Preview"))),
+    ],
+    async ({ referee, reason, date_order: order }) => {
+      const query = { event: desk.event, referee, reason, date_order: order, timezone: zoneOf(desk.settings) };
+      const sheet = await source.read("results", query);
+      return sheet ? sheetPreview(desk, sheet) : notice("bad", say("Paste some rows, or choose a file."));
+    },
+  );
+  // A preview of what is no longer in the form must not be entered.
+  for (const type of ["input", "drop"]) form.addEventListener(type, clear);
+  return element;
+}
