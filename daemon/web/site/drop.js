@@ -64,12 +64,17 @@ async function droppedGame(file, number, signal) {
   return container;
 }
 
+/** @param {string[]} reasons the daemon's, which are for whoever wrote the file */
+const technicalDetails = (reasons) =>
+  disclosure(say("Technical details"), () => longList(reasons, (reason) => [box("", reason)]));
+
 /**
  * @param {Verdict} verdict
  * @param {() => void} open
  */
 function verdictRow(verdict, open) {
-  if (verdict.status === "malformed") return [statusBadge(verdict.status), box("", verdict.findings[0].message)];
+  if (verdict.status === "malformed")
+    return [box("", statusBadge(verdict.status), technicalDetails([verdict.findings[0].message]))];
   const badges = box("badges", verdictBadges(verdict), findingBadges(verdict.findings.map(({ code }) => code)));
   const summary = gameSummary(verdict.header, { paid: verdict.claimed, due: verdict.points });
   return [button([...summary, badges], open, { class: "game" })];
@@ -128,14 +133,8 @@ async function kindOfFile(file) {
   return isBinary && !UTF16.test(hex) && !text.trimStart().startsWith("{") ? "other" : "text";
 }
 
-/**
- * @param {string} advice
- * @param {string[]} reasons the daemon's, for whoever wrote the file
- */
-function refusal(advice, reasons) {
-  const details = () => longList(reasons, (reason) => [box("", reason)]);
-  return box("stack", notice("bad", advice), disclosure(say("Technical details"), details));
-}
+/** @type {(advice: string, reasons: string[]) => HTMLElement} */
+const refusal = (advice, reasons) => box("stack", notice("bad", advice), technicalDetails(reasons));
 
 /**
  * @param {File} file

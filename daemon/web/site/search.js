@@ -79,7 +79,7 @@ export const gameSummary = ({ id, event, started, players }, figures) => [
     players.map(({ name, account }, seat) =>
       box(
         "player",
-        el("span", { class: "name" }, el("b", {}, name), " ", el("small", {}, account)),
+        box("who", el("b", { class: "name" }, name), el("small", {}, account)),
         figures && box("figures", labelledPoints(figures, seat)),
       ),
     ),
