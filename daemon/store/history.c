@@ -43,10 +43,7 @@ static bool read_facts(struct past_game *game, struct sql_value facts, struct er
 {
     if (!stored_verdict_read(&game->stored, facts.bytes, facts.length, error))
         return false;
-    if (game->stored.version_1)
-        return json_get_pair(game->stored.version_1, "claimed", game->paid, error);
-    memcpy(game->paid, game->stored.verdict.claimed, sizeof game->paid);
-    return true;
+    return stored_verdict_paid(&game->stored, game->paid) || fail(error, "a stored verdict is damaged");
 }
 
 static void take_game(void *context, struct sql_values row)

@@ -59,7 +59,7 @@ test("a game is found by the start of a nickname and by the time of day", async 
   const { players, started, digest } = await rowOf("a-0003");
   await onSearch("", async (page) => {
     const [day, time] = await page.evaluate((at) => new Date(at).toLocaleString("sv").split(" "), started);
-    await page.fill("[name=nickname]", [...players[0].name.toUpperCase()][0]);
+    await page.fill("[name=name]", [...players[0].name.toUpperCase()][0]);
     await page.choose("[name=from]", day);
     for (const name of ["from_time", "to_time"]) await page.choose(`[name=${name}]`, time.slice(0, 5));
     await page.click("button", "搜索");

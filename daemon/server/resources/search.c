@@ -1,9 +1,9 @@
 /* GET /v1/games. */
 #include <string.h>
 
+#include "audit/settlement.h"
 #include "base/memory.h"
 #include "server/resources.h"
-#include "standings/table.h"
 #include "store/search/search.h"
 
 enum { PAGE_STANDARD = 50, PAGE_MOST = 1000 };
@@ -97,23 +97,14 @@ static void put_points(struct json_writer *json, const char *name, const int64_t
         json_put_text(json, name, NULL);
 }
 
-/* NULL while a table would hold the game. One that a referee has excluded is due nothing. */
-static const int64_t *final_points(const struct found_game *game)
-{
-    static const int64_t nothing[SEAT_COUNT];
-    if (!game->ruling)
-        return game->in_conflict || (game->findings & ~(uint32_t)FINDINGS_RECOMPUTED) ? NULL : game->due;
-    if (game->ruling->decision == DECISION_ACCEPT)
-        return game->due;
-    return game->ruling->decision == DECISION_POINTS ? game->ruling->points : nothing;
-}
-
 static void put_outcome(struct json_writer *json, const struct found_game *game)
 {
     put_points(json, "points", game->due);
     put_points(json, "paid", game->paid);
     put_points(json, "due", game->due);
-    put_points(json, "final", final_points(game));
+    struct audit_standing standing = {.ruling = game->ruling, .is_in_conflict = game->in_conflict};
+    struct settlement settlement = settlement_of(game->findings, game->due, standing);
+    put_points(json, "final", settlement.is_decided ? settlement.due : NULL);
     json_put_integer(json, "finding_count", game->finding_count);
     json_open_array(json, "finding_codes");
     for (int code = 0; code < FINDING_CODE_COUNT; code++)

@@ -136,7 +136,7 @@ function foundList(query, found) {
  * @returns {Query}
  */
 function queryOf(values) {
-  const { nickname, account, opponent, event, id, status, finding, ruled, order } = values;
+  const { name: nickname, account, opponent, event, id, status, finding, ruled, order } = values;
   return { nickname, account: [account, opponent], event, id, status, finding, ruled, order, ...dayRange(values) };
 }
 
@@ -149,19 +149,29 @@ function lastNight() {
   return { from, from_time: "18:00", to, to_time: "06:00" };
 }
 
-function rarerFields() {
-  /** @type {(label: string, name: string, titles: Record<string, string>) => HTMLElement} */
-  const filter = (label, name, titles) => menuField(label, name, [["", say("Any")], ...Object.entries(titles)]);
+/** @type {(label: string, name: string, titles: Record<string, string>) => HTMLElement} */
+const filterMenu = (label, name, titles) => menuField(label, name, [["", say("Any")], ...Object.entries(titles)]);
+
+function commonFields() {
   const { flagged, verified, vouched } = terms.statuses;
   const findings = Object.fromEntries(Object.entries(FINDING_TITLES).map(([code, title]) => [code, say(title)]));
+  return box(
+    "fields",
+    field(say("Name"), "name"),
+    field(say("Account"), "account"),
+    timeFields(),
+    field(say("Event"), "event"),
+    field(say("Game id"), "id"),
+    filterMenu(say("Status"), "status", { flagged, verified, vouched }),
+    filterMenu(say("What went wrong"), "finding", findings),
+  );
+}
+
+function rarerFields() {
   const fields = box(
     "fields",
     field(say("Opponent's account"), "opponent"),
-    field(say("Event"), "event"),
-    field(say("Game id"), "id"),
-    filter(say("Status"), "status", { flagged, verified, vouched }),
-    filter(say("What went wrong"), "finding", findings),
-    filter(say("Referee's ruling"), "ruled", { true: say("Ruled on"), false: say("Not ruled on") }),
+    filterMenu(say("Referee's ruling"), "ruled", { true: say("Ruled on"), false: say("Not ruled on") }),
     menuField(say("Order"), "order", [
       ["started", say("Latest played first")],
       ["received", say("Latest received first")],
@@ -196,19 +206,14 @@ export function searchPage(main) {
   };
 
   const rarer = rarerFields();
-  const showWhatIsSet = () => {
-    const { opponent, event, id, status, finding, ruled } = valuesOf(form);
-    rarer.open ||= [opponent, event, id, status, finding, ruled].some(Boolean);
-  };
   /** @param {Record<string, string>} values */
   const sendWith = (values) => {
     fillForm(form, new URLSearchParams(values));
-    showWhatIsSet();
     sendForm(form);
   };
   const { form, outlet } = askingForm(
     [
-      box("fields", field(say("Name"), "nickname"), field(say("Account"), "account"), timeFields()),
+      commonFields(),
       rarer,
       box(
         "actions",
@@ -224,5 +229,7 @@ export function searchPage(main) {
   document.addEventListener("click", ({ target }) => target instanceof Element && target.closest("a") && keepPlace());
   keepInAddress(form);
   main.append(box("card", form), outlet);
-  sendWith({});
+  const { opponent, ruled } = valuesOf(form);
+  rarer.open = Boolean(opponent || ruled);
+  sendForm(form);
 }
