@@ -42,6 +42,8 @@ static struct subject subject_of(const struct leaf *leaf)
         return (struct subject){.time = leaf->ruling.time, .label = &leaf->ruling.label, .host = leaf->ruling.host};
     case LEAF_RESULT:
         return (struct subject){.time = leaf->result.time, .label = &leaf->result.label};
+    case LEAF_DIRECTIVE:
+        return (struct subject){.time = leaf->directive.time};
     default:
         return (struct subject){.time = leaf->table.time};
     }
@@ -56,6 +58,8 @@ static void compare_row(const struct scan *scan, struct inquiry *inquiry)
 {
     const struct leaf *leaf = &inquiry->receipt.leaf;
     struct subject subject = subject_of(leaf);
+    if (leaf->kind == LEAF_DIRECTIVE && field_is(scan, FIELD_LEAF, inquiry->receipt.hash))
+        inquiry->coverage = COVERAGE_LISTED;
     if (!subject.label || strcmp(buffer_text(&scan->row[FIELD_ID]), subject.label->id) != 0)
         return;
     if (scan->in_withheld) {
@@ -140,6 +144,8 @@ static bool scan_table(struct scan *scan, const struct buffer *text, struct erro
 static bool bears_on_table(const struct table_options *options, const struct inquiry *inquiry)
 {
     struct subject subject = subject_of(&inquiry->receipt.leaf);
+    if (inquiry->receipt.leaf.kind == LEAF_DIRECTIVE)
+        return strcmp(inquiry->receipt.leaf.directive.event, options->event) == 0;
     if (!subject.label)
         return false;
     bool in_event = strcmp(subject.label->event, options->event) == 0;

@@ -7,6 +7,8 @@
 /* Rounds count from 1. */
 enum { NO_ROUND = 0, ROUND_MAX = 9999 };
 
+enum { ADJUSTMENT_MAX = 1000000000 };
+
 enum directive_kind {
     DIRECTIVE_PENALTY,
     DIRECTIVE_BONUS,
@@ -34,6 +36,7 @@ struct directive {
     uint64_t entry;          /* the ledger's index of the directive that is withdrawn, if there is no id */
     int round;               /* for an account, the first after which it applies */
     const char *referee, *reason;
+    const char *token; /* as a ruling's */
 };
 
 static inline bool directive_has_account(enum directive_kind kind)

@@ -4,13 +4,11 @@
 
 #include "base/hex.h"
 #include "json/value.h"
-#include "ledger/lines.h"
+#include "ledger/leaf_lines.h"
 
 static const char *const formats[LEAF_KIND_COUNT] = {
-    [LEAF_VERDICT] = "jinhua-verdict/1",
-    [LEAF_RULING] = "jinhua-ruling/1",
-    [LEAF_RESULT] = "jinhua-result/1",
-    [LEAF_TABLE] = "jinhua-table/1",
+    [LEAF_VERDICT] = "jinhua-verdict/1", [LEAF_RULING] = "jinhua-ruling/1",   [LEAF_RESULT] = "jinhua-result/1",
+    [LEAF_TABLE] = "jinhua-table/1",     [LEAF_DIRECTIVE] = DIRECTIVE_FORMAT,
 };
 
 static const char *const marked_formats[LEAF_KIND_COUNT] = {
@@ -19,7 +17,10 @@ static const char *const marked_formats[LEAF_KIND_COUNT] = {
 };
 
 #define FORFEIT_LINE "outcome forfeit\n"
+#define BYE_LINE "outcome bye\n"
 #define DISTINCT_LINE "accounts distinct\n"
+
+static const char *const forfeiter_names[] = {"0", "1", "both"};
 
 const char *const decision_names[DECISION_COUNT] = {"accept", "points", "exclude"};
 
@@ -51,14 +52,6 @@ bool reason_check(const char *text, size_t length, struct error *error)
     return is_plain || fail(error, "a reason is one line of text, with no control character");
 }
 
-static void write_line(struct buffer *out, const char *name, const char *value)
-{
-    buffer_add_text(out, name);
-    buffer_add_text(out, " ");
-    buffer_add_text(out, value);
-    buffer_add_text(out, "\n");
-}
-
 bool ruling_is_marked(const struct ruling *ruling)
 {
     return ruling->is_forfeit || ruling->token;
@@ -66,17 +59,13 @@ bool ruling_is_marked(const struct ruling *ruling)
 
 bool result_is_marked(const struct result *result)
 {
-    return result->is_forfeit || result->has_distinct_accounts || result->replaces_below || result->token;
+    return result->is_forfeit || result->has_distinct_accounts || result->replaces_below || result->token ||
+           result->round || result_is_bye(result);
 }
 
 static const char *format_of(enum leaf_kind kind, bool is_marked)
 {
     return is_marked ? marked_formats[kind] : formats[kind];
-}
-
-static void write_opening(struct buffer *out, const char *format, struct instant time)
-{
-    buffer_printf(out, "%s\ntime %s\n", format, instant_format(time).text);
 }
 
 static void write_label(struct buffer *out, const struct label *label)
@@ -98,12 +87,12 @@ static void write_points(struct buffer *out, const int64_t points[SEAT_COUNT])
     buffer_printf(out, "points %lld %lld\n", (long long)points[0], (long long)points[1]);
 }
 
-static void write_signing_off(struct buffer *out, const char *token, const char *referee, const char *reason)
+static void write_forfeit(struct buffer *out, bool is_forfeit, unsigned forfeiters)
 {
-    if (token)
-        write_line(out, "token", token);
-    write_line(out, "referee", referee);
-    write_line(out, "reason", reason);
+    if (is_forfeit)
+        buffer_add_text(out, FORFEIT_LINE);
+    if (forfeiters)
+        write_line(out, "forfeited_by", forfeiter_names[forfeiters - 1]);
 }
 
 void leaf_write_verdict(struct buffer *out, const struct summary *summary)
@@ -125,8 +114,7 @@ void leaf_write_ruling(struct buffer *out, const struct ruling *ruling)
     write_line(out, "decision", decision_names[ruling->decision]);
     if (ruling->decision == DECISION_POINTS)
         write_points(out, ruling->points);
-    if (ruling->is_forfeit)
-        buffer_add_text(out, FORFEIT_LINE);
+    write_forfeit(out, ruling->is_forfeit, ruling->forfeiters);
     write_signing_off(out, ruling->token, ruling->referee, ruling->reason);
 }
 
@@ -139,8 +127,10 @@ void leaf_write_result(struct buffer *out, const struct result *result)
         write_line(out, "name", result->players[seat].name);
     }
     write_points(out, result->points);
-    if (result->is_forfeit)
-        buffer_add_text(out, FORFEIT_LINE);
+    write_forfeit(out, result->is_forfeit, result->forfeiters);
+    if (result_is_bye(result))
+        buffer_add_text(out, BYE_LINE);
+    write_round(out, result->round);
     if (result->has_distinct_accounts)
         buffer_add_text(out, DISTINCT_LINE);
     if (result->replaces_below)
@@ -155,25 +145,6 @@ void leaf_write_table(struct buffer *out, const struct table_entry *table)
     write_line(out, "event", table->event);
 }
 
-/* Reading. The text under `rest` is writable: each value is ended with a NUL, or decoded, where it stands. */
-struct reading_leaf {
-    struct span rest;
-    struct error *error;
-    bool is_marked; /* by its first line */
-};
-
-static bool read_text(struct reading_leaf *in, const char *name, const char **text)
-{
-    struct span value;
-    if (!take_field(&in->rest, name, &value, in->error))
-        return false;
-    if (!reason_check(value.text, value.length, in->error))
-        return bad_field(name, in->error);
-    ((char *)value.text)[value.length] = '\0';
-    *text = value.text;
-    return true;
-}
-
 static bool read_hash(struct reading_leaf *in, const char *name, const uint8_t **hash)
 {
     struct span value;
@@ -184,15 +155,6 @@ static bool read_hash(struct reading_leaf *in, const char *name, const uint8_t *
         return bad_field(name, in->error);
     *hash = memcpy((char *)value.text, bytes, sizeof bytes);
     return true;
-}
-
-static bool read_choice(struct reading_leaf *in, const char *name, const char *const *names, int count, int *choice)
-{
-    struct span value;
-    if (!take_field(&in->rest, name, &value, in->error))
-        return false;
-    *choice = span_find(value, names, count);
-    return *choice >= 0 || bad_field(name, in->error);
 }
 
 static bool read_points(struct reading_leaf *in, int64_t points[SEAT_COUNT])
@@ -238,18 +200,27 @@ static bool check_version(const struct reading_leaf *in, bool has_marks)
     return in->is_marked == has_marks || fail(in->error, "its leaf is of a kind that this release does not know");
 }
 
-static bool read_token(struct reading_leaf *in, const char **token)
+static bool read_forfeit(struct reading_leaf *in, bool *is_forfeit, unsigned *forfeiters)
 {
-    struct span ahead = in->rest;
-    return take_prefix(&ahead, "token ") ? read_text(in, "token", token) : true;
+    *is_forfeit = take_prefix(&in->rest, FORFEIT_LINE);
+    if (!*is_forfeit || !is_next(in, "forfeited_by "))
+        return true;
+    int choice = 0;
+    bool is_read = read_choice(in, "forfeited_by", forfeiter_names, BOTH_SEATS, &choice);
+    *forfeiters = (unsigned)choice + 1;
+    return is_read;
 }
 
 static bool read_result_marks(struct reading_leaf *in, struct result *result)
 {
-    result->is_forfeit = take_prefix(&in->rest, FORFEIT_LINE);
+    if (!read_forfeit(in, &result->is_forfeit, &result->forfeiters))
+        return false;
+    if (take_prefix(&in->rest, BYE_LINE) != result_is_bye(result))
+        return bad_field("account", in->error);
+    if (!read_round(in, &result->round))
+        return false;
     result->has_distinct_accounts = take_prefix(&in->rest, DISTINCT_LINE);
-    struct span ahead = in->rest;
-    if (take_prefix(&ahead, "replaces ")) {
+    if (is_next(in, "replaces ")) {
         if (!take_count(&in->rest, "replaces", &result->replaces_below, in->error))
             return false;
         if (!result->replaces_below)
@@ -270,11 +241,6 @@ static bool read_label(struct reading_leaf *in, struct label *label)
     return read_text(in, "id", &label->id) && read_text(in, "event", &label->event) &&
            read_text(in, "started", &label->started) &&
            instant_parse(label->started, strlen(label->started), &label->started_at, in->error);
-}
-
-static bool read_signing_off(struct reading_leaf *in, const char **referee, const char **reason)
-{
-    return read_text(in, "referee", referee) && read_text(in, "reason", reason) && take_end(in->rest, in->error);
 }
 
 static bool read_verdict(struct reading_leaf *in, struct summary *verdict)
@@ -308,11 +274,9 @@ bool ruling_parse(char *text, size_t length, struct ruling *ruling, struct error
         !read_choice(&in, "decision", decision_names, DECISION_COUNT, &decision))
         return false;
     ruling->decision = decision;
-    if (decision == DECISION_POINTS) {
-        if (!read_points(&in, ruling->points))
-            return false;
-        ruling->is_forfeit = take_prefix(&in.rest, FORFEIT_LINE);
-    }
+    if (decision == DECISION_POINTS &&
+        !(read_points(&in, ruling->points) && read_forfeit(&in, &ruling->is_forfeit, &ruling->forfeiters)))
+        return false;
     return read_token(&in, &ruling->token) && check_version(&in, ruling_is_marked(ruling)) &&
            read_signing_off(&in, &ruling->referee, &ruling->reason);
 }
@@ -367,6 +331,8 @@ bool leaf_parse(const char *text, size_t length, struct leaf *leaf, struct error
     memcpy(leaf->storage, text, length);
     if (kind == LEAF_RULING)
         return ruling_parse(leaf->storage, length, &leaf->ruling, error);
+    if (kind == LEAF_DIRECTIVE)
+        return directive_parse(leaf->storage, length, &leaf->directive, error);
     if (kind == LEAF_RESULT)
         return result_parse(leaf->storage, length, &leaf->result, error);
     struct reading_leaf in = {.rest = {.text = leaf->storage, .length = length}, .error = error};

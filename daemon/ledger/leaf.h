@@ -8,15 +8,25 @@
 #ifndef JINHUA_LEDGER_LEAF_H
 #define JINHUA_LEDGER_LEAF_H
 
-#include "ledger/summary.h"
+#include "ledger/directive.h"
 
 enum { LEAF_MAX = 4096, REASON_MAX = 2000 };
 
 /* Stored as these numbers. */
-enum leaf_kind { LEAF_VERDICT = 0, LEAF_RULING = 1, LEAF_RESULT = 2, LEAF_TABLE = 3, LEAF_KIND_COUNT };
+enum leaf_kind {
+    LEAF_VERDICT = 0,
+    LEAF_RULING = 1,
+    LEAF_RESULT = 2,
+    LEAF_TABLE = 3,
+    LEAF_DIRECTIVE = 4,
+    LEAF_KIND_COUNT
+};
 enum decision { DECISION_ACCEPT, DECISION_POINTS, DECISION_EXCLUDE, DECISION_COUNT };
 
 extern const char *const decision_names[DECISION_COUNT];
+
+/* In a set of seats, bit n is seat n. */
+enum { BOTH_SEATS = 3 };
 
 /* A referee's word on a stored game. */
 struct ruling {
@@ -26,8 +36,9 @@ struct ruling {
     enum decision decision;
     int64_t points[SEAT_COUNT]; /* for DECISION_POINTS */
     const char *referee, *reason;
-    const char *token; /* the id of that referee's own token; NULL if the name was typed under the admin's */
-    bool is_forfeit;   /* so the points need not cancel */
+    const char *token;   /* the id of that referee's own token; NULL if the name was typed under the admin's */
+    bool is_forfeit;     /* so the points need not cancel */
+    unsigned forfeiters; /* the seats that forfeited; if none is named, the one with fewer points did */
 };
 
 /* A result that a referee attests, with no signed record. */
@@ -40,9 +51,17 @@ struct result {
     const char *token; /* the id of that referee's own token; NULL if the name was typed under the admin's */
 
     bool is_forfeit;            /* so the points need not cancel */
+    unsigned forfeiters;        /* as a ruling's */
+    int round;                  /* within which its id counts, or NO_ROUND */
     bool has_distinct_accounts; /* the referee confirmed that they are not the event's accounts that look alike */
     uint64_t replaces_below;    /* it replaces any game of its event and id among this many leaves of the ledger */
 };
+
+/* A bye has one player. */
+static inline bool result_is_bye(const struct result *result)
+{
+    return !result->players[1].account[0];
+}
 
 bool ruling_is_marked(const struct ruling *ruling);
 bool result_is_marked(const struct result *result);
@@ -60,6 +79,7 @@ bool reason_check(const char *text, size_t length, struct error *error);
 void leaf_write_verdict(struct buffer *out, const struct summary *summary);
 void leaf_write_ruling(struct buffer *out, const struct ruling *ruling);
 void leaf_write_result(struct buffer *out, const struct result *result);
+void leaf_write_directive(struct buffer *out, const struct directive *directive);
 void leaf_write_table(struct buffer *out, const struct table_entry *table);
 
 /* Its members point into its own storage, so it is never copied. */
@@ -69,6 +89,7 @@ struct leaf {
         struct summary verdict; /* only the time, label, digest, host, status, findings, points and engine */
         struct ruling ruling;
         struct result result;
+        struct directive directive;
         struct table_entry table;
     };
     char storage[LEAF_MAX + 1];
@@ -79,6 +100,7 @@ bool leaf_parse(const char *text, size_t length, struct leaf *leaf, struct error
 
 /* The same reading for a caller that keeps the text, which is changed in place and which the members point into. */
 bool ruling_parse(char *text, size_t length, struct ruling *ruling, struct error *error);
+bool directive_parse(char *text, size_t length, struct directive *directive, struct error *error);
 bool result_parse(char *text, size_t length, struct result *result, struct error *error);
 
 /* Whether two leaves have the same bytes, but for the line that gives their time. */

@@ -21,6 +21,7 @@ request_handler get_consistency;
 
 request_handler post_ruling;
 request_handler post_results;
+request_handler post_directive;
 request_handler post_results_sheet;
 request_handler post_roster_sheet;
 request_handler get_counting;

@@ -26,6 +26,7 @@ const struct route routes[] = {
     {"POST", "/v1/results", ACCESS_REFEREE, LANE_TABLE, post_results},
     {"POST", "/v1/sheets/results", ACCESS_READ, LANE_LARGE, post_results_sheet},
     {"POST", "/v1/sheets/roster", ACCESS_READ, LANE_LARGE, post_roster_sheet},
+    {"POST", "/v1/directives", ACCESS_REFEREE, LANE_TABLE, post_directive},
     {"POST", "/v1/tables", ACCESS_ADMIN, LANE_TABLE, post_table},
     {"GET", "/v1/tables", ACCESS_READ, LANE_SEARCH, get_tables},
     {"GET", "/v1/tables/{id}", ACCESS_READ, LANE_SEARCH, get_table},

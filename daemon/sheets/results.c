@@ -9,7 +9,19 @@
 
 enum { PROBLEMS_SHOWN = 20 };
 
-enum { ID, EVENT, STARTED, REFEREE, REASON, FORFEIT, ACCOUNT, NAME = ACCOUNT + SEAT_COUNT, POINTS = NAME + SEAT_COUNT };
+enum {
+    ID,
+    EVENT,
+    STARTED,
+    REFEREE,
+    REASON,
+    FORFEIT,
+    FORFEITED_BY,
+    ROUND,
+    ACCOUNT,
+    NAME = ACCOUNT + SEAT_COUNT,
+    POINTS = NAME + SEAT_COUNT
+};
 
 /* "account1", "player1account", and so on: each word with the player's number or letter. */
 #define OF_PLAYER(word, n, letter) " " word n " " word letter " player" n word " player" letter word " p" n word
@@ -25,6 +37,8 @@ static const struct csv_column result_columns[] = {
     [REFEREE] = {"referee", " referee 裁判 "},
     [REASON] = {"reason", " reason 理由 原因 "},
     [FORFEIT] = {"forfeit", " forfeit forfeited walkover 弃权 棄權 "},
+    [FORFEITED_BY] = {"forfeited_by", " forfeitedby 弃权方 棄權方 "},
+    [ROUND] = {"round", " round 轮次 輪次 轮 輪 "},
     [ACCOUNT] = {"account1", ACCOUNT_OF("1", "a"), true},
     [ACCOUNT + 1] = {"account2", ACCOUNT_OF("2", "b"), true},
     [NAME] = {"name1", NAME_OF("1", "a")},
@@ -66,10 +80,32 @@ static bool read_or_default(struct row_reading *in, int column, const char *stan
            at_cell(in, column);
 }
 
+static bool is_one_of(const char *cell, const char *const *words)
+{
+    while (*words && strcasecmp(cell, *words) != 0)
+        words++;
+    return *words != NULL;
+}
+
+static bool means_both(const char *cell)
+{
+    return is_one_of(
+        cell, (const char *const[]){"both", "double", "double forfeit", "双方", "雙方", "双方弃权", "雙方棄權", NULL});
+}
+
+static bool means_nobody(const char *cell)
+{
+    return is_one_of(cell, (const char *const[]){"", "-", "bye", "轮空", "輪空", NULL});
+}
+
 static bool read_seat(struct row_reading *in, int seat, struct result *result)
 {
     char *const *cells = in->row->cells;
     result->players[seat].name = cells[NAME + seat];
+    if (*cells[ACCOUNT + seat] && means_nobody(cells[ACCOUNT + seat])) {
+        error_set(&in->error, "a result with one player is a bye, which has only that player's points, and no forfeit");
+        return at_cell(in, ACCOUNT + seat);
+    }
     return read_identifier(in, ACCOUNT + seat, &result->players[seat].account) &&
            (cell_text(cells[NAME + seat], &in->error) || at_cell(in, NAME + seat)) &&
            (cell_points(cells[POINTS + seat], in->sheet->delimiter, &result->points[seat], &in->error) ||
@@ -93,6 +129,80 @@ static bool check_spelling(struct row_reading *in, const char *event)
     return !is_slip || at_cell(in, EVENT);
 }
 
+/* "3", "R3", "Round 3" or "第3轮". */
+static bool read_round(struct row_reading *in, int *round)
+{
+    char *cell = fold_width(in->row->cells[ROUND]);
+    char *digits = cell + strcspn(cell, "0123456789");
+    char *end = digits + strspn(digits, "0123456789");
+    bool is_framed = is_one_of(end, (const char *const[]){"", "轮", "輪", " 轮", " 輪", NULL});
+    char *number = copy_text(digits);
+    number[end - digits] = *digits = '\0';
+    is_framed &= is_one_of(cell, (const char *const[]){"", "r", "round", "round ", "第", "第 ", NULL});
+    int64_t value = NO_ROUND;
+    bool is_read =
+        !*in->row->cells[ROUND] || decimal_parse(is_framed ? number + strspn(number, "0") : in->row->cells[ROUND], 1,
+                                                 ROUND_MAX, &value, &in->error);
+    *round = (int)value;
+    free(number);
+    free(cell);
+    return is_read || at_cell(in, ROUND);
+}
+
+static bool read_forfeiters(struct row_reading *in, struct result *result)
+{
+    char *named = in->row->cells[FORFEITED_BY];
+    if (!cell_identifier(named, &in->error))
+        return at_cell(in, FORFEITED_BY);
+    for (int seat = 0; *named && seat < SEAT_COUNT; seat++)
+        result->forfeiters |= (unsigned)(strcmp(named, result->players[seat].account) == 0) << seat;
+    if (!result->forfeiters && means_both(named))
+        result->forfeiters = BOTH_SEATS;
+    if (result->forfeiters || !*named)
+        return true;
+    error_set(&in->error, "expected the account that forfeited, or both, found \"%s\"", printable(named).text);
+    return at_cell(in, FORFEITED_BY);
+}
+
+static bool read_forfeit(struct row_reading *in, struct result *result)
+{
+    if (means_both(in->row->cells[FORFEIT]))
+        result->forfeiters = BOTH_SEATS;
+    else if (!cell_mark(in->row->cells[FORFEIT], &result->is_forfeit, &in->error))
+        return at_cell(in, FORFEIT);
+    if (!read_forfeiters(in, result))
+        return false;
+    result->is_forfeit |= result->forfeiters != 0;
+    return true;
+}
+
+/* A row with an opponent's name or points has only lost the account, and is no bye. */
+static bool is_bye_row(const struct csv_row *row)
+{
+    const char *points = row->cells[POINTS + 1];
+    return means_nobody(row->cells[ACCOUNT + 1]) && means_nobody(row->cells[NAME + 1]) &&
+           (means_nobody(points) || strcmp(points, "0") == 0);
+}
+
+static bool read_outcome(struct row_reading *in, struct result *result)
+{
+    bool is_bye = is_bye_row(in->row);
+    result->players[1] = (struct player){.account = "", .name = ""};
+    if (!read_seat(in, 0, result) || (!is_bye && !read_seat(in, 1, result)) || !read_forfeit(in, result))
+        return false;
+    if (is_bye && (result->is_forfeit || result->points[0] < 0)) {
+        error_set(&in->error, "a result with one player is a bye, which has only that player's points, and no forfeit");
+        return at_cell(in, ACCOUNT + 1);
+    }
+    if (strcmp(result->players[0].account, result->players[1].account) == 0) {
+        error_set(&in->error, "both players have the account \"%s\"", printable(result->players[0].account).text);
+        return at_cell(in, ACCOUNT + 1);
+    }
+    if (result->is_forfeit)
+        return forfeit_check(result->points, result->forfeiters, &in->error) || at_cell(in, POINTS + 1);
+    return points_check(result->points, false, &in->error) || at_cell(in, POINTS + 1);
+}
+
 static bool read_result(struct row_reading *in, struct result *result, struct instant_text *time)
 {
     const struct results_style *style = in->style;
@@ -102,16 +212,8 @@ static bool read_result(struct row_reading *in, struct result *result, struct in
         return false;
     if (!cell_time(in->row->cells[STARTED], &style->clock, time, &in->error))
         return at_cell(in, STARTED);
-    if (!read_seat(in, 0, result) || !read_seat(in, 1, result))
+    if (!read_round(in, &result->round) || !read_outcome(in, result))
         return false;
-    if (strcmp(result->players[0].account, result->players[1].account) == 0) {
-        error_set(&in->error, "both players have the account \"%s\"", printable(result->players[0].account).text);
-        return at_cell(in, ACCOUNT + 1);
-    }
-    if (!cell_mark(in->row->cells[FORFEIT], &result->is_forfeit, &in->error))
-        return at_cell(in, FORFEIT);
-    if (!points_check(result->points, result->is_forfeit, &in->error))
-        return at_cell(in, POINTS + 1);
     return read_or_default(in, REFEREE, style->referee, &result->referee) &&
            read_or_default(in, REASON, style->reason, &result->reason);
 }
@@ -119,6 +221,8 @@ static bool read_result(struct row_reading *in, struct result *result, struct in
 static int compare_names(const struct result *a, const struct result *b)
 {
     int order = strcmp(a->label.id, b->label.id);
+    if (!order)
+        order = a->round - b->round;
     return order ? order : strcmp(a->label.event, b->label.event);
 }
 

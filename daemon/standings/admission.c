@@ -15,6 +15,8 @@ static int in_order(const void *first, const void *second)
     int order = strcmp(a->result.label.event, b->result.label.event);
     if (!order)
         order = strcmp(a->result.label.id, b->result.label.id);
+    if (!order)
+        order = a->result.round - b->result.round;
     return order ? order : (a->place > b->place) - (a->place < b->place);
 }
 
@@ -70,22 +72,46 @@ static int has_id(const void *id, const void *proposal)
 
 static bool repeats_id(const struct judging *judging, const struct proposal *proposal)
 {
-    return proposal > judging->proposals && strcmp(id_of(proposal - 1), id_of(proposal)) == 0;
+    return proposal > judging->proposals && proposal[-1].result.round == proposal->result.round &&
+           strcmp(id_of(proposal - 1), id_of(proposal)) == 0;
 }
 
 /* The first proposal with the id, or NULL. */
-static struct proposal *proposal_of(const struct judging *judging, const char *id)
+static struct proposal *first_proposal(const struct judging *judging, const char *id)
 {
     struct proposal *found = bsearch(id, judging->proposals, judging->count, sizeof *found, has_id);
-    while (found && repeats_id(judging, found))
+    while (found && found > judging->proposals && has_id(id, found - 1) == 0)
         found--;
+    return found;
+}
+
+static struct proposal *next_namesake(const struct judging *judging, struct proposal *proposal)
+{
+    bool is_last = proposal + 1 == judging->proposals + judging->count;
+    return is_last || has_id(id_of(proposal), proposal + 1) != 0 ? NULL : proposal + 1;
+}
+
+static struct proposal *proposal_in(const struct judging *judging, const char *id, int round)
+{
+    struct proposal *found = first_proposal(judging, id);
+    while (found && found->result.round != round)
+        found = next_namesake(judging, found);
+    return found;
+}
+
+static struct proposal *proposal_on(const struct judging *judging, const struct summary *game)
+{
+    struct proposal *found = first_proposal(judging, game->label.id);
+    while (found && !result_concerns(&judging->attestations, &found->result, game))
+        found = next_namesake(judging, found);
     return found;
 }
 
 /* The result that the proposal only corrects or repeats, or NULL. */
 static const struct result *corrected_by(const struct judging *judging, const struct proposal *proposal)
 {
-    const struct attestation *attestation = attestation_of(&judging->attestations, id_of(proposal));
+    const struct attestation *attestation =
+        attestation_in(&judging->attestations, id_of(proposal), proposal->result.round);
     const struct result *before = attestation ? attestation_latest(attestation) : NULL;
     if (repeats_id(judging, proposal))
         before = &proposal[-1].result;
@@ -114,8 +140,8 @@ static bool meet_other_game(const struct judging *judging, struct proposal *prop
 static void meet_signed_game(struct judging *judging, const struct candidate *candidate)
 {
     const struct summary *game = &candidate->game->summary;
-    const struct attestation *attestation = attestation_of(&judging->attestations, game->label.id);
-    struct proposal *proposal = proposal_of(judging, game->label.id);
+    const struct attestation *attestation = attestation_of(&judging->attestations, game);
+    struct proposal *proposal = proposal_on(judging, game);
     if (is_excluded(candidate) || (attestation && attestation_overrides(attestation, candidate)))
         return;
     const struct namesake other = {.game = game};
@@ -133,7 +159,7 @@ static void meet_signed_game(struct judging *judging, const struct candidate *ca
 
 static void meet_results(struct judging *judging, const struct attestation *attestation)
 {
-    struct proposal *proposal = proposal_of(judging, attestation->id);
+    struct proposal *proposal = proposal_in(judging, attestation->id, attestation->round);
     for (size_t version = 0; version < attestation->count; version++) {
         const struct result *result = &attestation->versions[version]->result;
         if (!attestation_keeps(attestation, version))
@@ -182,7 +208,8 @@ static void follow_predecessor(const struct judging *judging, struct proposal *p
     result->has_distinct_accounts |= before->has_distinct_accounts;
     if (!result->replaces_below)
         result->replaces_below = before->replaces_below;
-    if (!have_same_leaf(before, result))
+    proposal->is_repeat = have_same_leaf(before, result);
+    if (!proposal->is_repeat)
         add_replaced(proposal, (struct namesake){.result = before});
 }
 
@@ -272,7 +299,7 @@ void json_put_namesake(struct json_writer *json, struct namesake other)
     json_put_text(json, "id", label_of(other)->id);
     json_put_text(json, "started", label_of(other)->started);
     json_put_players(json, players_of(other));
-    json_put_pair(json, "points", other.game ? other.game->points : other.result->points);
+    json_put_points(json, players_of(other), other.game ? other.game->points : other.result->points);
     if (other.game)
         json_put_hex(json, "digest", other.game->digest, HASH_SIZE);
     else

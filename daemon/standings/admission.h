@@ -16,6 +16,7 @@ struct proposal {
     struct result result;
     size_t place; /* in the request */
 
+    bool is_repeat; /* the same stands already */
     struct namesake *replaced;
     size_t replaced_count, replaced_capacity;
     const struct summary *outruled_by; /* a game that a ruling lets count instead */
@@ -27,7 +28,7 @@ struct proposal {
 
 /* One request. The caller frees it, after a failure too. */
 struct admission {
-    struct proposal *proposals; /* in order of event, id and place */
+    struct proposal *proposals; /* in order of event, id, round and place */
     size_t count;
     bool may_replace, are_accounts_distinct;
 };

@@ -61,11 +61,26 @@ static bool add_result(struct evidence *evidence, uint64_t index, char *text, si
     return true;
 }
 
+static bool add_directive(struct evidence *evidence, uint64_t index, char *text, size_t length, struct error *error)
+{
+    struct directive_evidence item = {.index = index};
+    merkle_leaf_hash(text, length, item.hash);
+    if (!directive_parse(text, length, &item.directive, error))
+        return false;
+    evidence->directives =
+        grow(evidence->directives, &evidence->directive_capacity, evidence->directive_count + 1, sizeof item);
+    evidence->directives[evidence->directive_count++] = item;
+    return true;
+}
+
 bool evidence_add_leaf(struct evidence *evidence, uint64_t index, const char *text, size_t length, struct error *error)
 {
     char *kept = keep(evidence, text, length);
-    return leaf_kind_of(text, length) == LEAF_RULING ? add_ruling(evidence, index, kept, length, error)
-                                                     : add_result(evidence, index, kept, length, error);
+    int kind = leaf_kind_of(text, length);
+    if (kind == LEAF_DIRECTIVE)
+        return add_directive(evidence, index, kept, length, error);
+    return kind == LEAF_RULING ? add_ruling(evidence, index, kept, length, error)
+                               : add_result(evidence, index, kept, length, error);
 }
 
 void evidence_free(struct evidence *evidence)
@@ -78,6 +93,7 @@ void evidence_free(struct evidence *evidence)
     free(evidence->games);
     free(evidence->rulings);
     free(evidence->results);
+    free(evidence->directives);
     buffer_free(&evidence->withheld_against);
     *evidence = (struct evidence){0};
 }

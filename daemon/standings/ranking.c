@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "ledger/entry_json.h"
+#include "standings/directing.h"
 #include "standings/numbering.h"
 
 const enum statistic hand_statistics[HAND_STAT_COUNT] = {
@@ -36,17 +38,28 @@ static int loser_of(const struct table_game *game)
     return game->points[0] == game->points[1] ? SEAT_NONE : game->points[1] < game->points[0];
 }
 
+int game_outcome(const struct table_game *game, int seat)
+{
+    if (is_bye(game))
+        return 1;
+    if (game->forfeiters)
+        return game->forfeiters >> seat & 1 ? -1 : 1;
+    int loser = loser_of(game);
+    return (loser == 1 - seat) - (loser == seat);
+}
+
 /* False if the points overflow. */
 static bool add_game(struct standing *row, const struct table_game *game, int seat)
 {
-    int loser = loser_of(game);
+    int outcome = game_outcome(game, seat);
     /* A referee may leave the name out, and that does not erase it. */
     if (game->summary || game->players[seat].name[0])
         row->player.name = game->players[seat].name;
     row->stats[STAT_GAMES]++;
-    row->stats[STAT_WON] += loser == 1 - seat;
-    row->stats[STAT_LOST] += loser == seat;
-    row->stats[STAT_TIED] += loser == SEAT_NONE;
+    row->stats[STAT_WON] += outcome > 0;
+    row->stats[STAT_LOST] += outcome < 0;
+    row->stats[STAT_TIED] += outcome == 0;
+    row->byes += is_bye(game);
     if (game_adds_hands(game))
         add_hands(row->stats, game->summary, seat);
     return !__builtin_add_overflow(row->stats[STAT_POINTS], game->points[seat], &row->stats[STAT_POINTS]);
@@ -100,7 +113,7 @@ static bool overflowed(const struct standing *row, struct error *error)
 static bool add_games(struct table *table, struct row_index *index, struct error *error)
 {
     for (const struct table_game *game = table->games; game < table->games + table->game_count; game++) {
-        for (int seat = 0; game->points && seat < SEAT_COUNT; seat++) {
+        for (int seat = 0; game->points && seat < seats_taken(game->players); seat++) {
             struct standing *row = row_of(table, index, game->players[seat].account);
             if (is_host_signed(game))
                 row->host_signed++;
@@ -113,38 +126,43 @@ static bool add_games(struct table *table, struct row_index *index, struct error
     return true;
 }
 
-static int by_merit(const struct standing *a, const struct standing *b)
+static bool add_directives(struct table *table, struct row_index *index, struct error *error)
 {
-    static const enum statistic deciding[] = {STAT_POINTS, STAT_WON, STAT_HANDS_WON};
-    for (size_t i = 0; i < COUNT_OF(deciding); i++)
-        if (a->stats[deciding[i]] != b->stats[deciding[i]])
-            return a->stats[deciding[i]] > b->stats[deciding[i]] ? -1 : 1;
-    return 0;
+    for (size_t i = 0; i < table->directives.count; i++) {
+        const struct directive *directive = &table->directives.items[i].entry->directive;
+        if (!directive->account || table->directives.items[i].state != DIRECTIVE_STANDS ||
+            !directive_is_due(table, directive))
+            continue;
+        struct standing *row = row_of(table, index, directive->account);
+        int64_t points = directive->kind == DIRECTIVE_PENALTY ? -directive->points : directive->points;
+        row->is_disqualified |= directive->kind == DIRECTIVE_DISQUALIFICATION;
+        if (__builtin_add_overflow(row->adjustment, points, &row->adjustment))
+            return overflowed(row, error);
+        if (__builtin_add_overflow(row->stats[STAT_POINTS], points, &row->stats[STAT_POINTS]))
+            return overflowed(row, error);
+    }
+    return true;
 }
 
-static int by_merit_then_account(const void *first, const void *second)
+/* An account whose games are all set aside has its row from a directive, and its name from those games. */
+static void name_idle_rows(struct table *table, struct row_index *index)
 {
-    const struct standing *a = first;
-    const struct standing *b = second;
-    int order = by_merit(a, b);
-    return order ? order : strcmp(a->player.account, b->player.account);
-}
-
-/* Equal rows share the rank of the first of them, and the next row skips as many: 1, 2, 2, 4. */
-void standings_rank(struct table *table)
-{
-    struct standing *rows = table->standings;
-    size_t count = table->standing_count;
-    if (count)
-        qsort(rows, count, sizeof *rows, by_merit_then_account);
-    for (size_t i = 0; i < count; i++)
-        rows[i].rank = i && by_merit(&rows[i - 1], &rows[i]) == 0 ? rows[i - 1].rank : (int64_t)i + 1;
+    for (const struct table_game *game = table->games; game < table->games + table->game_count; game++) {
+        for (int seat = 0; game->treatment == TREATMENT_SET_ASIDE && seat < SEAT_COUNT; seat++) {
+            size_t row = number_of(&index->accounts, game->players[seat].account);
+            if (row < table->standing_count && !table->standings[row].player.name[0])
+                table->standings[row].player.name = game->players[seat].name;
+        }
+    }
 }
 
 bool standings_make(struct table *table, struct error *error)
 {
     struct row_index index = {0};
     bool fits = add_games(table, &index, error);
+    if (fits)
+        fits = add_directives(table, &index, error);
+    name_idle_rows(table, &index);
     numbering_free(&index.accounts);
     for (size_t i = 0; fits && i < table->standing_count; i++) {
         struct standing *row = &table->standings[i];
@@ -152,6 +170,7 @@ bool standings_make(struct table *table, struct error *error)
         if (row->stats[STAT_POINTS] > JSON_INTEGER_MAX || row->stats[STAT_POINTS] < -JSON_INTEGER_MAX)
             fits = overflowed(row, error);
     }
-    standings_rank(table);
+    if (fits)
+        standings_rank(table);
     return fits;
 }

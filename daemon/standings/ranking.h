@@ -10,6 +10,9 @@ bool standings_make(struct table *table, struct error *error);
 /* Orders and ranks the rows again, after a change to their statistics. */
 void standings_rank(struct table *table);
 
+/* For a game that counts: 1 if the seat won it, -1 if it lost, and 0 for a tie. */
+int game_outcome(const struct table_game *game, int seat);
+
 /* Whether a game adds to the statistics of hands. One that counts with a referee's points does not. */
 bool game_adds_hands(const struct table_game *game);
 

@@ -7,21 +7,24 @@
 #include "base/memory.h"
 #include "standings/accounts.h"
 #include "standings/attestations.h"
+#include "standings/directing.h"
 #include "standings/numbering.h"
 #include "standings/ranking.h"
 
 const char *const treatment_names[TREATMENT_COUNT] = {
     [TREATMENT_RULED] = "ruled",     [TREATMENT_ATTESTED] = "attested",     [TREATMENT_REPLACED] = "replaced",
     [TREATMENT_HELD] = "held",       [TREATMENT_RECOMPUTED] = "recomputed", [TREATMENT_VERIFIED] = "verified",
-    [TREATMENT_VOUCHED] = "vouched",
+    [TREATMENT_VOUCHED] = "vouched", [TREATMENT_SET_ASIDE] = "set_aside",
 };
 const char *const bar_names[BAR_COUNT] = {
-    [BAR_CONFLICT] = "conflict",     [BAR_OTHER_RULES] = "other_rules",
-    [BAR_OFF_ROSTER] = "off_roster", [BAR_UNTRUSTED_HOST] = "untrusted_host",
-    [BAR_FINDINGS] = "findings",     [BAR_EXCLUDED] = "excluded",
-    [BAR_OUTRULED] = "outruled",     [BAR_HOST_SIGNED] = "host_signed",
-    [BAR_ID_TAKEN] = "id_taken",     [BAR_DOUBTFUL_ACCOUNT] = "doubtful_account",
-    [BAR_RESIGNED] = "resigned",
+    [BAR_CONFLICT] = "conflict",         [BAR_OTHER_RULES] = "other_rules",
+    [BAR_OFF_ROSTER] = "off_roster",     [BAR_UNTRUSTED_HOST] = "untrusted_host",
+    [BAR_FINDINGS] = "findings",         [BAR_EXCLUDED] = "excluded",
+    [BAR_OUTRULED] = "outruled",         [BAR_HOST_SIGNED] = "host_signed",
+    [BAR_ID_TAKEN] = "id_taken",         [BAR_DOUBTFUL_ACCOUNT] = "doubtful_account",
+    [BAR_RESIGNED] = "resigned",         [BAR_NO_ROUND] = "no_round",
+    [BAR_LATER_ROUND] = "later_round",   [BAR_WITHDRAWN] = "withdrawn",
+    [BAR_DISQUALIFIED] = "disqualified",
 };
 
 struct work {
@@ -31,6 +34,7 @@ struct work {
     struct table *table;
     struct candidate *candidates; /* as many as the evidence has games */
     struct attestations attestations;
+    bool *has_signed_namesake;  /* for each of the event's results that is the first with its id */
     struct spellings spellings; /* of the results' accounts */
 };
 
@@ -79,6 +83,14 @@ static void gather_spellings(struct work *work)
     }
 }
 
+static int results_in_order(const struct table_game *a, const struct table_game *b)
+{
+    int order = a->result->round - b->result->round;
+    if (!order)
+        order = accounts_compare(a->players, b->players);
+    return order ? order : (int)a->treatment - (int)b->treatment;
+}
+
 static int games_in_order(const void *first, const void *second)
 {
     const struct table_game *a = first;
@@ -89,7 +101,7 @@ static int games_in_order(const void *first, const void *second)
     if (order)
         return order;
     if (a->result && b->result)
-        return accounts_compare(a->players, b->players);
+        return results_in_order(a, b);
     return a->summary && b->summary ? memcmp(a->summary->digest, b->summary->digest, HASH_SIZE)
                                     : (a->summary != NULL) - (b->summary != NULL);
 }
@@ -187,6 +199,18 @@ bool is_forfeit(const struct table_game *game)
     return game->result ? game->result->is_forfeit : game->ruling && game->ruling->ruling.is_forfeit;
 }
 
+bool is_bye(const struct table_game *game)
+{
+    return game->result && result_is_bye(game->result);
+}
+
+unsigned stated_forfeiters(const struct table_game *game)
+{
+    if (game->result)
+        return game->result->forfeiters;
+    return game->ruling ? game->ruling->ruling.forfeiters : 0;
+}
+
 static enum treatment treatment_by_verdict(const struct table_game *game)
 {
     if (game->bars)
@@ -203,10 +227,18 @@ static bool speaks_of(const struct work *work, const struct attestation *attesta
            accounts_compare(attestation_latest(attestation)->players, game->players) == 0;
 }
 
+static void note_signed_id(struct work *work, const char *id)
+{
+    const struct attestations *attestations = &work->attestations;
+    size_t first = first_result_with(attestations, id);
+    if (first < attestations->all_count && strcmp(attestations->all[first]->result.label.id, id) == 0)
+        work->has_signed_namesake[first] = true;
+}
+
 static struct table_game treat(struct work *work, const struct candidate *candidate)
 {
     struct table_game game = game_of(candidate);
-    struct attestation *attestation = attestation_of(&work->attestations, game.label->id);
+    struct attestation *attestation = attestation_of(&work->attestations, game.summary);
     bool is_attested = attestation && speaks_of(work, attestation, game.summary);
     bool is_overridden = attestation && attestation_overrides(attestation, candidate);
     if (is_excluded(candidate) || (candidate->ruling && !is_overridden)) {
@@ -219,10 +251,9 @@ static struct table_game treat(struct work *work, const struct candidate *candid
         game.points = game.bars ? NULL : game.summary->points;
         game.treatment = treatment_by_verdict(&game);
     }
-    if (attestation) {
-        attestation->bears = true;
+    if (attestation)
         attestation->outruled |= is_attested && game.points;
-    }
+    note_signed_id(work, game.label->id);
     if (work->spellings.count && !is_overridden && !is_excluded(candidate))
         spellings_meet(&work->spellings, game.players);
     game.has_withheld_conflict = candidate->has_withheld_conflict;
@@ -273,7 +304,6 @@ static void list_versions(struct work *work, struct attestation *attestation)
         const struct result *result = &attestation->versions[version]->result;
         if (!options_cover_time(work->options, result->label.started_at))
             continue;
-        attestation->bears = true;
         if (version + 1 == attestation->count)
             list_latest_result(work, attestation);
         else if (!work->options->counts_as_version_1 && attestation_keeps(attestation, version))
@@ -281,17 +311,43 @@ static void list_versions(struct work *work, struct attestation *attestation)
     }
 }
 
-static void list_attested_games(struct work *work)
+/* A withdrawn result is listed as it last stood, until another takes its id. */
+static void list_withdrawn_results(struct work *work)
+{
+    const struct attestations *attestations = &work->attestations;
+    for (size_t i = 0; i < attestations->all_count; i++) {
+        const struct result *result = &attestations->all[i]->result;
+        const struct result *next = i + 1 < attestations->all_count ? &attestations->all[i + 1]->result : NULL;
+        bool is_last = !next || next->round != result->round || strcmp(next->label.id, result->label.id) != 0;
+        if (is_last && is_withdrawn(&attestations->directives, attestations->all[i]) &&
+            options_cover_time(work->options, result->label.started_at))
+            list_result(work->table, result, TREATMENT_SET_ASIDE, 1 << BAR_WITHDRAWN);
+    }
+}
+
+/* All the results with one id bear on the table if one of them, or a signed game with that id, is in scope. */
+static void list_history(struct work *work)
 {
     struct table *table = work->table;
-    table->results = allocate(work->evidence->result_count, sizeof(void *));
-    for (size_t i = 0; i < work->attestations.count; i++) {
-        struct attestation *attestation = &work->attestations.items[i];
-        list_versions(work, attestation);
-        for (size_t version = 0; attestation->bears && version < attestation->count; version++)
-            table->results[table->result_count++] = attestation->versions[version];
+    const struct result_evidence **all = work->attestations.all;
+    size_t count = work->attestations.all_count;
+    table->results = allocate(count, sizeof(void *));
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        bool bears = work->has_signed_namesake[first];
+        for (; end < count && strcmp(all[first]->result.label.id, all[end]->result.label.id) == 0; end++)
+            bears |= options_cover_time(work->options, all[end]->result.label.started_at);
+        for (size_t i = first; bears && i < end; i++)
+            table->results[table->result_count++] = all[i];
     }
     qsort(table->results, table->result_count, sizeof(void *), results_by_index);
+}
+
+static void list_attested_games(struct work *work)
+{
+    for (size_t i = 0; i < work->attestations.count; i++)
+        list_versions(work, &work->attestations.items[i]);
+    list_withdrawn_results(work);
+    list_history(work);
 }
 
 static int summaries_by_digest(const void *a, const void *b)
@@ -316,18 +372,25 @@ static void list_games(struct work *work)
     struct table *table = work->table;
     table->games = allocate(evidence->game_count + evidence->result_count, sizeof *table->games);
     table->conflicting = allocate(evidence->game_count, sizeof(void *));
-    table->leaves = allocate(evidence->game_count + evidence->ruling_count + evidence->result_count, sizeof(uint64_t));
+    table->leaves =
+        allocate(evidence->game_count + evidence->ruling_count + evidence->result_count + evidence->directive_count,
+                 sizeof(uint64_t));
+    work->has_signed_namesake = allocate(evidence->result_count, sizeof(bool));
     list_signed_games(work);
     list_attested_games(work);
     for (size_t i = 0; i < table->ruling_count; i++)
         table->leaves[table->leaf_count++] = table->rulings[i]->index;
     for (size_t i = 0; i < table->result_count; i++)
         table->leaves[table->leaf_count++] = table->results[i]->index;
+    table->directives = directives_gather(evidence, work->options->event);
+    for (size_t i = 0; i < table->directives.count; i++)
+        table->leaves[table->leaf_count++] = table->directives.items[i].entry->index;
+    qsort(table->games, table->game_count, sizeof *table->games, games_in_order);
+    direct_games(table);
     for (size_t i = 0; i < table->game_count; i++) {
         table->treated[table->games[i].treatment]++;
         table->host_signed += table->games[i].points && is_host_signed(&table->games[i]);
     }
-    qsort(table->games, table->game_count, sizeof *table->games, games_in_order);
     qsort(table->conflicting, table->conflicting_count, sizeof(void *), summaries_by_digest);
     leaves_sort(table->leaves, table->leaf_count);
 }
@@ -350,6 +413,7 @@ bool table_make(const struct evidence *evidence, const struct table_options *opt
         list_games(&work);
     }
     free(work.candidates);
+    free(work.has_signed_namesake);
     attestations_free(&work.attestations);
     spellings_free(&work.spellings);
     return has_scope && standings_make(table, error);
@@ -372,6 +436,7 @@ void table_free(struct table *table)
     free(table->conflicting);
     free(table->rulings);
     free(table->results);
+    directives_free(&table->directives);
     free(table->leaves);
     trust_free(&table->hosts);
     *table = (struct table){0};

@@ -2,11 +2,12 @@
 #ifndef JINHUA_STANDINGS_TABLE_H
 #define JINHUA_STANDINGS_TABLE_H
 
-#include "standings/evidence.h"
+#include "standings/directives.h"
 #include "standings/options.h"
 
 /* A game gets the first that applies. */
 enum treatment {
+    TREATMENT_SET_ASIDE,
     TREATMENT_RULED,
     TREATMENT_ATTESTED,
     TREATMENT_REPLACED,
@@ -30,6 +31,10 @@ enum bar {
     BAR_ID_TAKEN, /* by a result of another game */
     BAR_DOUBTFUL_ACCOUNT,
     BAR_RESIGNED,
+    BAR_NO_ROUND,
+    BAR_LATER_ROUND,
+    BAR_WITHDRAWN,
+    BAR_DISQUALIFIED,
     BAR_COUNT,
 };
 
@@ -47,6 +52,9 @@ struct table_game {
     const struct result *result;
     const struct ruling_evidence *ruling; /* the one that stands, or NULL */
     const int64_t *points;                /* NULL unless it counts */
+    int64_t awarded[SEAT_COUNT];          /* the points, if a disqualification has changed them */
+    unsigned forfeiters;                  /* the seats that lose whatever the points */
+    int round;
     enum treatment treatment;
     uint32_t bars;              /* bit n: bar n */
     bool has_withheld_conflict; /* with other accounts' game that is out of scope, and so is not handed over */
@@ -67,8 +75,15 @@ enum statistic {
     STAT_COUNT,
 };
 
+/* A disqualified account's. */
+enum { NO_RANK = 0 };
+
 struct standing {
     int64_t rank;
+    int64_t merit;      /* by the key that standings_rank is at */
+    int64_t adjustment; /* bonuses less penalties, which its points include */
+    int64_t byes;       /* of its games, and of those won */
+    bool is_disqualified;
     struct player player;
     int64_t stats[STAT_COUNT];
     int64_t host_signed;  /* of its games */
@@ -96,6 +111,7 @@ struct table {
     size_t ruling_count;
     const struct result_evidence **results;
     size_t result_count;
+    struct directives directives;
 
     /* The ledger's index of every leaf that it rests on, in order. */
     uint64_t *leaves;
@@ -105,6 +121,10 @@ struct table {
 };
 
 bool is_forfeit(const struct table_game *game);
+bool is_bye(const struct table_game *game);
+
+/* The seats that its result or ruling names as having forfeited. */
+unsigned stated_forfeiters(const struct table_game *game);
 
 /* Fails if several hosts need the `host` option, or if a sum overflows. The caller frees the table either way. */
 bool table_make(const struct evidence *evidence, const struct table_options *options, const struct trust *trust,

@@ -20,7 +20,7 @@ static const char *const treatment_titles[TREATMENT_COUNT] = {
     [TREATMENT_RULED] = PHRASE("ruled"),           [TREATMENT_ATTESTED] = PHRASE("attested"),
     [TREATMENT_REPLACED] = PHRASE("replaced"),     [TREATMENT_HELD] = PHRASE("held"),
     [TREATMENT_RECOMPUTED] = PHRASE("recomputed"), [TREATMENT_VERIFIED] = PHRASE("verified"),
-    [TREATMENT_VOUCHED] = PHRASE("vouched"),
+    [TREATMENT_VOUCHED] = PHRASE("vouched"),       [TREATMENT_SET_ASIDE] = PHRASE("set aside"),
 };
 
 static const char *const bar_titles[BAR_COUNT] = {
@@ -34,6 +34,10 @@ static const char *const bar_titles[BAR_COUNT] = {
     [BAR_DOUBTFUL_ACCOUNT] = PHRASE("an account differs from another only by leading zeros or full-width digits"),
     [BAR_OUTRULED] = PHRASE("a ruled game with this id counts instead"),
     [BAR_HOST_SIGNED] = PHRASE("the players did not sign it"),
+    [BAR_NO_ROUND] = PHRASE("it is in no round"),
+    [BAR_LATER_ROUND] = PHRASE("it is of a later round"),
+    [BAR_WITHDRAWN] = PHRASE("withdrawn by a referee"),
+    [BAR_DISQUALIFIED] = PHRASE("a player was disqualified"),
     [BAR_RESIGNED] = PHRASE("a resignation needs a referee"),
 };
 
@@ -75,13 +79,20 @@ void say_standings(struct buffer *out, const struct wording *wording, const stru
     for (int stat = 0; stat < STAT_COUNT; stat++)
         columns_add(&table, translate(wording, stat_table[stat].title));
     for (const struct standing *row = rows; row < rows + count; row++) {
-        columns_add_integer(&table, row->rank);
+        if (row->rank == NO_RANK)
+            columns_add(&table, translate(wording, "disqualified"));
+        else
+            columns_add_integer(&table, row->rank);
         columns_add(&table, row->player.account);
         columns_add(&table, row->player.name);
         for (int stat = 0; stat < STAT_COUNT; stat++)
             columns_add_integer(&table, row->stats[stat]);
     }
     columns_finish(&table, out);
+    for (const struct standing *row = rows; row < rows + count; row++)
+        if (row->adjustment)
+            say(out, wording, "The points of %s include %lld from penalties and bonuses.\n",
+                printable(row->player.account).text, (long long)row->adjustment);
 }
 
 void say_host_signed(struct buffer *out, const struct wording *wording, size_t count)

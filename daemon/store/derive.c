@@ -48,6 +48,23 @@ static void look_up_result(struct sql *sql, struct item *item)
              SQL_VALUES(sql_text(item->event), sql_text(item->id)), take_standing, item);
 }
 
+static void take_directive(void *context, struct sql_values row)
+{
+    struct item *item = context;
+    if (!item->outcome.is_duplicate)
+        take_standing(item, row);
+}
+
+/* An account may have many, so any of them may be the one that is repeated. */
+static void look_up_directive(struct sql *sql, struct item *item)
+{
+    if (item->event && !item->is_anew)
+        sql_send(
+            sql,
+            "SELECT leaf, body FROM results JOIN leaves USING (leaf) WHERE event = ?1 AND id = ?2 ORDER BY leaf DESC",
+            SQL_VALUES(sql_text(item->event), sql_text(item->id)), take_directive, item);
+}
+
 void derive_look_up(struct sql *sql, struct item *item)
 {
     struct sql_values subject = SQL_VALUES(sql_blob(item->subject, HASH_SIZE));
@@ -56,6 +73,8 @@ void derive_look_up(struct sql *sql, struct item *item)
                  item);
     else if (item->kind == ITEM_RESULT)
         look_up_result(sql, item);
+    else if (item->kind == ITEM_DIRECTIVE)
+        look_up_directive(sql, item);
     else
         sql_send(
             sql,
@@ -96,23 +115,31 @@ static void write_tallies(struct derivation *derivation)
     derivation->tally_count = 0;
 }
 
-/* The tally of the label's event, which now spans its start too. */
-static struct event_tally *tally_of(struct derivation *derivation, const struct label *label)
+/* An event with only directives has no times yet: its earliest is after its latest. */
+static struct event_tally *tally_named(struct derivation *derivation, const char *event)
 {
+    const int64_t never = INT64_C(1) << 40;
     size_t i = 0;
-    while (i < derivation->tally_count && strcmp(derivation->tallies[i].name, label->event) != 0)
+    while (i < derivation->tally_count && strcmp(derivation->tallies[i].name, event) != 0)
         i++;
     if (i == COUNT_OF(derivation->tallies)) {
         write_tallies(derivation);
         i = 0;
     }
-    int64_t started = label->started_at.seconds;
     struct event_tally *tally = &derivation->tallies[i];
     if (i == derivation->tally_count) {
         derivation->tally_count++;
-        *tally = (struct event_tally){.earliest = started, .latest = started};
-        snprintf(tally->name, sizeof tally->name, "%s", label->event);
+        *tally = (struct event_tally){.earliest = never, .latest = -never};
+        snprintf(tally->name, sizeof tally->name, "%s", event);
     }
+    return tally;
+}
+
+/* The tally of the label's event, which now spans its start too. */
+static struct event_tally *tally_of(struct derivation *derivation, const struct label *label)
+{
+    struct event_tally *tally = tally_named(derivation, label->event);
+    int64_t started = label->started_at.seconds;
     tally->earliest = started < tally->earliest ? started : tally->earliest;
     tally->latest = started > tally->latest ? started : tally->latest;
     return tally;
@@ -158,11 +185,13 @@ static void derive_text(struct derivation *derivation, const struct item *item)
         struct sql_values link = SQL_VALUES(sql_integer(item->game), index);
         sql_send(sql, "UPDATE games SET checksum = checksum + ?2 WHERE game = ?1", link, NULL, NULL);
         sql_send(sql, "INSERT INTO rulings (game, leaf) VALUES (?1, ?2)", link, NULL, NULL);
-    } else if (item->kind == ITEM_RESULT) {
+    } else if (item->kind != ITEM_TABLE) {
         sql_send(sql, "INSERT INTO results (event, id, leaf) VALUES (?1, ?2, ?3)",
                  SQL_VALUES(sql_text(item->event), sql_text(item->id), index), NULL, NULL);
         struct label label = {.event = item->event, .started_at = item->started};
-        tally_of(derivation, &label)->result_sum += index.integer + 1;
+        struct event_tally *tally =
+            item->kind == ITEM_RESULT ? tally_of(derivation, &label) : tally_named(derivation, item->event);
+        tally->result_sum += index.integer + 1;
     } else {
         sql_send(sql, "INSERT INTO certified (leaf, id, event) VALUES (?1, ?2, ?3)",
                  SQL_VALUES(index, sql_blob(item->subject, HASH_SIZE), sql_text(item->event)), NULL, NULL);

@@ -10,7 +10,7 @@ enum leaf_kind item_leaf_kind(const struct item *item)
 {
     static const enum leaf_kind kinds[] = {
         [ITEM_GAME] = LEAF_VERDICT,  [ITEM_CORRECTION] = LEAF_VERDICT, [ITEM_RULING] = LEAF_RULING,
-        [ITEM_RESULT] = LEAF_RESULT, [ITEM_TABLE] = LEAF_TABLE,
+        [ITEM_RESULT] = LEAF_RESULT, [ITEM_TABLE] = LEAF_TABLE,        [ITEM_DIRECTIVE] = LEAF_DIRECTIVE,
     };
     return kinds[item->kind];
 }
@@ -25,13 +25,15 @@ static bool describe_verdict(struct item *item, struct error *error)
     return true;
 }
 
-static void hash_label(const struct label *label, uint8_t hash[HASH_SIZE])
+static void file_under(struct item *item, const char *event, struct buffer *id)
 {
+    item->event = copy_text(event);
+    item->id = buffer_take(id);
     struct hasher hasher;
     hasher_begin(&hasher);
-    hasher_add(&hasher, label->event, strlen(label->event) + 1);
-    hasher_add(&hasher, label->id, strlen(label->id));
-    hasher_finish(&hasher, hash);
+    hasher_add(&hasher, event, strlen(event) + 1);
+    hasher_add(&hasher, item->id, strlen(item->id));
+    hasher_finish(&hasher, item->subject);
 }
 
 /* This is the only time that the leaf is read, so the item keeps all that the derived tables need of it. */
@@ -43,10 +45,15 @@ static bool describe_text(struct item *item, struct error *error)
     if (leaf.kind != item_leaf_kind(item))
         return fail(error, "the leaf is not of the kind that its row says");
     buffer_add(&item->leaf, item->body.data, item->body.length);
-    if (leaf.kind == LEAF_RESULT) {
-        hash_label(&leaf.result.label, item->subject);
-        item->event = copy_text(leaf.result.label.event);
-        item->id = copy_text(leaf.result.label.id);
+    struct buffer id = {0};
+    if (leaf.kind == LEAF_DIRECTIVE) {
+        buffer_printf(&id, ID_SEPARATOR "%s", leaf.directive.account ? leaf.directive.account : "");
+        file_under(item, leaf.directive.event, &id);
+    } else if (leaf.kind == LEAF_RESULT) {
+        buffer_add_text(&id, leaf.result.label.id);
+        if (leaf.result.round)
+            buffer_printf(&id, ID_SEPARATOR "%d", leaf.result.round);
+        file_under(item, leaf.result.label.event, &id);
         item->started = leaf.result.label.started_at;
     } else if (leaf.kind == LEAF_TABLE) {
         memcpy(item->subject, leaf.table.id, HASH_SIZE);

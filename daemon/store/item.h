@@ -7,18 +7,24 @@
 #include "store/sql/sql.h"
 #include "store/write.h"
 
-enum item_kind { ITEM_GAME, ITEM_CORRECTION, ITEM_RULING, ITEM_RESULT, ITEM_TABLE };
+enum item_kind { ITEM_GAME, ITEM_CORRECTION, ITEM_RULING, ITEM_RESULT, ITEM_TABLE, ITEM_DIRECTIVE };
+
+/*
+ * In the table `results`, the id of a result with a round is followed by this and the round. A directive's id is this
+ * and its account, if it has one. No id of a game has a control character.
+ */
+#define ID_SEPARATOR "\t"
 
 struct item {
     enum item_kind kind;
-    bool is_anew; /* a ruling that is never a duplicate */
+    bool is_anew; /* it is never a duplicate; not for a game or a table */
 
     /* What the ledger and the derived tables are made from. item_describe fills all but the body. */
     struct buffer body;
     struct buffer leaf;
     uint8_t leaf_hash[HASH_SIZE];
     uint8_t subject[HASH_SIZE]; /* the game's digest, the table's id, or a hash of the result's event and id */
-    char *event, *id;           /* a result's; a table has only the event */
+    char *event, *id;           /* a result's or a directive's in the table `results`; a table has only the event */
     struct instant started;     /* a result's */
     struct summary summary;     /* a verdict's */
     struct game_keys keys;      /* and its keys in the search index */

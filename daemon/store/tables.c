@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "store/handle.h"
+#include "store/item.h"
 #include "store/lookup.h"
 #include "store/search/index_keys.h"
 
@@ -62,6 +63,18 @@ enum store_status store_evidence(struct store_reader *reader, const char *event,
     " WHERE digest = ?1 AND own.game = games.game AND other.key = own.key"  \
     " AND EXISTS (SELECT 1 FROM rulings WHERE rulings.game = other.game)) AS chosen"
 
+/* The results with an id, in any round; or the directives, if it is empty. */
+static void send_filed_under(struct evidence_lookup *found, const char *event, const char *id, struct sql_value limit)
+{
+    struct buffer end = {0};
+    buffer_printf(&end, "%s%c", id, ID_SEPARATOR[0] + 1);
+    sql_send(found->lookup.sql,
+             "SELECT " LEAF_COLUMNS " FROM results LEFT JOIN leaves USING (leaf)"
+             " WHERE event = ?1 AND id >= ?2 AND id < ?3 AND leaf < ?4",
+             SQL_VALUES(sql_text(event), sql_text(id), sql_text(end.data), limit), take_evidence, found);
+    buffer_free(&end);
+}
+
 enum store_status store_rivals(struct store_reader *reader, const struct summary *game, uint64_t size,
                                struct evidence *evidence, struct error *error)
 {
@@ -73,10 +86,8 @@ enum store_status store_rivals(struct store_reader *reader, const struct summary
              "SELECT " LEAF_COLUMNS " FROM " RIVALS " JOIN leaves ON leaves.leaf ="
              " (SELECT max(rulings.leaf) FROM rulings WHERE rulings.game = chosen.game AND rulings.leaf < ?2)",
              arguments, take_evidence, &found);
-    sql_send(reader->sql,
-             "SELECT " LEAF_COLUMNS
-             " FROM results LEFT JOIN leaves USING (leaf) WHERE event = ?1 AND id = ?2 AND leaf < ?3",
-             SQL_VALUES(sql_text(game->label.event), sql_text(game->label.id), limit), take_evidence, &found);
+    send_filed_under(&found, game->label.event, game->label.id, limit);
+    send_filed_under(&found, game->label.event, "", limit);
     return sql_commit(reader->sql, error);
 }
 

@@ -68,17 +68,22 @@ size_t store_write_ruling(struct store_write *write, const struct ruling *ruling
     return add_item(write, &item);
 }
 
-size_t store_write_ruling_anew(struct store_write *write, const struct ruling *ruling)
+void store_write_anew(struct store_write *write, size_t index)
 {
-    size_t index = store_write_ruling(write, ruling);
     write->items[index].is_anew = true;
-    return index;
 }
 
 size_t store_write_result(struct store_write *write, const struct result *result)
 {
     struct item item = {.kind = ITEM_RESULT};
     leaf_write_result(&item.body, result);
+    return add_item(write, &item);
+}
+
+size_t store_write_directive(struct store_write *write, const struct directive *directive)
+{
+    struct item item = {.kind = ITEM_DIRECTIVE};
+    leaf_write_directive(&item.body, directive);
     return add_item(write, &item);
 }
 

@@ -21,12 +21,17 @@ size_t store_write_game(struct store_write *write, const struct record *record, 
 /* A new verdict on a stored game. This and a ruling make the write STORE_NOT_FOUND if there is no such game. */
 size_t store_write_correction(struct store_write *write, const struct record *record, const struct verdict *verdict);
 
-/* A ruling that differs only in its time from the game's latest is a duplicate, unless it is to be entered anew. */
+/* A ruling that differs only in its time from the game's latest is a duplicate. */
 size_t store_write_ruling(struct store_write *write, const struct ruling *ruling);
-size_t store_write_ruling_anew(struct store_write *write, const struct ruling *ruling);
 
 /* A result that differs only in its time from the one that stands for its event and id is a duplicate. */
 size_t store_write_result(struct store_write *write, const struct result *result);
+
+/* A directive that differs only in its time from an earlier one is a duplicate. */
+size_t store_write_directive(struct store_write *write, const struct directive *directive);
+
+/* Makes a ruling, result or directive no duplicate, as when the same one was displaced or withdrawn. */
+void store_write_anew(struct store_write *write, size_t index);
 
 /* The same id again is a duplicate, and changes nothing. */
 size_t store_write_table(struct store_write *write, const struct table_entry *table, const struct certified *certified);

@@ -108,6 +108,15 @@ test("every operation answers as described", async () => {
   await call(201, "POST /v1/results", { body: { results, distinct_accounts: true } });
   await call(200, "POST /v1/settings", { body: { event, rank_by: "won,points", timezone: "Asia/Shanghai" } });
   await call(200, "GET /v1/settings", { query: { event } });
+  const bye = { ...results[0], id: "bye", round: 1, players: [players[1]], points: [4] };
+  await call(201, "POST /v1/results", { body: { results: [bye] } });
+  for (const terms of [
+    { kind: "penalty", account: "8", points: 2 },
+    { kind: "disqualification", account: "007", opponents: "win" },
+    { kind: "withdrawal", id: "forfeit" },
+  ]) {
+    await call(201, "POST /v1/directives", { body: { event, ...terms, ...signed } });
+  }
   await call(200, "GET /v1/events");
   await call(200, "GET /v1/games/{digest}/counting", game);
   const sheet = "id,started,account1,points1,account2,points2\nt1,2027-03-01 20:00,1,8,2,-8\n";

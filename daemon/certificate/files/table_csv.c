@@ -51,10 +51,17 @@ void files_write_csv(struct outlet *out, const struct vocabulary *words, const s
     for (const struct term *stat = words->statistics; stat->name; stat++)
         buffer_printf(text, ",%s", stat->name);
     buffer_add_text(text, table->host_signed ? ",keys,host_signed" : ",keys");
+    bool has_adjustment = false;
+    for (size_t i = 0; i < table->standing_count; i++)
+        has_adjustment |= table->standings[i].adjustment != 0;
+    buffer_add_text(text, has_adjustment ? ",adjustment" : "");
     end_row(out);
     for (size_t i = 0; i < table->standing_count; i++) {
         const struct standing *row = &table->standings[i];
-        buffer_printf(text, "%lld", (long long)row->rank);
+        if (row->rank == NO_RANK)
+            buffer_add_text(text, "disqualified");
+        else
+            buffer_printf(text, "%lld", (long long)row->rank);
         write_text(text, row->player.account);
         write_text(text, row->player.name);
         for (const struct term *stat = words->statistics; stat->name; stat++)
@@ -64,6 +71,8 @@ void files_write_csv(struct outlet *out, const struct vocabulary *words, const s
             buffer_printf(text, "%s%s", key ? " " : "", hex_of(row->keys[key], KEY_SIZE).text);
         if (table->host_signed)
             buffer_printf(text, ",%lld", (long long)row->host_signed);
+        if (has_adjustment)
+            buffer_printf(text, ",%lld", (long long)row->adjustment);
         end_row(out);
     }
 }

@@ -4,6 +4,7 @@
 #include "base/hex.h"
 #include "base/memory.h"
 #include "certificate/files/files.h"
+#include "ledger/entry_json.h"
 
 /* Two lines open the file. A row has two texts of 256 bytes, each of which escapes can make six times as long. */
 enum { FIRST_STANDING_LINE = 3, ROW_BYTES_MAX = 4096 };
@@ -13,11 +14,20 @@ static void put_standing(struct json_writer *json, const struct vocabulary *word
 {
     const struct standing *row = &table->standings[index];
     json_open_object(json, NULL);
-    json_put_integer(json, "rank", row->rank);
+    if (row->rank == NO_RANK)
+        json_put_text(json, "rank", NULL);
+    else
+        json_put_integer(json, "rank", row->rank);
     json_put_text(json, "account", row->player.account);
     json_put_text(json, "name", row->player.name);
     for (const struct term *stat = words->statistics; stat->name; stat++)
         json_put_integer(json, stat->name, row->stats[stat->value]);
+    if (row->adjustment)
+        json_put_integer(json, "adjustment", row->adjustment);
+    if (row->byes)
+        json_put_integer(json, "byes", row->byes);
+    if (row->is_disqualified)
+        json_put_bool(json, "disqualified", true);
     json_open_array(json, "keys");
     for (size_t i = 0; i < row->key_count; i++)
         json_put_hex(json, NULL, row->keys[i], KEY_SIZE);
@@ -46,7 +56,7 @@ static void put_mark(struct json_writer *json, const char *name, bool is_set)
 static void put_players(struct json_writer *json, const struct player players[SEAT_COUNT])
 {
     json_open_array(json, "players");
-    for (int seat = 0; seat < SEAT_COUNT; seat++) {
+    for (int seat = 0; seat < seats_taken(players); seat++) {
         json_open_object(json, NULL);
         json_put_text(json, "account", players[seat].account);
         json_put_text(json, "name", players[seat].name);
@@ -77,10 +87,13 @@ void files_put_game(struct json_writer *json, const struct vocabulary *words, co
     json_put_text(json, "treatment", term_of(words->treatments, game->treatment)->name);
     json_put_bool(json, "counts", game->points != NULL);
     if (game->points)
-        json_put_pair(json, "points", game->points);
+        json_put_points(json, game->players, game->points);
     else
         json_put_text(json, "points", NULL);
     put_mark(json, "forfeit", is_forfeit(game));
+    json_put_forfeiters(json, game->forfeiters);
+    put_mark(json, "bye", is_bye(game));
+    json_put_round(json, game->round);
     put_players(json, game->players);
     json_put_text(json, "started", game->label->started);
     put_reason(json, words, game);
@@ -118,6 +131,7 @@ static void put_ruling(struct json_writer *json, const struct vocabulary *words,
     else
         json_put_bool(json, decision, true);
     put_mark(json, "forfeit", ruling->is_forfeit);
+    json_put_forfeiters(json, ruling->forfeiters);
     json_put_text(json, "referee", ruling->referee);
     if (ruling->token)
         json_put_text(json, "referee_token", ruling->token);
@@ -137,8 +151,10 @@ static void put_result(struct json_writer *json, const struct vocabulary *words,
     json_put_text(json, "event", result->label.event);
     json_put_text(json, "started", result->label.started);
     put_players(json, result->players);
-    json_put_pair(json, "points", result->points);
+    json_put_points(json, result->players, result->points);
     put_mark(json, "forfeit", result->is_forfeit);
+    json_put_forfeiters(json, result->forfeiters);
+    json_put_round(json, result->round);
     put_mark(json, "distinct_accounts", result->has_distinct_accounts);
     put_mark(json, "replace", result->replaces_below);
     json_put_text(json, "referee", result->referee);
@@ -147,6 +163,18 @@ static void put_result(struct json_writer *json, const struct vocabulary *words,
     json_put_text(json, "reason", result->reason);
     json_put_text(json, "time", instant_format(result->time).text);
     json_put_hex(json, "leaf", table->results[index]->hash, HASH_SIZE);
+    json_close_object(json);
+}
+
+static void put_directive(struct json_writer *json, const struct vocabulary *words, const struct table *table,
+                          size_t index)
+{
+    (void)words;
+    const struct listed_directive *listed = &table->directives.items[index];
+    json_open_object(json, NULL);
+    json_put_directive_members(json, &listed->entry->directive, listed->entry->index);
+    json_put_bool(json, "stands", listed->state == DIRECTIVE_STANDS);
+    json_put_hex(json, "leaf", listed->entry->hash, HASH_SIZE);
     json_close_object(json);
 }
 
@@ -219,7 +247,8 @@ static void write_opening(struct buffer *out, const struct vocabulary *words, co
     files_put_rules(&json, words, table->rules);
     json_open_object(&json, "treatments");
     for (const struct term *treatment = words->treatments; treatment->name; treatment++)
-        json_put_integer(&json, treatment->name, (int64_t)table->treated[treatment->value]);
+        if (treatment->value != TREATMENT_SET_ASIDE || table->treated[treatment->value])
+            json_put_integer(&json, treatment->name, (int64_t)table->treated[treatment->value]);
     json_close_object(&json);
     if (words->host_word)
         json_put_integer(&json, "host_signed", (int64_t)table->host_signed);
@@ -238,6 +267,9 @@ void files_write_json(struct outlet *out, const struct vocabulary *words, const 
     write_opening(&out->text, words, table);
     for (size_t i = 0; i < COUNT_OF(sections); i++)
         write_section(out, words, table, sections[i]);
+    if (table->directives.count)
+        write_section(out, words, table,
+                      (struct section){.name = "directives", .put = put_directive, .count = table->directives.count});
     if (table->withheld_conflict_count && !only_held)
         write_section(
             out, words, table,

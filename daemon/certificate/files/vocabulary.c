@@ -82,7 +82,8 @@ void files_say_bars(struct buffer *out, const struct vocabulary *words, const st
 void files_say_reason(struct buffer *out, const struct vocabulary *words, const struct wording *wording,
                       const struct table_game *game)
 {
-    if (game->treatment == TREATMENT_HELD && game->result) {
+    bool is_kept_out = game->treatment == TREATMENT_HELD || game->treatment == TREATMENT_SET_ASIDE;
+    if (is_kept_out && (game->result || game->ruling)) {
         files_say_bars(out, words, wording, game->bars, 0);
     } else if (game->ruling || game->result) {
         buffer_add_text(out, game->ruling ? game->ruling->ruling.reason : game->result->reason);
@@ -167,9 +168,10 @@ static bool has_marked_leaf(const struct table *table)
 /* A later release may bring new rules, findings, treatments and kinds of leaf. None may count here unseen. */
 bool files_can_show(const struct vocabulary *words, const struct table *table)
 {
-    if (words->version == 1 && (has_marked_leaf(table) || table->withheld_conflict_count))
+    if (words->version == 1 && (has_marked_leaf(table) || table->withheld_conflict_count || table->directives.count))
         return false;
-    size_t leaves_shown = table->conflicting_count + table->ruling_count + table->result_count;
+    size_t leaves_shown =
+        table->conflicting_count + table->ruling_count + table->result_count + table->directives.count;
     uint32_t treatments = 0;
     uint32_t bars = 0;
     uint32_t findings = table->options->accept;

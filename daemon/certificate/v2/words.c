@@ -25,6 +25,7 @@ static const struct term statistics[] = {
 };
 
 static const struct term treatments[] = {
+    {.value = TREATMENT_SET_ASIDE, .name = "set_aside", .title = PHRASE("set aside")},
     {.value = TREATMENT_RULED, .name = "ruled", .title = PHRASE("ruled")},
     {.value = TREATMENT_ATTESTED, .name = "attested", .title = PHRASE("attested")},
     {.value = TREATMENT_REPLACED, .name = "replaced", .title = PHRASE("replaced")},
@@ -47,6 +48,10 @@ static const struct term bars[] = {
     {.value = BAR_DOUBTFUL_ACCOUNT,
      .name = "doubtful_account",
      .title = PHRASE("an account differs from another only by leading zeros or full-width digits")},
+    {.value = BAR_NO_ROUND, .name = "no_round", .title = PHRASE("it is in no round")},
+    {.value = BAR_LATER_ROUND, .name = "later_round", .title = PHRASE("it is of a later round")},
+    {.value = BAR_WITHDRAWN, .name = "withdrawn", .title = PHRASE("withdrawn by a referee")},
+    {.value = BAR_DISQUALIFIED, .name = "disqualified", .title = PHRASE("a player was disqualified")},
     {.value = BAR_EXCLUDED, .name = "excluded", .title = PHRASE("excluded by the referee")},
     {.value = BAR_OUTRULED, .name = "outruled", .title = PHRASE("a ruled game with this id counts instead")},
     {0},

@@ -87,6 +87,15 @@ bool request_add_settings(struct request *request, struct table_options *options
     return is_done;
 }
 
+bool request_evidence(struct request *request, const char *event, struct current_table *current)
+{
+    struct error *error = &request->error;
+    enum store_status status = store_checkpoint(request->reader, &current->head, NULL, error);
+    if (status == STORE_OK)
+        status = store_evidence(request->reader, event, current->head.size, &current->evidence, error);
+    return request_check_store(request, status);
+}
+
 /* The zone's offset when the first game began. */
 static void fix_utc_offset(struct table_options *options, const struct table *table)
 {
@@ -99,11 +108,7 @@ static void fix_utc_offset(struct table_options *options, const struct table *ta
 bool request_table(struct request *request, struct table_options *options, struct current_table *current)
 {
     struct error *error = &request->error;
-    if (!request_add_settings(request, options))
-        return false;
-    if (!request_check_store(request, store_checkpoint(request->reader, &current->head, NULL, error)) ||
-        !request_check_store(
-            request, store_evidence(request->reader, options->event, current->head.size, &current->evidence, error)))
+    if (!request_add_settings(request, options) || !request_evidence(request, options->event, current))
         return false;
     if (table_make(&current->evidence, options, &request->config->trust, &current->table, error)) {
         fix_utc_offset(options, &current->table);

@@ -42,6 +42,7 @@ struct current_table {
 
 /* As the request_ functions do, these have replied if they give false. The caller frees either way. */
 bool request_options(struct request *request, struct table_options *options);
+bool request_evidence(struct request *request, const char *event, struct current_table *current);
 bool request_add_settings(struct request *request, struct table_options *options);
 
 /* The event's settings fill in the options that were not given. */

@@ -17,6 +17,7 @@ struct attempt {
     struct checkpoint head;
     struct answer {
         const struct result *result;
+        bool is_repeat;
         struct buffer replaced, outruled_by; /* as JSON */
     } * answers;                             /* in the request's order */
     struct buffer refusals;
@@ -28,6 +29,7 @@ static void keep_answer(struct attempt *attempt, const struct proposal *proposal
 {
     struct answer *answer = &attempt->answers[proposal->place];
     answer->result = &proposal->result;
+    answer->is_repeat = proposal->is_repeat;
     struct json_writer json = json_begin(&answer->replaced);
     json_open_array(&json, NULL);
     for (size_t i = 0; i < proposal->replaced_count; i++)
@@ -123,7 +125,9 @@ static enum entry_outcome enter_results(const struct attempt *attempt)
         struct result result = *attempt->answers[i].result;
         result.time = now;
         result.token = request_token_id(attempt->request);
-        store_write_result(write, &result);
+        size_t item = store_write_result(write, &result);
+        if (!attempt->answers[i].is_repeat)
+            store_write_anew(write, item);
     }
     enum entry_outcome outcome = request_enter(attempt->request, write, attempt->head.size);
     if (outcome == ENTRY_STORED)

@@ -34,7 +34,7 @@ static bool read_rivals(struct request *request, struct attempt *attempt)
         return false;
     attempt->candidates = candidates_of_event(evidence, label->event);
     struct attestations attestations = attestations_gather(evidence, label->event);
-    const struct attestation *attestation = attestation_of(&attestations, label->id);
+    const struct attestation *attestation = attestation_of(&attestations, attempt->game.summary);
     for (const struct candidate *one = attempt->candidates; one < attempt->candidates + evidence->game_count; one++)
         if (memcmp(one->game->summary.digest, attempt->ruling.digest, HASH_SIZE) == 0)
             attempt->is_displaced = one->outruled || (attestation && attestation_overrides(attestation, one));
@@ -90,7 +90,9 @@ static enum entry_outcome enter_ruling(struct request *request, struct attempt *
         return ENTRY_REFUSED;
     bool contends = attempt->candidates && (attempt->game.conflicts.count || attempt->is_displaced);
     struct store_write *write = store_write_new();
-    (attempt->is_displaced ? store_write_ruling_anew : store_write_ruling)(write, ruling);
+    size_t item = store_write_ruling(write, ruling);
+    if (attempt->is_displaced)
+        store_write_anew(write, item);
     if (attempt->note)
         write_note(write, ruling, attempt->note);
     enum entry_outcome outcome = ENTRY_REFUSED;

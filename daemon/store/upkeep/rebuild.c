@@ -19,13 +19,15 @@ static bool item_from_row(struct item *item, struct sql_values *row, struct erro
     static const enum item_kind kinds[LEAF_KIND_COUNT] = {[LEAF_VERDICT] = ITEM_CORRECTION,
                                                           [LEAF_RULING] = ITEM_RULING,
                                                           [LEAF_RESULT] = ITEM_RESULT,
-                                                          [LEAF_TABLE] = ITEM_TABLE};
+                                                          [LEAF_TABLE] = ITEM_TABLE,
+                                                          [LEAF_DIRECTIVE] = ITEM_DIRECTIVE};
     int64_t kind = row_integer(row);
     struct sql_value body = row_value(row);
     bool has_record = row_integer(row);
     if (kind < 0 || kind >= LEAF_KIND_COUNT)
         return fail(error, "it is of no known kind");
     item->kind = kind == LEAF_VERDICT && has_record ? ITEM_GAME : kinds[kind];
+    item->is_anew = true; /* a referee may enter again what was displaced or withdrawn */
     buffer_add(&item->body, body.bytes, body.length);
     return item_describe(item, error);
 }
@@ -35,7 +37,7 @@ static bool tile_vouches(struct sql_value tile, uint64_t index, const struct ite
     size_t offset = index % TILE_WIDTH * HASH_SIZE;
     if (tile.length >= offset + HASH_SIZE && memcmp((const char *)tile.bytes + offset, item->leaf_hash, HASH_SIZE) == 0)
         return true;
-    if (item->kind == ITEM_RESULT)
+    if (item->kind == ITEM_RESULT || item->kind == ITEM_DIRECTIVE)
         return fail(error, "it does not have the hash that the tree has for it");
     return fail(error, "it names %s, and does not have the hash that the tree has for it",
                 hex_of(item->subject, HASH_SIZE).text);

@@ -26,7 +26,10 @@ static void add_row(struct columns *table, const struct result *result)
     for (int seat = 0; seat < SEAT_COUNT; seat++) {
         columns_add(table, result->players[seat].account);
         columns_add(table, result->players[seat].name);
-        columns_add_integer(table, result->points[seat]);
+        if (seat < seats_taken(result->players))
+            columns_add_integer(table, result->points[seat]);
+        else
+            columns_add(table, "");
     }
 }
 
@@ -35,7 +38,7 @@ bool collection_add(struct collection *collection, const struct result *result, 
     if (collection->count == RESULTS_MAX)
         return fail(error, "at most %d results can be entered at once", RESULTS_MAX);
     struct buffer name = {0};
-    buffer_printf(&name, "%s\n%s", result->label.event, result->label.id);
+    buffer_printf(&name, "%d %s\n%s", result->round, result->label.event, result->label.id);
     collection->names = grow(collection->names, &collection->capacity, collection->count + 1, sizeof(char *));
     collection->names[collection->count++] = buffer_take(&name);
     json_open_object(&collection->json, NULL);

@@ -64,9 +64,12 @@ void say_receipts(struct checking *checking)
     }
 }
 
-static void say_subject(struct buffer *out, const struct wording *wording, const struct leaf *leaf)
+static void say_subject(struct buffer *out, const struct wording *wording, const struct receipt *receipt)
 {
-    if (leaf->kind == LEAF_VERDICT)
+    const struct leaf *leaf = &receipt->leaf;
+    if (leaf->kind == LEAF_DIRECTIVE)
+        say(out, wording, "The directive of entry %llu: ", (unsigned long long)receipt->index);
+    else if (leaf->kind == LEAF_VERDICT)
         say(out, wording, "Game %s (%s): ", printable(leaf->verdict.label.id).text,
             hex_of(leaf->verdict.digest, HASH_SIZE).text);
     else if (leaf->kind == LEAF_RULING)
@@ -87,7 +90,7 @@ static void say_coverage(struct buffer *out, const struct wording *wording, cons
         [COVERAGE_OMITTED] = PHRASE("LEFT OUT. It bears on the table, and was already in the ledger.\n"),
         [COVERAGE_STALE] = PHRASE("LEFT OUT. It was entered earlier, but the table rests on a ledger without it.\n"),
     };
-    say_subject(out, wording, &inquiry->receipt.leaf);
+    say_subject(out, wording, &inquiry->receipt);
     if (inquiry->treatment >= 0)
         say(out, wording, "the table lists it as %s.\n", treatment_title(wording, inquiry->treatment));
     else

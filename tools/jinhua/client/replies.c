@@ -57,7 +57,7 @@ enum stored stored_of(const struct json_value *result)
 const struct json_value *player_of(const struct json_value *object, int seat)
 {
     const struct json_value *players = json_member(object, "players");
-    return players && players->count == SEAT_COUNT ? &players->items[seat] : NULL;
+    return players && (size_t)seat < players->count ? &players->items[seat] : NULL;
 }
 
 void print_json_line(const struct json_value *value)
