@@ -109,23 +109,13 @@ static void take_conflict(void *context, struct sql_values row)
 #define OTHERS_UNDER_KEY(nth) \
     "(SELECT game FROM conflicts WHERE game <> ?1 AND key = " NTH_KEY(nth) " ORDER BY game LIMIT ?2) AS others"
 
-/* The first game from `start` on that a table lists under a key. */
-#define FIRST_IN(table, key, start) "(SELECT min(game) FROM " table " WHERE key = " key " AND game >= " start ")"
+/* The last of those if there are ?2 of them, and else NULL. */
+#define LAST_OF_OTHERS \
+    "(SELECT game FROM conflicts WHERE game <> ?1 AND key = " NTH_KEY("?3") " ORDER BY game LIMIT 1 OFFSET ?2 - 1)"
 
-/*
- * Up to ?2 games after those, between the accounts whose index keys are ?4 and ?5. Any of the three lists may be long,
- * so each step leaps through them in turn, and there are no more steps than the shortest has games. With the accounts'
- * lists 7 8 9 500 and 9 500, and the conflicts 1 to 999, the steps from 1 are 9 and 500.
- */
-// clang-format off
-#define LATER_OF_SAME_ACCOUNTS                                                                                   \
-    "(WITH RECURSIVE walk (at) AS (SELECT (SELECT game FROM conflicts WHERE game <> ?1 AND key = " NTH_KEY("?3") \
-    " ORDER BY game LIMIT 1 OFFSET ?2 - 1) UNION ALL SELECT "                                                    \
-    FIRST_IN("conflicts", NTH_KEY("?3"), FIRST_IN("index_keys", "?5", FIRST_IN("index_keys", "?4", "at + 1")))   \
-    " FROM walk WHERE at IS NOT NULL) SELECT at AS game FROM walk WHERE at <> ?1"                                \
-    " AND (SELECT count(*) FROM index_keys WHERE key = ?4 AND game = at) = 1"                                    \
-    " AND (SELECT count(*) FROM index_keys WHERE key = ?5 AND game = at) = 1 LIMIT ?2) AS others"
-// clang-format on
+/* Up to ?2 games from there on, between the accounts whose index keys are ?4 and ?5. */
+#define LATER_OF_SAME_ACCOUNTS \
+    "(" CONFLICTS_BETWEEN("?4", "?5", NTH_KEY("?3"), LAST_OF_OTHERS) " AND at <> ?1 LIMIT ?2) AS others"
 
 #define LISTING_OF(others)                                   \
     "SELECT " GAME_COLUMNS ", " LEAF_COLUMNS " FROM " others \

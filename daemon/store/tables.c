@@ -1,6 +1,7 @@
 #include "store/tables.h"
 
 #include "base/memory.h"
+#include "store/conflicts.h"
 #include "store/handle.h"
 #include "store/item.h"
 #include "store/lookup.h"
@@ -56,12 +57,17 @@ enum store_status store_evidence(struct store_reader *reader, const char *event,
     return sql_commit(reader->sql, error);
 }
 
-/* The game with the digest ?1, and those in conflict with it that have a ruling. */
-#define RIVALS                                                              \
-    "(SELECT game FROM games WHERE digest = ?1 UNION SELECT other.game"     \
-    " FROM games CROSS JOIN conflicts AS own CROSS JOIN conflicts AS other" \
-    " WHERE digest = ?1 AND own.game = games.game AND other.key = own.key"  \
-    " AND EXISTS (SELECT 1 FROM rulings WHERE rulings.game = other.game)) AS chosen"
+/* The first key that the game with the digest ?1 shares, which is its id if that is shared. */
+#define SHARED_KEY \
+    "(SELECT key FROM conflicts WHERE game = (SELECT game FROM games WHERE digest = ?1) ORDER BY key LIMIT 1)"
+
+/* That game, and the ruled ones under that key that are between its accounts, whose index keys are ?3 and ?4. */
+// clang-format off
+#define RIVALS                                                                  \
+    "(SELECT game FROM games WHERE digest = ?1 UNION SELECT game FROM ("        \
+    CONFLICTS_BETWEEN("?3", "?4", SHARED_KEY, "CAST(-1 AS INTEGER)")            \
+    " AND EXISTS (SELECT 1 FROM rulings WHERE rulings.game = at)) AS ruled) AS chosen"
+// clang-format on
 
 /* The results with an id, in any round; or the directives, if it is empty. */
 static void send_filed_under(struct evidence_lookup *found, const char *event, const char *id, struct sql_value limit)
@@ -80,7 +86,9 @@ enum store_status store_rivals(struct store_reader *reader, const struct summary
 {
     struct evidence_lookup found = {.lookup = lookup_begin(reader->sql), .evidence = evidence};
     struct sql_value limit = sql_integer((int64_t)size);
-    struct sql_values arguments = SQL_VALUES(sql_blob(game->digest, HASH_SIZE), limit);
+    struct sql_values arguments = SQL_VALUES(sql_blob(game->digest, HASH_SIZE), limit,
+                                             sql_integer(index_key_of_text(INDEX_ACCOUNT, game->players[0].account)),
+                                             sql_integer(index_key_of_text(INDEX_ACCOUNT, game->players[1].account)));
     sql_send(reader->sql, "SELECT " LEAF_COLUMNS " FROM " RIVALS JOIN_VERDICT_THEN, arguments, take_evidence, &found);
     sql_send(reader->sql,
              "SELECT " LEAF_COLUMNS " FROM " RIVALS " JOIN leaves ON leaves.leaf ="

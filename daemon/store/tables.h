@@ -14,8 +14,8 @@ enum store_status store_evidence(struct store_reader *reader, const char *event,
                                  struct evidence *evidence, struct error *error);
 
 /*
- * The part of that which decides whether a ruling lets a game count: the game and the ruled games in conflict with it,
- * the latest ruling on each, and the results with its id.
+ * The part of that which decides whether a ruling lets a game count: the game, the ruled games with its id and
+ * accounts, the latest ruling on each, and the results with its id.
  */
 enum store_status store_rivals(struct store_reader *reader, const struct summary *game, uint64_t size,
                                struct evidence *evidence, struct error *error);
