@@ -60,7 +60,7 @@ function certifiedItem(desk, { id, time, correction }) {
  * @param {T[][]} sides before, and now
  * @param {{key: (row: T) => string, title: (row: T) => any, text: (row: T) => string}} describe
  */
-function comparison(heading, sides, { key, title, text }) {
+function changeTable(heading, sides, { key, title, text }) {
   const subjects = new Map([...sides[1], ...sides[0]].map((row) => [key(row), row]));
   const rows = [...subjects].map(([name, subject]) => [
     title(subject),
@@ -72,12 +72,12 @@ function comparison(heading, sides, { key, title, text }) {
 /** @param {{before: ChangedRows, now: ChangedRows}} changes */
 const changesNotice = ({ before, now }) => [
   notice("bad", say("Nothing was certified, because the table has changed. Look at it again, and then certify.")),
-  comparison(say("Player"), [before.standings, now.standings], {
+  changeTable(say("Player"), [before.standings, now.standings], {
     key: (row) => row.account,
     title: (row) => playerCell(/** @type {any} */ (row)),
     text: (row) => `${row.rank ? say("Rank %s", row.rank) : say("Disqualified")} · ${signed(row.points)}`,
   }),
-  comparison(say("Game id"), [before.games, now.games], {
+  changeTable(say("Game id"), [before.games, now.games], {
     key: (game) => game.digest ?? gameLabel(game),
     title: gameLabel,
     text: (game) => game.points?.map(signed).join(" / ") ?? (game.causes.map(causeTitle).join() || say("Not counted")),

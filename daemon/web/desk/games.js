@@ -16,7 +16,7 @@ export const playerCell = ({ name, account }) => [el("b", {}, name || account), 
 export const gameLabel = ({ id, round }) => (round ? `${say("Round %s", round)} · ${id}` : id);
 
 /** @param {Pick<TableGame, "bye" | "players" | "forfeit" | "forfeited_by">} game */
-export function outcomeText({ players, forfeit, forfeited_by: forfeiter }) {
+export function forfeitText({ players, forfeit, forfeited_by: forfeiter }) {
   if (players.length === 1) return say("Bye");
   if (forfeiter === "both") return say("Double forfeit");
   if (typeof forfeiter === "number") return say("%s forfeited", players[forfeiter].name || players[forfeiter].account);
@@ -29,7 +29,7 @@ const gameBadges = (game) =>
     "badges",
     game.signed_by === "host" && badge("note", say("The host's word")),
     !game.digest && badge("note", say("A referee's word")),
-    outcomeText(game) && badge("note", outcomeText(game)),
+    forfeitText(game) && badge("note", forfeitText(game)),
     game.treatment === "replaced" && badge("bad", say("Replaced by a result")),
     game.causes.map((cause) => badge("bad", causeTitle(cause))),
   );
@@ -54,7 +54,7 @@ function playedRow(desk, game, account) {
   const seat = game.players.findIndex((player) => player.account === account);
   const opponent = game.players[1 - seat];
   const remarks = [
-    outcomeText(game),
+    forfeitText(game),
     game.treatment === "replaced" && say("Replaced by a result"),
     ...game.causes.map(causeTitle),
     game.referee && `${game.referee}: ${game.reason}`,

@@ -79,7 +79,7 @@ class HeldGames {
     /** @type {Map<string, HTMLElement>} what stands in the place of those that were settled here */
     this.settled = new Map();
     this.item = keeping((/** @type {TableGame} */ game) => this.makeItem(game));
-    this.conflictBox = keeping((/** @type {string} */ _first) => box("conflict"));
+    this.conflictBox = /** @type {(first: string) => HTMLElement} */ (keeping(() => box("conflict")));
     this.list = box("held-games");
     this.more = button(say("Show more"), () => {
       this.limit += HELD_AT_ONCE;

@@ -15,7 +15,7 @@ import {
   switchParts,
 } from "./entering.js";
 import { askingForm, field, fillForm, menuField, submitButton } from "../site/forms.js";
-import { gameLabel, outcomeText, playerCell } from "./games.js";
+import { gameLabel, forfeitText, playerCell } from "./games.js";
 import { notice } from "../common/icons.js";
 import { longList } from "../common/list.js";
 import { arePointsMeant, forfeiterOf } from "./ruling.js";
@@ -216,7 +216,7 @@ const previewTable = (desk, results) =>
     results.map((result) => [
       [
         gameLabel(result),
-        el("small", {}, timeIn(zoneOf(desk.settings), result.started), " ", outcomeText(result)),
+        el("small", {}, timeIn(zoneOf(desk.settings), result.started), " ", forfeitText(result)),
         el("small", {}, `${result.referee}: ${result.reason}`),
       ],
       ...[0, 1].flatMap((seat) =>
