@@ -20,6 +20,9 @@ before(async () => {
   await rule(daemon, game, { points: [16, -16] });
   await attest(daemon, ...AWKWARD_ACCOUNTS.map((account, i) => result("春季赛", `r${i}`, ["007", account], 500)));
   await attest(daemon, result("春季赛", "paper", [player, "007"], 3));
+  await attest(daemon, { ...result("春季赛", "bye", [player], 7), points: [7] });
+  const penalty = { event: "春季赛", kind: "penalty", account: player, points: 5, referee: "李明", reason: "迟到" };
+  assert.equal((await daemon.post("/v1/directives", penalty)).status, 201);
   table = await certify(daemon, "春季赛", "--xlsx", join(daemon.data, "table.xlsx"), "--lang", "zh-Hans");
   link = (await daemon.jinhua(["publish", "--table", table.id])).stdout.trim();
 });
@@ -36,7 +39,7 @@ test("on a phone a player finds their row, sees what adds up to it, and saves a 
     await page.getByText("总分").waitFor();
     const points = (await page.locator(".points-line b").allTextContents()).map(Number);
     const total = points.pop();
-    assert.ok(points.includes(16) && points.includes(3));
+    assert.ok([16, 3, 7, -5].every((one) => points.includes(one)), String(points));
     assert.equal(
       points.reduce((sum, one) => sum + one),
       total,
