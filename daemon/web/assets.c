@@ -23,14 +23,14 @@ EMBED(viewer_modules,
 EMBED(site_modules,
       SITE("modal.js") SITE("api.js") SITE("forms.js")
       SITE("saving.js") SITE("referees.js") SITE("publish.js") SITE("published.js")
-      SITE("search.js") SITE("drop.js") SITE("picker.js")
+      SITE("search.js") SITE("drop.js") SITE("picker.js") SITE("charts.js") SITE("audit.js") SITE("player.js")
       SITE("calculator.js")
       DESK("entering.js") DESK("clock.js") DESK("ruling.js") DESK("directives.js") DESK("games.js") DESK("results.js")
       DESK("logs.js") DESK("held.js") DESK("history.js") DESK("settings.js") DESK("certify.js") DESK("filters.js")
       DESK("standings.js") SITE("site.js"));
 EMBED(report_modules, VIEWER("report.js"));
 EMBED(asset_style, COMMON("colours.css") COMMON("page.css") VIEWER("board.css") VIEWER("game.css") SITE("site.css")
-      SITE("published.css") DESK("desk.css"));
+      SITE("published.css") SITE("charts.css") DESK("desk.css"));
 EMBED(asset_icon, COMMON("icon.svg"));
 // clang-format on
 

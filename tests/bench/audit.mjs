@@ -1,7 +1,37 @@
-// `jinhua audit` on files: its speed on one core, and that its memory does not grow with the games.
-import { games, heading, leastOf, report, timed } from "./kit.mjs";
+// Audits: their speed on one core, that memory does not grow with the games, and what they cost a daemon's uploads.
+import { withDaemon } from "../e2e/harness.mjs";
+import { filesIn, games, heading, leastOf, load, report, requestFile, split, timed, upload } from "./kit.mjs";
 
 const cpu = (command) => async () => (await timed(command)).cpu;
+
+/** The time that an upload takes, with the same games stored either way. */
+function uploadTime(stored, uploads, isAudited) {
+  return withDaemon({ args: ["--quiet"] }, async (daemon) => {
+    await upload(daemon, stored);
+    let isLoaded = true;
+    const audit = async () => {
+      while (isAudited && isLoaded) await daemon.get("/v1/audit");
+    };
+    const [{ rate }] = await Promise.all([load(daemon, 64, uploads).finally(() => (isLoaded = false)), audit()]);
+    return 1 / rate;
+  });
+}
+
+export async function measureDaemon() {
+  heading("`audit` on a daemon");
+  const stored = await games("signed", 1000);
+  const uploads = requestFile(filesIn(await split(await games("beside-audit", 3000))));
+  const least = await leastOf(3, {
+    alone: () => uploadTime(stored, uploads, false),
+    audited: () => uploadTime(stored, uploads, true),
+  });
+  report("uploads during audits: time against none", least.audited / least.alone, "x", { most: 1.05 });
+  await withDaemon({}, async (daemon) => {
+    await upload(daemon, stored);
+    const { seconds } = await leastOf(3, { seconds: async () => (await timed("jinhua audit", daemon.env)).seconds });
+    report("stored games of 8 hands, one thread", 1000 / seconds, "games/s", { least: 1000 });
+  });
+}
 
 export async function measure() {
   heading("`audit` on files");
@@ -19,4 +49,5 @@ export async function measure() {
   const [few, many] = [await peak(signed), await peak(large)];
   report("peak memory on 10,000 games", many, "MiB", { most: 64 });
   report("... against 1,000 games", many / few, "x", { most: 1.2 });
+  await measureDaemon();
 }

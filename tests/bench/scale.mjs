@@ -1,5 +1,8 @@
 // A store of 1,000,000 one-hand games against one of 10,000. Each event has 10,000, so that searches find as much.
-import { withDaemon } from "../e2e/harness.mjs";
+import assert from "node:assert/strict";
+
+import { jsonLines, withDaemon } from "../e2e/harness.mjs";
+import { asHostSigned, asLines } from "../e2e/host_signed.mjs";
 import { filesIn, games, heading, leastOf, load, peakMib, report, requestFile, seed, shell, split } from "./kit.mjs";
 
 const EVENT_SIZE = 10000;
@@ -51,11 +54,26 @@ async function costs({ data, digests }, uploads) {
   });
 }
 
+/** Adds an account with 500 games of 8 hands to a store, and gives the seconds of its page's two requests. */
+export async function playerPageTime(data) {
+  const records = jsonLines(await shell(`jinhua simulate --games 500 --players 2 --seed ${seed}-regular`));
+  const rename = ({ players }) => (players[0].account = "regular");
+  return withDaemon({ data }, async (daemon) => {
+    await daemon.post("/v1/games", asLines(records.map((record) => asHostSigned(record, rename))));
+    const began = performance.now();
+    const { json } = await daemon.get("/v1/player?account=regular");
+    await daemon.get("/v1/games?account=regular&order=started");
+    assert.equal(json.games, 500);
+    return (performance.now() - began) / 1000;
+  });
+}
+
 export async function measure() {
   heading("time with 1,000,000 games stored, against 10,000");
   const uploads = requestFile(filesIn(await split(await games("further", 10000, "--hands 1"))));
   const [small, large] = [await fill(1), await fill(100)];
   const [few, many] = [await costs(small, uploads), await costs(large, uploads)];
   for (const what of Object.keys(few.times)) report(what, many.times[what] / few.times[what], "x", { most: 2 });
+  report("a player's page with 500 games, on the large store", await playerPageTime(large.data), "s", { most: 1 });
   report("the daemon's peak memory on the large store", many.mib, "MiB", { most: 128 });
 }

@@ -74,7 +74,7 @@ function askForToken(isForAdmin, wasRefused) {
 
 /**
  * @typedef {object} RequestOptions
- * @property {"open" | "read" | "admin"} [access]
+ * @property {"open" | "read" | "confidential" | "admin"} [access]
  * @property {Record<string, string | string[] | number | undefined>} [query] blanks are left out, and a list repeats
  * @property {Blob | object} [body] a file, or a value to post as JSON
  * @property {AbortSignal} [signal] ends a request whose answer is no longer wanted
@@ -124,7 +124,8 @@ async function problemOf(response) {
  */
 export async function send(path, options = {}) {
   const isForAdmin = options.access === "admin";
-  if (!token && (isForAdmin || (options.access === "read" && !IS_PUBLIC))) await askForToken(isForAdmin, false);
+  const needsToken = isForAdmin || options.access === "confidential" || (options.access === "read" && !IS_PUBLIC);
+  if (!token && needsToken) await askForToken(isForAdmin, false);
   const sent = token;
   const response = await sendOnce(path, options);
   if (response.ok) return response;

@@ -38,7 +38,7 @@ const FIGURE_TITLES = [
 ];
 
 /** @type {Record<string, string>} Those that a stored game can have. */
-const FINDING_TITLES = {
+export const FINDING_TITLES = {
   wrong_points: phrase("Hand paid wrongly"),
   wrong_total: phrase("Wrong total"),
   false_win: phrase("False win"),
@@ -102,7 +102,7 @@ function gameLink(game) {
 }
 
 /** @type {(query: Query, signal: AbortSignal) => Promise<Found>} */
-const askForPage = (query, signal) =>
+export const askForPage = (query, signal) =>
   ask("v1/games", { access: "read", query: { ...query, limit: PAGE_SIZE }, signal });
 
 /**
@@ -111,7 +111,7 @@ const askForPage = (query, signal) =>
  * @param {Found} found
  * @returns {Child[]}
  */
-function foundList(query, found) {
+export function foundList(query, found) {
   if (found.games.length === 0)
     return [hint(say("No game matches. Give the beginning of a name; an account or an event must be exact."))];
   const list = box("games", found.games.map(gameLink));

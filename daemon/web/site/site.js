@@ -1,11 +1,13 @@
 // Starts whichever of the daemon's pages the address names.
 import { address, ask, hasToken, keepToken, SITE } from "./api.js";
+import { auditPage } from "./audit.js";
 import { calculatorPage } from "./calculator.js";
 import { box, button, card, disclosure, el, fill, hint } from "../common/dom.js";
 import { dropPage } from "./drop.js";
 import { Outlet } from "./forms.js";
 import { openFrame, setTitle } from "../common/frame.js";
 import { notice } from "../common/icons.js";
+import { playerPage } from "./player.js";
 import { publishedPage } from "./published.js";
 import { notesList, refereesPage } from "./referees.js";
 import { rulingForm } from "../desk/ruling.js";
@@ -17,6 +19,8 @@ import { chooseLanguage, phrase, say, terms, useWords } from "../common/words.js
 /** @type {{name: string, title: string, open: (main: HTMLElement) => unknown}[]} */
 const PAGES = [
   { name: "", title: phrase("Find a game"), open: searchPage },
+  { name: "player", title: phrase("Player"), open: playerPage },
+  { name: "audit", title: phrase("Audit"), open: auditPage },
   { name: "standings", title: phrase("Standings"), open: standingsPage },
   { name: "verify", title: phrase("Verify a file"), open: dropPage },
   { name: "calculator", title: phrase("Hand calculator"), open: calculatorPage },

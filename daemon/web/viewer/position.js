@@ -27,13 +27,16 @@ export class Position extends EventTarget {
     return this.game.handAt(this.step);
   }
 
-  /** By default a replay opens at the first finding or deal, for whoever was paid too little. */
+  /** By default a replay opens at the first finding or deal (of `hand`, if given), for whoever was paid too little. */
   readAddress() {
     const given = new URLSearchParams(location.hash.slice(1));
     const step = Number.parseInt(given.get("step") ?? "", 10);
     const isSecondShort = this.game.shortfall(1) > 0;
     this.seat = (given.has("seat") ? given.get("seat") === "1" : isSecondShort) ? 1 : 0;
-    this.step = this.within(Number.isNaN(step) ? (this.game.faults[0] ?? this.game.opening(1)) : step);
+    const hand = Number(given.get("hand"));
+    const namesHand = Number.isInteger(hand) && hand >= 1 && hand <= this.game.starts.length;
+    const faults = this.game.faults.filter((fault) => !namesHand || this.game.handAt(fault) === hand);
+    this.step = this.within(Number.isNaN(step) ? (faults[0] ?? this.game.opening(namesHand ? hand : 1)) : step);
   }
 
   get fragment() {
