@@ -124,7 +124,7 @@ test("every operation answers as described", async () => {
   await call(422, "POST /v1/sheets/results", { body: sheet });
   await call(200, "POST /v1/sheets/roster", { body: "account\n007\n" });
   await call(409, "POST /v1/tables", { body: { event }, query: { shown: "1" } });
-  await call(200, "GET /v1/standings", { query: { event, accept: "aborted", games: "all" } });
+  await call(200, "GET /v1/standings", { query: { event, accept: "aborted", games: "held" } });
   await call(200, "POST /v1/standings", { body: { event, host: [vectorHost], roster: [{ account: "007" }] } });
 
   await call(409, "POST /v1/tables", { body: { event } });

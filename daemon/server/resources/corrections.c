@@ -70,13 +70,3 @@ bool request_options_from(struct request *request, const struct json_value *give
     certificate_free(&earlier);
     return was_read;
 }
-
-bool request_body_options(struct request *request, struct table_options *options)
-{
-    struct json_value *document = NULL;
-    options->language = request->wording->language;
-    bool was_read =
-        request_json(request, OPTIONS_BYTES_MAX, &document) && request_options_from(request, document, options);
-    json_free(document);
-    return was_read;
-}

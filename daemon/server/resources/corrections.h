@@ -11,7 +11,4 @@
  */
 bool request_options_from(struct request *request, const struct json_value *given, struct table_options *options);
 
-/* The same, from the body. */
-bool request_body_options(struct request *request, struct table_options *options);
-
 #endif

@@ -35,15 +35,6 @@ static void reply_counting(struct request *request, const struct current_table *
     object_reply_end(request, &object, HTTP_200_OK, STORE_OK);
 }
 
-static bool read_evidence(struct request *request, struct table_options *options, struct current_table *current)
-{
-    struct error *error = &request->error;
-    return request_add_settings(request, options) &&
-           request_check_store(request, store_checkpoint(request->reader, &current->head, NULL, error)) &&
-           request_check_store(
-               request, store_evidence(request->reader, options->event, current->head.size, &current->evidence, error));
-}
-
 /* The table's own refusal would name the event's other hosts. */
 static void count_game(struct request *request, const struct summary *game)
 {
@@ -54,7 +45,7 @@ static void count_game(struct request *request, const struct summary *game)
     if (!*options.event) {
         if (request_check_store(request, store_checkpoint(request->reader, &current.head, NULL, error)))
             reply_counting(request, &current, game->digest, "no_event");
-    } else if (read_evidence(request, &options, &current)) {
+    } else if (request_add_settings(request, &options) && request_evidence(request, options.event, &current)) {
         bool is_made = table_make(&current.evidence, &options, &request->config->trust, &current.table, error);
         reply_counting(request, &current, game->digest, is_made ? NULL : "no_table");
     }

@@ -2,6 +2,7 @@
 
 #include <malloc.h>
 
+#include "server/resources/corrections.h"
 #include "sheets/timezone.h"
 #include "store/settings.h"
 #include "store/tables.h"
@@ -62,8 +63,7 @@ bool request_options(struct request *request, struct table_options *options)
     struct json_value *document = NULL;
     options->language = request->wording->language;
     bool was_read =
-        request_json(request, OPTIONS_BYTES_MAX, &document) &&
-        (options_from_json(document, options, &request->error) || reply_error(request, HTTP_422_UNPROCESSABLE));
+        request_json(request, OPTIONS_BYTES_MAX, &document) && request_options_from(request, document, options);
     json_free(document);
     return was_read;
 }

@@ -6,6 +6,7 @@
 #include "server/resources.h"
 #include "server/resources/refereeing.h"
 #include "server/resources/referees.h"
+#include "server/resources/shown.h"
 #include "standings/admission.h"
 #include "standings/attestations.h"
 #include "store/tables.h"
@@ -16,6 +17,7 @@ enum { RULING_BYTES_MAX = 64 << 10 };
 struct attempt {
     struct ruling ruling;
     const char *note;
+    struct shown shown;
     struct stored_game game;
     struct current_table current; /* only its head, and the game's rivals as its evidence */
     struct candidate *candidates;
@@ -47,7 +49,7 @@ static void put_replaced(struct json_writer *json, const struct attempt *attempt
 {
     const struct ruling *ruling = &attempt->ruling;
     json_open_array(json, "replaced");
-    for (size_t i = 0; attempt->candidates && i < attempt->current.evidence.game_count; i++) {
+    for (size_t i = 0; ruling->decision != DECISION_EXCLUDE && i < attempt->current.evidence.game_count; i++) {
         const struct candidate *other = &attempt->candidates[i];
         const struct summary *game = &other->game->summary;
         bool is_namesake = strcmp(game->label.id, ruling->label.id) == 0 &&
@@ -78,6 +80,62 @@ static void reply_ruling(struct request *request, const struct attempt *attempt,
     object_reply_end(request, &object, HTTP_201_CREATED, STORE_OK);
 }
 
+static bool decide_alike(const struct ruling *a, const struct ruling *b)
+{
+    return a->decision == b->decision && a->is_forfeit == b->is_forfeit && a->forfeiters == b->forfeiters &&
+           (a->decision != DECISION_POINTS || memcmp(a->points, b->points, sizeof a->points) == 0) &&
+           strcmp(a->referee, b->referee) == 0 && strcmp(a->reason, b->reason) == 0;
+}
+
+/* Another ruling on the game is replaced, unless this repeats it. One on a rival matters if both would count. */
+static bool is_overridden(const struct ruling *other, const struct ruling *ruling)
+{
+    if (memcmp(other->digest, ruling->digest, HASH_SIZE) == 0)
+        return !decide_alike(other, ruling);
+    return other->decision != DECISION_EXCLUDE && ruling->decision != DECISION_EXCLUDE;
+}
+
+/* Either `ruling` or `result` is what the referee has not seen. */
+static bool refuse_stale(struct request *request, uint64_t size, const struct ruling *ruling,
+                         const struct result *result)
+{
+    struct buffer since = {0};
+    struct json_writer json = json_begin(&since);
+    json_open_object(&json, NULL);
+    json_put_integer(&json, "size", (int64_t)size);
+    json_open_object(&json, "entry");
+    if (ruling) {
+        json_put_ruling_members(&json, ruling);
+    } else {
+        json_put_result_members(&json, result);
+        json_put_text(&json, "time", instant_format(result->time).text);
+    }
+    json_close_object(&json);
+    json_close_object(&json);
+    json_finish(&json);
+    error_set(&request->error, "%s has decided this game since it was shown, so nothing was entered: %s",
+              printable(ruling ? ruling->referee : result->referee).text,
+              printable(ruling ? ruling->reason : result->reason).text);
+    reply_error_with(request, HTTP_409_CONFLICT, "since", &since);
+    buffer_free(&since);
+    return false;
+}
+
+static bool check_nothing_since(struct request *request, const struct attempt *attempt)
+{
+    const struct evidence *evidence = &attempt->current.evidence;
+    uint64_t size = attempt->current.head.size;
+    for (size_t i = 0; i < evidence->ruling_count; i++) {
+        const struct ruling_evidence *other = &evidence->rulings[i];
+        if (other->index >= attempt->shown.size && is_overridden(&other->ruling, &attempt->ruling))
+            return refuse_stale(request, size, &other->ruling, NULL);
+    }
+    for (size_t i = 0; i < evidence->result_count; i++)
+        if (evidence->results[i].index >= attempt->shown.size && attempt->ruling.decision != DECISION_EXCLUDE)
+            return refuse_stale(request, size, NULL, &evidence->results[i].result);
+    return true;
+}
+
 static enum entry_outcome enter_ruling(struct request *request, struct attempt *attempt)
 {
     struct ruling *ruling = &attempt->ruling;
@@ -86,7 +144,10 @@ static enum entry_outcome enter_ruling(struct request *request, struct attempt *
     ruling->label = attempt->game.summary->label;
     ruling->digest = attempt->game.summary->digest;
     ruling->host = attempt->game.summary->host;
-    if (ruling->decision != DECISION_EXCLUDE && !read_rivals(request, attempt))
+    bool is_guarded = attempt->shown.text != NULL;
+    if ((is_guarded || ruling->decision != DECISION_EXCLUDE) && !read_rivals(request, attempt))
+        return ENTRY_REFUSED;
+    if (is_guarded && !check_nothing_since(request, attempt))
         return ENTRY_REFUSED;
     bool contends = attempt->candidates && (attempt->game.conflicts.count || attempt->is_displaced);
     struct store_write *write = store_write_new();
@@ -96,7 +157,7 @@ static enum entry_outcome enter_ruling(struct request *request, struct attempt *
     if (attempt->note)
         write_note(write, ruling, attempt->note);
     enum entry_outcome outcome = ENTRY_REFUSED;
-    if (contends)
+    if (contends || is_guarded)
         outcome = request_enter(request, write, attempt->current.head.size);
     else if (request_write(request, write))
         outcome = ENTRY_STORED;
@@ -111,7 +172,7 @@ static enum entry_outcome try_ruling(struct request *request, void *document)
     uint8_t digest[HASH_SIZE];
     struct attempt attempt = {.note = json_member_text(document, "note"), .game.wants_last_ruling_only = true};
     enum entry_outcome outcome = ENTRY_REFUSED;
-    if (request_digest(request, digest) &&
+    if (request_digest(request, digest) && request_shown(request, &attempt.shown) &&
         request_check_store(request, store_game(request->reader, digest, &attempt.game, &request->error))) {
         if (ruling_from_json(document, &attempt.ruling, &request->error))
             outcome = enter_ruling(request, &attempt);

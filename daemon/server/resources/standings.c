@@ -153,8 +153,7 @@ void get_standings(struct request *request)
 void post_standings(struct request *request)
 {
     struct table_options options = {0};
-    if (request_allow(request, (const char *const[]){"games", "account", NULL}) &&
-        request_body_options(request, &options))
+    if (request_allow(request, (const char *const[]){"games", "account", NULL}) && request_options(request, &options))
         reply_standings(request, &options);
     options_free(&options);
 }

@@ -7,7 +7,6 @@
 #include "base/memory.h"
 #include "certificate/layout.h"
 #include "server/resources.h"
-#include "server/resources/corrections.h"
 #include "server/resources/shown.h"
 #include "server/resources/tables.h"
 #include "store/tables.h"
@@ -249,7 +248,7 @@ void post_table(struct request *request)
     struct table_options *options = &fresh.certificate.options;
     struct shown shown;
     if (request_allow(request, (const char *const[]){"shown", NULL}) && request_shown(request, &shown) &&
-        request_body_options(request, options) && make_certified(request, &shown, &fresh))
+        request_options(request, options) && make_certified(request, &shown, &fresh))
         request_until_current(request, try_table, &fresh);
     buffer_free(&fresh.changes);
     certified_free(&fresh.certified);
