@@ -1,5 +1,7 @@
 #include "slow_score.h"
 
+#include "base/memory.h"
+
 #include <stdlib.h>
 
 struct facts {
