@@ -61,7 +61,7 @@ export function directiveForm(desk) {
         "fields wide",
         kinds,
         partFor("penalty bonus disqualification", field(say("Account"), "account", { required: true })),
-        partFor("penalty bonus", numberField(say("Points"), "points", { min: 1, required: true })),
+        partFor("penalty bonus", numberField(say("How many points"), "points", { min: 1, required: true })),
         partFor("disqualification", menuField(say("Effect on the opponents"), "opponents", effects)),
         roundField(),
         partFor("round", timeField(say("From"), "from")),

@@ -3,13 +3,13 @@ import { houseRuleText } from "../viewer/answer.js";
 import { address, ask } from "../site/api.js";
 import { withdrawalForm } from "./directives.js";
 import { box, button, card, disclosure, el, facts, fill, hint } from "../common/dom.js";
-import { arrange, keeping } from "./entering.js";
+import { arrange, isConfirmed, keeping } from "./entering.js";
 import { Outlet } from "../site/forms.js";
 import { gameLabel, gameLine } from "./games.js";
 import { notice } from "../common/icons.js";
 import { longList } from "../common/list.js";
 import { findingText, pointsText } from "../viewer/moves.js";
-import { resultForm } from "./results.js";
+import { enterResults, resultForm } from "./results.js";
 import { rulingForm, rulingLines } from "./ruling.js";
 import { partyName, say } from "../common/words.js";
 
@@ -54,6 +54,34 @@ function whatHappened(desk, game, stored) {
 /** @param {TableGame} game */
 const heldName = (game) => game.digest ?? JSON.stringify([game.id, game.round, game.started, game.players]);
 
+/** @param {{players: {account: string}[]}} game */
+const accountsText = ({ players }) => players.map(({ account }) => account).join(" · ");
+
+/**
+ * Merely repeating a result answers no question, so the answer goes with it.
+ * @type {(desk: Desk, held: TableGame, result: any) => Promise<any[] | undefined>}
+ */
+async function settleResult(desk, held, result) {
+  const isRenamed = result.id !== held.id || result.round !== held.round;
+  if (held.causes.includes("doubtful_account")) {
+    const results = [{ ...result, id: held.id, round: held.round }];
+    if (accountsText(result) !== accountsText(held)) return enterResults({ results });
+    const question = [el("p", {}, accountsText(held))];
+    const title = say("An account looks like another");
+    const isMeant = await isConfirmed(title, question, say("They are different players"));
+    return isMeant ? enterResults({ results, distinct_accounts: true }) : undefined;
+  }
+  const answers = await enterResults({ results: [result] });
+  if (!answers || !isRenamed) return answers;
+  // The game now has an id of its own, so the result that took its old one may keep that.
+  const taker = desk.table.results.filter(({ id, round }) => id === held.id && round === held.round).pop();
+  const { id, event, round, started, players, points, forfeit, forfeited_by: forfeiter } = taker;
+  const { referee, reason } = result;
+  const kept = { id, event, round, started, players, points, forfeit, forfeited_by: forfeiter, referee, reason };
+  await enterResults({ results: [kept], replace: true });
+  return answers;
+}
+
 /** @type {(desk: Desk, game: TableGame, onSettled: () => Promise<void>) => import("../common/dom.js").Child[]} */
 function heldResultActions(desk, game, onSettled) {
   const result = [...desk.table.results].reverse().find((one) => heldName(one) === heldName(game));
@@ -62,7 +90,9 @@ function heldResultActions(desk, game, onSettled) {
     : say("Correct the result, or enter it as it is to confirm it.");
   return [
     hint(advice),
-    disclosure(say("Settle this result"), () => resultForm(desk, result, onSettled)),
+    disclosure(say("Settle this result"), () =>
+      resultForm(desk, result, onSettled, (settled) => settleResult(desk, game, settled)),
+    ),
     !game.causes.includes("id_taken") && disclosure(say("Withdraw"), () => withdrawalForm(desk, game, onSettled)),
   ];
 }

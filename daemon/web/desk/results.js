@@ -36,7 +36,7 @@ const RESULT_QUESTIONS = {
  * @param {Record<string, any>} body
  * @returns {Promise<any[] | undefined>}
  */
-async function enterResults(body) {
+export async function enterResults(body) {
   try {
     return (await enter("v1/results", body)).results;
   } catch (error) {
@@ -114,8 +114,9 @@ function resultOf(desk, values, earlier) {
  * @param {Desk} desk
  * @param {any} [earlier] the result to start from
  * @param {() => Promise<void>} onEntered
+ * @param {(result: Record<string, any>) => Promise<any[] | undefined>} [send] in place of simply entering it
  */
-export function resultForm(desk, earlier, onEntered = desk.refresh) {
+export function resultForm(desk, earlier, onEntered = desk.refresh, send = undefined) {
   const zone = zoneOf(desk.settings);
   const { form, element } = askingForm(
     [
@@ -125,7 +126,7 @@ export function resultForm(desk, earlier, onEntered = desk.refresh) {
         roundField(),
         field(say("Started"), "started", { type: "datetime-local", required: true, value: clockIn(zone) }),
         menuField(say("Outcome"), "outcome", [
-          ["played", say("Played")],
+          ["played", say("Played out")],
           ["bye", say("Bye")],
           ["0", say("Player %s forfeited", 1)],
           ["1", say("Player %s forfeited", 2)],
@@ -144,7 +145,7 @@ export function resultForm(desk, earlier, onEntered = desk.refresh) {
           return notice("bad", say("The points do not cancel. Correct them, or choose a forfeit as the outcome."));
         if (!(await arePointsMeant(result.points))) return resultsNotice(undefined);
       }
-      const answers = await enterResults({ results: [result] });
+      const answers = await (send ? send(result) : enterResults({ results: [result] }));
       if (answers) await onEntered();
       if (answers && !earlier)
         for (const name of ["id", "account0", "name0", "points0", "account1", "name1", "points1"])
@@ -153,6 +154,8 @@ export function resultForm(desk, earlier, onEntered = desk.refresh) {
     },
   );
   if (earlier) fillForm(form, new URLSearchParams(resultValues(desk, earlier)));
+  // Under another id a correction would be a second game.
+  for (const name of ["id", "round"]) inputNamed(form, name).readOnly = Boolean(earlier) && !send;
   switchParts(form, "outcome");
   return element;
 }
