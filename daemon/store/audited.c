@@ -7,7 +7,6 @@
 enum { GAMES_AT_ONCE = 64 };
 
 struct batch {
-    const char *opponent;
     uint8_t digests[GAMES_AT_ONCE][HASH_SIZE];
     size_t count;
 };
@@ -15,9 +14,7 @@ struct batch {
 static void note_game(void *context, const struct found_game *game)
 {
     struct batch *batch = context;
-    const char *opponent = batch->opponent;
-    if (!opponent || strcmp(game->accounts[0], opponent) == 0 || strcmp(game->accounts[1], opponent) == 0)
-        memcpy(batch->digests[batch->count++], game->digest, HASH_SIZE);
+    memcpy(batch->digests[batch->count++], game->digest, HASH_SIZE);
 }
 
 /* Such a verdict is JSON, with no facts to group. Today's replay gives the findings, and the ledger the points. */
@@ -56,11 +53,12 @@ enum store_status store_audit_more(struct store_reader *reader, struct audit_wal
     const struct audit_options *options = walk->options;
     const struct game_search search = {.event = options->event,
                                        .account = options->account,
+                                       .other_account = options->opponent,
                                        .from = options->from,
                                        .to = options->to,
                                        .cursor = walk->cursor,
                                        .limit = GAMES_AT_ONCE};
-    struct batch batch = {.opponent = options->opponent};
+    struct batch batch = {0};
     struct past_game game = {0};
     struct record record = {0};
     enum store_status status = store_search(reader, &search, note_game, &batch, &walk->cursor, error);

@@ -43,7 +43,7 @@ function auditedGameLink({ id, digest, hand }) {
 /** @type {<Row extends {host: string}>(rows: Row[], host: {host: string}) => Row[]} */
 export const rowsOfHost = (rows, { host }) => rows.filter((row) => row.host === host);
 
-/** @param {Pick<Audit, "pruned" | "erased">} audit */
+/** @type {(audit: Pick<Audit, "pruned" | "erased">) => Child[]} */
 export const removalNotices = ({ pruned, erased }) => [
   pruned > 0 && notice("note", say("Pruned games, which count in the sums but not for luck or suspects: %s", pruned)),
   erased > 0 && notice("note", say("Erased games, which are left out: %s", erased)),
@@ -167,7 +167,7 @@ async function auditOf(values, signal) {
   const query = { event: values.event, account: values.account, opponent: values.opponent, ...dayRange(values) };
   /** @type {Audit} */
   const audit = await ask("v1/audit", { access: "confidential", query, signal });
-  /** @param {AuditedHost} host */
+  /** @type {(host: AuditedHost) => Child[]} */
   const section = (host) => [
     el("h2", {}, say("Host %s, games audited: %s", host.host_name, host.games)),
     audit.hosts.length > 1 && el("code", {}, host.host),
