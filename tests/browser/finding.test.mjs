@@ -67,8 +67,7 @@ test("a game is found by the start of a nickname and by the time of day", async 
 
     await page.click("button", "昨晚");
     assert.deepEqual(await page.all("[type=time]", "value"), ["18:00", "06:00"]);
-    await page.choose("[name=from]", "");
-    await page.click("button", "搜索");
+    await page.goto(`${daemon.url}/?lang=zh-Hans&from_time=18:00`);
     await page.see(".notice", "还需要选择日期");
   });
 });
@@ -93,6 +92,7 @@ test("Back returns from a finding to the list of findings", () =>
     await page.resize(360);
     const selector = ".items > li:first-child:not(details *) > button";
     await page.see(selector);
+    await page.press("Tab"); // Without a key, the Back of WebKit's driver skips the step that the page adds.
     const isInPlace = await scrollToLast(page, selector);
     await page.click(selector);
     await page.until(() => page.evaluate(() => location.hash));
