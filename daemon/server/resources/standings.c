@@ -75,6 +75,8 @@ static void write_part(struct outlet *outlet, const struct table *table, const s
     struct table part = *table;
     part.games = allocate(table->game_count, sizeof *part.games);
     part.game_count = 0;
+    if (selection->account)
+        part.ruling_count = part.result_count = part.conflicting_count = 0;
     for (size_t i = 0; i < table->game_count; i++)
         if (is_selected(selection, &table->games[i]))
             part.games[part.game_count++] = table->games[i];
