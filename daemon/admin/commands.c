@@ -3,8 +3,8 @@
 #include "base/memory.h"
 
 static const struct command *const commands[] = {
-    &serve_command,    &backup_command, &restore_command, &fsck_command,
-    &reverify_command, &prune_command,  &migrate_command,
+    &serve_command,    &backup_command,      &restore_command, &fsck_command,
+    &reverify_command, &store_prune_command, &migrate_command,
 };
 
 const struct program daemon_program = {

@@ -9,7 +9,7 @@ extern const struct command backup_command;
 extern const struct command restore_command;
 extern const struct command fsck_command;
 extern const struct command reverify_command;
-extern const struct command prune_command;
+extern const struct command store_prune_command;
 extern const struct command migrate_command;
 
 extern const struct program daemon_program;

@@ -42,7 +42,7 @@ static int run(struct call *call)
     return run_on_store(call, prune);
 }
 
-const struct command prune_command = {
+const struct command store_prune_command = {
     .name = "prune",
     .summary = "drop the moves of older games, and keep their verdicts",
     .description =

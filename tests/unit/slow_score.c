@@ -1,8 +1,8 @@
 #include "slow_score.h"
 
-#include "base/memory.h"
-
 #include <stdlib.h>
+
+#include "base/memory.h"
 
 struct facts {
     int wilds, home, natural_honours;
@@ -59,8 +59,9 @@ static int wildcards_value(enum shape shape, const struct facts *facts, const in
     const int home[] = {0, value[shape == SHAPE_UNRELATED ? PATTERN_UNRELATED_HOME : PATTERN_ONE_HOME],
                         value[PATTERN_TWO_HOME], value[PATTERN_THREE_HOME]};
     int best = facts->home == facts->wilds ? home[facts->wilds] : 0;
-    for (int count = 1; count <= facts->home && value[RULE_HOME_EACH]; count++)
-        best = larger(best, home[count]);
+    for (int count = 1; count < (int)COUNT_OF(home); count++)
+        if (value[RULE_HOME_EACH] && count <= facts->home)
+            best = larger(best, home[count]);
     if (shape != SHAPE_STANDARD)
         return best;
     return larger(best,

@@ -1,7 +1,7 @@
 #include <string.h>
 
+#include "audit/backlog.h"
 #include "audit/rows.h"
-#include "audit/spool.h"
 #include "audit/text.h"
 #include "base/file.h"
 #include "client/client.h"
@@ -16,7 +16,7 @@ struct run {
     struct call *call;
     struct path_list paths;
     struct audit *audit;
-    struct spool spool;
+    struct backlog backlog;
     struct progress progress;
     uint64_t records;
     bool some_unreadable;
@@ -31,7 +31,7 @@ static void examine(void *context, size_t input, const struct read_item *item, c
                     struct buffer *out)
 {
     (void)input;
-    spool_prepare(((struct run *)context)->audit, verdict ? item->record : NULL, verdict, out);
+    backlog_prepare(((struct run *)context)->audit, verdict ? item->record : NULL, verdict, out);
 }
 
 static bool deliver(void *context, size_t input, const char *bytes, size_t length)
@@ -39,7 +39,7 @@ static bool deliver(void *context, size_t input, const char *bytes, size_t lengt
     (void)input;
     struct run *run = context;
     progress_show(&run->progress, run->call->wording, ++run->records);
-    return spool_add(&run->spool, bytes, length);
+    return backlog_add(&run->backlog, bytes, length);
 }
 
 static void report_unreadable(void *context, size_t input, const struct error *error)
@@ -64,7 +64,7 @@ static bool read_and_audit(struct run *run, const struct trust *trust, int jobs)
                                         .deliver = deliver,
                                         .unreadable = report_unreadable});
     progress_hide(&run->progress);
-    return spool_enter_all(&run->spool, run->audit, &run->call->error);
+    return backlog_enter_all(&run->backlog, run->audit, &run->call->error);
 }
 
 /* Sums that lack a file would be wrong, so there is no result unless every path could be read. */
@@ -76,12 +76,12 @@ static int audit_files(struct call *call, const struct audit_options *options, s
         return call_refuse(call);
     struct run run = {.call = call, .audit = audit_new(options)};
     paths_from_operands(call, &run.paths);
-    bool is_done = spool_open(&run.spool, &call->error);
+    bool is_done = backlog_open(&run.backlog, &call->error);
     if (is_done)
         is_done = read_and_audit(&run, &trust, (int)jobs);
     if (is_done)
         audit_write(result, run.audit);
-    spool_close(&run.spool);
+    backlog_close(&run.backlog);
     audit_free(run.audit);
     path_list_free(&run.paths);
     trust_free(&trust);

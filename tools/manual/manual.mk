@@ -1,5 +1,6 @@
 # `make manual` writes the manual pages and the bash completion into build/manual/, from the tables behind --help.
-$(OBJ)/write-manual: $(call objects,tools/manual) $(OBJ)/inner.a
+# Both programs' objects are named, so that a name which both define fails here instead of being taken from the wrong one.
+$(OBJ)/write-manual: $(call objects,tools/manual) $(filter-out %/main.o,$(TOOL_OBJECTS)) $(DAEMON_OBJECTS) $(OBJ)/inner.a
 	@$(LINK) $^ $(ALL_LIBS) -o $@
 
 .PHONY: manual

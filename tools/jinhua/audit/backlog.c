@@ -1,4 +1,4 @@
-#include "audit/spool.h"
+#include "audit/backlog.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -32,7 +32,7 @@ static const char *temporary_folder(void)
     return folder && *folder ? folder : P_tmpdir;
 }
 
-static bool cannot_spool(struct error *error)
+static bool cannot_backlog(struct error *error)
 {
     return fail(error, "cannot use a temporary file in %s: %s", printable(temporary_folder()).text, strerror(errno));
 }
@@ -48,20 +48,20 @@ static FILE *open_temporary(void)
     return descriptor >= 0 ? must_exist(fdopen(descriptor, "w+")) : NULL;
 }
 
-bool spool_open(struct spool *spool, struct error *error)
+bool backlog_open(struct backlog *backlog, struct error *error)
 {
-    *spool = (struct spool){.games = open_temporary()};
-    if (spool->games)
-        spool->keys = open_temporary();
-    return spool->keys ? true : cannot_spool(error);
+    *backlog = (struct backlog){.games = open_temporary()};
+    if (backlog->games)
+        backlog->keys = open_temporary();
+    return backlog->keys ? true : cannot_backlog(error);
 }
 
-void spool_close(struct spool *spool)
+void backlog_close(struct backlog *backlog)
 {
-    if (spool->games)
-        fclose(spool->games);
-    if (spool->keys)
-        fclose(spool->keys);
+    if (backlog->games)
+        fclose(backlog->games);
+    if (backlog->keys)
+        fclose(backlog->keys);
 }
 
 /* Adds the key that the text spells, and empties the text. */
@@ -98,7 +98,8 @@ static void add_keys(struct prepared *prepared, const struct record *record, con
     buffer_free(&text);
 }
 
-void spool_prepare(struct audit *audit, const struct record *record, const struct verdict *verdict, struct buffer *out)
+void backlog_prepare(struct audit *audit, const struct record *record, const struct verdict *verdict,
+                     struct buffer *out)
 {
     if (record && verdict->status > STATUS_INCOMPLETE) {
         struct prepared prepared = {0};
@@ -108,23 +109,23 @@ void spool_prepare(struct audit *audit, const struct record *record, const struc
     audit_measure(audit, record, verdict, out);
 }
 
-bool spool_add(struct spool *spool, const char *prepared, size_t length)
+bool backlog_add(struct backlog *backlog, const char *prepared, size_t length)
 {
     struct prepared keys;
     if (!length)
         return true;
     memcpy(&keys, prepared, sizeof keys);
     for (size_t i = 0; i < keys.key_count; i++)
-        keys.keys[i].place = spool->game_bytes;
+        keys.keys[i].place = backlog->game_bytes;
     struct game_head head;
     memset(&head, 0, sizeof head);
     head.length = length - sizeof keys;
-    fwrite(keys.keys, sizeof *keys.keys, keys.key_count, spool->keys);
-    fwrite(&head, sizeof head, 1, spool->games);
-    fwrite(prepared + sizeof keys, 1, head.length, spool->games);
-    spool->key_count += keys.key_count;
-    spool->game_bytes += sizeof head + head.length;
-    return !ferror(spool->keys) && !ferror(spool->games);
+    fwrite(keys.keys, sizeof *keys.keys, keys.key_count, backlog->keys);
+    fwrite(&head, sizeof head, 1, backlog->games);
+    fwrite(prepared + sizeof keys, 1, head.length, backlog->games);
+    backlog->key_count += keys.key_count;
+    backlog->game_bytes += sizeof head + head.length;
+    return !ferror(backlog->keys) && !ferror(backlog->games);
 }
 
 static int by_bytes(const void *a, const void *b)
@@ -132,14 +133,14 @@ static int by_bytes(const void *a, const void *b)
     return memcmp(a, b, sizeof(struct game_key));
 }
 
-static bool set_mark(const struct spool *spool, const struct game_key *key, size_t offset)
+static bool set_mark(const struct backlog *backlog, const struct game_key *key, size_t offset)
 {
     const bool yes = true;
-    return pwrite(fileno(spool->games), &yes, sizeof yes, (off_t)(key->place + offset)) == sizeof yes;
+    return pwrite(fileno(backlog->games), &yes, sizeof yes, (off_t)(key->place + offset)) == sizeof yes;
 }
 
 /* Under both of a game's keys its copies sort alike, so the same copy is kept. */
-static bool mark_games(const struct spool *spool, const struct game_key *keys, size_t count)
+static bool mark_games(const struct backlog *backlog, const struct game_key *keys, size_t count)
 {
     bool is_written = true;
     for (size_t first = 0, end = 0; first < count; first = end) {
@@ -148,22 +149,22 @@ static bool mark_games(const struct spool *spool, const struct game_key *keys, s
         bool is_conflict = memcmp(keys[first].fingerprint, keys[end - 1].fingerprint, SHORT_HASH) != 0;
         for (size_t i = first; i < end; i++) {
             if (is_conflict)
-                is_written &= set_mark(spool, &keys[i], offsetof(struct game_head, is_in_conflict));
+                is_written &= set_mark(backlog, &keys[i], offsetof(struct game_head, is_in_conflict));
             if (i > first && memcmp(keys[i].fingerprint, keys[i - 1].fingerprint, SHORT_HASH) == 0)
-                is_written &= set_mark(spool, &keys[i], offsetof(struct game_head, is_repeat));
+                is_written &= set_mark(backlog, &keys[i], offsetof(struct game_head, is_repeat));
         }
     }
     return is_written;
 }
 
 /* Keys are hashes, so their first bytes share them evenly among the parts, and equal ones fall in the same part. */
-static bool mark_part(const struct spool *spool, uint64_t part, uint64_t parts)
+static bool mark_part(const struct backlog *backlog, uint64_t part, uint64_t parts)
 {
     struct game_key *keys = NULL, block[256];
     size_t count = 0, capacity = 0;
-    rewind(spool->keys);
-    while (!feof(spool->keys) && !ferror(spool->keys)) {
-        size_t got = fread(block, sizeof *block, COUNT_OF(block), spool->keys);
+    rewind(backlog->keys);
+    while (!feof(backlog->keys) && !ferror(backlog->keys)) {
+        size_t got = fread(block, sizeof *block, COUNT_OF(block), backlog->keys);
         for (size_t i = 0; i < got; i++) {
             uint32_t start;
             memcpy(&start, block[i].key, sizeof start);
@@ -175,17 +176,17 @@ static bool mark_part(const struct spool *spool, uint64_t part, uint64_t parts)
     }
     if (count)
         qsort(keys, count, sizeof *keys, by_bytes);
-    bool is_marked = mark_games(spool, keys, count);
+    bool is_marked = mark_games(backlog, keys, count);
     free(keys);
-    return is_marked && !ferror(spool->keys);
+    return is_marked && !ferror(backlog->keys);
 }
 
-static bool enter_next(const struct spool *spool, struct audit *audit, struct buffer *measured, uint64_t *place)
+static bool enter_next(const struct backlog *backlog, struct audit *audit, struct buffer *measured, uint64_t *place)
 {
     struct game_head head;
-    if (fread(&head, sizeof head, 1, spool->games) != 1)
+    if (fread(&head, sizeof head, 1, backlog->games) != 1)
         return false;
-    if (fread(buffer_room(measured, head.length), 1, head.length, spool->games) != head.length)
+    if (fread(buffer_room(measured, head.length), 1, head.length, backlog->games) != head.length)
         return false;
     *place += sizeof head + head.length;
     if (head.length && head.is_repeat)
@@ -200,17 +201,17 @@ static bool flush(FILE *file)
     return fflush(file) == 0 && !ferror(file);
 }
 
-bool spool_enter_all(struct spool *spool, struct audit *audit, struct error *error)
+bool backlog_enter_all(struct backlog *backlog, struct audit *audit, struct error *error)
 {
-    bool is_sound = flush(spool->games);
-    is_sound &= flush(spool->keys);
-    uint64_t parts = 1 + spool->key_count / KEYS_SORTED_AT_ONCE;
+    bool is_sound = flush(backlog->games);
+    is_sound &= flush(backlog->keys);
+    uint64_t parts = 1 + backlog->key_count / KEYS_SORTED_AT_ONCE;
     for (uint64_t part = 0; part < parts && is_sound; part++)
-        is_sound = mark_part(spool, part, parts);
+        is_sound = mark_part(backlog, part, parts);
     struct buffer measured = {0};
-    rewind(spool->games);
-    for (uint64_t place = 0; place < spool->game_bytes && is_sound;)
-        is_sound = enter_next(spool, audit, &measured, &place);
+    rewind(backlog->games);
+    for (uint64_t place = 0; place < backlog->game_bytes && is_sound;)
+        is_sound = enter_next(backlog, audit, &measured, &place);
     buffer_free(&measured);
-    return is_sound ? true : cannot_spool(error);
+    return is_sound ? true : cannot_backlog(error);
 }
