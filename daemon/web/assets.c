@@ -23,7 +23,7 @@ EMBED(viewer_modules,
 EMBED(site_modules,
       SITE("modal.js") SITE("api.js") SITE("forms.js")
       SITE("saving.js") SITE("referees.js") SITE("publish.js") SITE("published.js")
-      SITE("search.js") SITE("drop.js") SITE("picker.js") SITE("charts.js") SITE("audit.js") SITE("player.js")
+      SITE("found.js") SITE("search.js") SITE("stored.js") SITE("drop.js") SITE("picker.js") SITE("charts.js") SITE("audit.js") SITE("player.js")
       SITE("calculator.js")
       DESK("entering.js") DESK("clock.js") DESK("ruling.js") DESK("directives.js") DESK("games.js") DESK("results.js")
       DESK("logs.js") DESK("held.js") DESK("history.js") DESK("settings.js") DESK("certify.js") DESK("filters.js")

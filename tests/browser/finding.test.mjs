@@ -87,6 +87,15 @@ test("rows are in the order of play, and Back returns to the same rows and place
     assert.deepEqual(await digestsOn(page), digests);
   }));
 
+test("Back returns to the same place in a player's games", () =>
+  onSearch("&page=player&account=0001", async (page) => {
+    const isInPlace = await scrollToLast(page, "a.game");
+    await page.click("a.game:last-child");
+    await page.see(".headline");
+    await page.back();
+    await page.until(isInPlace);
+  }));
+
 test("Back returns from a finding to the list of findings", () =>
   browser.visit(linkTo("two-under"), async (page) => {
     await page.resize(360);

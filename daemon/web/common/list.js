@@ -19,3 +19,16 @@ export function longList(items, content, count = LISTED_AT_FIRST) {
   const more = () => longList(rest, content, LISTED_AT_ONCE);
   return [el("ul", { class: "items" }, shown), rest.length > 0 && disclosure(say("%s more", rest.length), more)];
 }
+
+/**
+ * A table of the first rows, and on request one of the rest.
+ * @template T
+ * @param {T[]} rows
+ * @param {number} count
+ * @param {(rows: T[]) => HTMLElement} table
+ * @returns {Child[]}
+ */
+export function longTable(rows, count, table) {
+  const rest = rows.slice(count);
+  return [table(rows.slice(0, count)), rest.length > 0 && disclosure(say("%s more", rest.length), () => table(rest))];
+}

@@ -24,10 +24,10 @@
  * @typedef {{code: string, message: string, entry?: number, hand?: number, blame?: string}} Finding
  * @typedef {{hand: number, outcome: string, winner?: Seat, by?: string, points: Points, claimed?: Points}} HandResult
  * @typedef {{status: string, signed_by: string, trusted?: boolean, id?: string, digest?: string, header: Header,
- *   points?: Points, ending?: string, resigned_by?: Seat,
+ *   points?: Points, claimed?: Points, ending?: string, resigned_by?: Seat,
  *   hands?: HandResult[], findings: Finding[]}} Verdict
- * @typedef {{referee: string, reason: string, time: string, accept?: boolean, exclude?: boolean,
- *   points?: Points}} Ruling
+ * @typedef {{referee: string, referee_token?: string, reason: string, time: string}} SignOff
+ * @typedef {SignOff & {accept?: boolean, exclude?: boolean, points?: Points}} Ruling
  * @typedef {{size: number, treatment: string, counts: boolean, causes?: string[], points?: Points}} Counting
  * @typedef {{conflicts: string[], other_conflicts?: number, rulings: Ruling[], counting?: Counting}} Stored
  *   what a daemon knows of a game besides its record

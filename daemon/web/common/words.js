@@ -46,13 +46,15 @@ export function addressIn(tag) {
   return address.href;
 }
 
+/** Whether the reader came to this page by Back or Forward. */
+export const hasComeBack = () => performance.navigation.type === performance.navigation.TYPE_BACK_FORWARD;
+
 /** Sets and returns the page's language: by ?lang=, the page's own, the last one chosen, or the browser's. */
 export function chooseLanguage() {
   const query = () => new URLSearchParams(location.search);
   // An address that the reader comes back to may name a language that they have since left.
   const chosen = remembered("localStorage", "language");
-  const cameBack = performance.navigation.type === performance.navigation.TYPE_BACK_FORWARD;
-  if (cameBack && chosen && query().has("lang")) history.replaceState(history.state, "", addressIn(chosen));
+  if (hasComeBack() && chosen && query().has("lang")) history.replaceState(history.state, "", addressIn(chosen));
 
   const asked = query().get("lang");
   const root = document.documentElement;
@@ -116,3 +118,10 @@ export function partyName(header, party) {
   if (party === "host") return say("The host");
   return playerName(header.players, Number(String(party).replace("seat", "")));
 }
+
+/**
+ * Only a referee's own token proves the name. Under the admin token any name can be typed.
+ * @param {import("./types.js").SignOff} entry
+ */
+export const refereeName = ({ referee, referee_token: token }) =>
+  token ? referee : say("%s (name entered by the organiser)", referee);

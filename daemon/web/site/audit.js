@@ -6,7 +6,7 @@ import { askingForm, dayFields, dayRange, field, keepInAddress, Outlet, sendForm
 import { badge, notice } from "../common/icons.js";
 import { longList } from "../common/list.js";
 import { saveFile } from "./saving.js";
-import { FINDING_TITLES, findingBadges } from "./search.js";
+import { FINDING_TITLES, findingBadges } from "./found.js";
 import { localTime, say, signed, terms } from "../common/words.js";
 
 /** @import { Child } from "../common/dom.js" */

@@ -4,7 +4,7 @@ import { box, button, disclosure, el, hint, listenUntil } from "../common/dom.js
 import { Outlet } from "./forms.js";
 import { icon, notice, statusBadge, verdictBadges } from "../common/icons.js";
 import { longList } from "../common/list.js";
-import { findingBadges, gameSummary } from "./search.js";
+import { findingBadges, gameSummary } from "./found.js";
 import { leavePlace, showGame } from "../viewer/viewer.js";
 import { say } from "../common/words.js";
 

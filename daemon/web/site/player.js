@@ -2,10 +2,11 @@
 import { ask } from "./api.js";
 import { hostWordNotice, noGamesHint, playerLink, removalNotices, rowsOfHost } from "./audit.js";
 import { luckCourse, rangeGauge } from "./charts.js";
-import { box, card, dataTable, disclosure, el, hint } from "../common/dom.js";
+import { box, card, dataTable, el, hint } from "../common/dom.js";
 import { askingForm, dayFields, dayRange, field, keepInAddress, sendForm, submitButton } from "./forms.js";
+import { foundGames } from "./found.js";
 import { notice } from "../common/icons.js";
-import { askForPage, foundList } from "./search.js";
+import { longTable } from "../common/list.js";
 import { say, signed } from "../common/words.js";
 
 /** @import { Child } from "../common/dom.js" */
@@ -54,13 +55,11 @@ function resultsTable(rows) {
 /** @param {AuditedPlayer} player */
 function opponentsCard({ opponents, games, won, lost, tied, undecided, points }) {
   const mostMetFirst = [...opponents].sort((a, b) => b.games - a.games);
-  const rest = mostMetFirst.splice(OPPONENTS_AT_FIRST);
   return card(
     say("Results by opponent"),
     el("p", {}, say("Games %s: won %s, lost %s, tied %s. Points due: %s.", games, won, lost, tied, signed(points))),
     undecided > 0 && hint(say("Games that a referee has still to decide, and that are in no sum: %s", undecided)),
-    resultsTable(mostMetFirst),
-    rest.length > 0 && disclosure(say("%s more", rest.length), () => resultsTable(rest)),
+    longTable(mostMetFirst, OPPONENTS_AT_FIRST, resultsTable),
   );
 }
 
@@ -78,9 +77,8 @@ async function playerOf(values, signal) {
       opponentsCard(player),
     ]),
   );
-  const listed = { ...query, order: "started" };
-  const games = foundList(listed, await askForPage(listed, signal));
-  return [...removalNotices(audit), ...sections, el("h2", {}, say("The player's games")), ...games];
+  const games = await foundGames({ ...query, order: "started" }, signal);
+  return [...removalNotices(audit), ...sections, el("h2", {}, say("The player's games")), games];
 }
 
 /** @param {HTMLElement} main */

@@ -2,18 +2,17 @@
 import { address, ask, hasToken, keepToken, SITE } from "./api.js";
 import { auditPage } from "./audit.js";
 import { calculatorPage } from "./calculator.js";
-import { box, button, card, disclosure, el, fill, hint } from "../common/dom.js";
+import { button, el, fill } from "../common/dom.js";
 import { dropPage } from "./drop.js";
 import { Outlet } from "./forms.js";
 import { openFrame, setTitle } from "../common/frame.js";
 import { notice } from "../common/icons.js";
 import { playerPage } from "./player.js";
 import { publishedPage } from "./published.js";
-import { notesList, refereesPage } from "./referees.js";
-import { rulingForm } from "../desk/ruling.js";
+import { refereesPage } from "./referees.js";
 import { searchPage } from "./search.js";
 import { standingsPage } from "../desk/standings.js";
-import { showGame } from "../viewer/viewer.js";
+import { askForGame, gamePage } from "./stored.js";
 import { chooseLanguage, phrase, say, terms, useWords } from "../common/words.js";
 
 /** @type {{name: string, title: string, open: (main: HTMLElement) => unknown}[]} */
@@ -60,44 +59,6 @@ function siteLinks(current) {
 }
 
 /**
- * @param {HTMLElement} main
- * @param {string} digest
- * @param {[import("../common/types.js").Replay, import("../common/types.js").Stored]} answers
- */
-function gamePage(main, digest, [replay, stored]) {
-  const { id = "", header } = replay.verdict;
-  const container = box("");
-  const evidence = card(
-    say("Check it yourself"),
-    hint(say("The record holds every move and signature, and the receipt proves that this verdict is in the ledger.")),
-    box(
-      "actions",
-      el(
-        "a",
-        { class: "button", href: address(`v1/games/${digest}/record`), download: `${id}.json` },
-        say("Save the record"),
-      ),
-      el(
-        "a",
-        { class: "button", href: address(`v1/games/${digest}/receipt`), download: `${id}.receipt` },
-        say("Save the receipt"),
-      ),
-    ),
-    disclosure(say("Rule on this game"), () =>
-      rulingForm(
-        { digest, players: header.players },
-        () => stored.counting?.size ?? 0,
-        () => location.assign(location.pathname),
-      ),
-    ),
-    disclosure(say("Referees' private notes"), () => notesList(digest)),
-  );
-  main.append(container, evidence);
-  setTitle(id);
-  showGame(container, replay, { stored, hasAddress: true });
-}
-
-/**
  * Runs what fills the page, under a line that says how that is going.
  * @param {HTMLElement} main
  * @param {(signal: AbortSignal) => unknown} open
@@ -110,16 +71,6 @@ function load(main, open) {
     await open(signal);
     return null;
   });
-}
-
-/** @type {(digest: string, signal: AbortSignal) => Promise<any>} */
-async function askForGame(digest, signal) {
-  // A ruling made here must have seen all that the counting's size covers, so the rulings are asked for after it.
-  const counted = ask(`v1/games/${digest}/counting`, { signal }).then(async (counting) => ({
-    ...(await ask(`v1/games/${digest}`, { signal })),
-    counting,
-  }));
-  return Promise.all([ask(`v1/games/${digest}/replay`, { signal }), counted]);
 }
 
 /**

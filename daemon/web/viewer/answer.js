@@ -6,7 +6,7 @@ import { icon, notice, provenBy, STATUS_TONES, verdictBadges } from "../common/i
 import { longList } from "../common/list.js";
 import { findingText, pointsText } from "./moves.js";
 import { notable, showButton } from "./notable.js";
-import { localTime, partyName, phrase, say, signed, terms } from "../common/words.js";
+import { localTime, partyName, phrase, refereeName, say, signed, terms } from "../common/words.js";
 
 /** @import { Game } from "./game.js" */
 /** @import { Child } from "../common/dom.js" */
@@ -23,16 +23,19 @@ const HEADLINES = {
   unauthentic: phrase("A signature is missing or wrong, so this record proves nothing and is not replayed."),
 };
 
+/** @type {(verdict: Game["verdict"], party: string) => boolean} Whether the party's own signature is proven. */
+const isProvenOf = (verdict, party) => ["all", party].includes(provenBy(verdict));
+
 /**
  * @param {Game} game
  * @param {number} seat
  */
 function moneyTexts(game, seat) {
   const [name, missing, fine] = [partyName(game.header, seat), game.shortfall(seat), -(game.replay.fines?.[seat] ?? 0)];
-  return [
-    missing > 0 && say("%s got %s less than was due.", name, missing),
-    fine > 0 && say("%s made an illegal move and lost %s in the void hand. The rules have no such fine.", name, fine),
-  ];
+  const fined = isProvenOf(game.verdict, `seat${seat}`)
+    ? say("%s made an illegal move and lost %s in the void hand. The rules have no such fine.", name, fine)
+    : say("The record blames %s for a void hand, and takes %s in it. The rules have no such fine.", name, fine);
+  return [missing > 0 && say("%s got %s less than was due.", name, missing), fine > 0 && fined];
 }
 
 /**
@@ -63,15 +66,19 @@ function headlineTexts(game) {
 /** @param {Counting | undefined} counting */
 const isLeftOut = (counting) => Boolean(counting && !counting.counts && counting.treatment !== "no_event");
 
+/** @param {Counting} counting */
+const leftOutTexts = ({ treatment, causes = [] }) => [
+  whyNotCounted(treatment),
+  causes.length > 0 && say("%s: %s", say("Reason"), causes.map(causeTitle).join(" · ")),
+];
+
 /** @type {(game: Game, counting: Counting | undefined) => HTMLElement} That a game does not count is said first. */
 function headline(game, counting) {
   const { status, trusted } = game.verdict;
   const isDoubtful = status === "flagged" ? !trusted : isLeftOut(counting);
   const tone = isDoubtful ? "unsure" : STATUS_TONES[status];
   const [heading, ...lines] = [
-    ...(counting && isLeftOut(counting)
-      ? [whyNotCounted(counting.treatment), counting.causes?.map(causeTitle).join(" · ")]
-      : []),
+    ...(counting && isLeftOut(counting) ? leftOutTexts(counting) : []),
     ...headlineTexts(game),
     counting?.points && say("In the event's standings it counts as %s.", pointsText(game.header, counting.points)),
   ];
@@ -115,10 +122,12 @@ function balance({ verdict, header, replay: { paid, difference } }) {
  */
 function blameText({ verdict, header }, party) {
   const name = partyName(header, party);
-  const proof = provenBy(verdict);
-  if (proof === "all" || proof === party) return say("At fault: %s", name);
+  if (isProvenOf(verdict, party)) return say("At fault: %s", name);
   return say("The record names %s for this entry, but nothing proves that they made it.", name);
 }
+
+/** @type {(game: Game, entry: number | undefined) => boolean} */
+const isLateClaim = (game, entry = 0) => Boolean(game.steps[entry - 1]?.forestalled);
 
 /** @type {(game: Game, show: Show) => Child[]} */
 const findingList = (game, show) =>
@@ -129,6 +138,7 @@ const findingList = (game, show) =>
       findingText(game.header, message),
       hint(terms.findings[code]),
       blame && hint(blameText(game, blame)),
+      isLateClaim(game, entry) && hint(say("The hand could win until the entry just before this claim.")),
     ),
     entry !== undefined && entry < game.steps.length && showButton(entry, show),
   ]);
@@ -142,40 +152,39 @@ function rulingText(header, ruling) {
 }
 
 /**
+ * The latest first.
  * @param {Header} header
  * @param {Stored} stored
  */
-function refereeNotices(header, { conflicts, other_conflicts: unnamed = 0, rulings, counting }) {
-  const ruled = [...rulings]
-    .reverse()
-    .map((ruling, age) =>
-      notice(
-        "note",
-        el(
-          "p",
-          { class: "strong" },
-          age === 0 ? say("Ruling by %s", ruling.referee) : say("Earlier ruling by %s, now replaced", ruling.referee),
-        ),
-        age === 0 && !ruling.exclude && isLeftOut(counting)
-          ? el("p", {}, say("This ruling has no effect on the standings now."))
-          : el(age === 0 ? "p" : "del", {}, rulingText(header, ruling)),
-        hint(ruling.reason, " · ", localTime(ruling.time)),
-      ),
+const rulingNotices = (header, { rulings, counting }) =>
+  [...rulings].reverse().map((ruling, age) => {
+    const name = refereeName(ruling);
+    const title = age === 0 ? say("Ruling by %s", name) : say("Earlier ruling by %s, now replaced", name);
+    return notice(
+      "note",
+      el("p", { class: "strong" }, title),
+      age === 0 && !ruling.exclude && isLeftOut(counting)
+        ? el("p", {}, say("This ruling has no effect on the standings now."))
+        : el(age === 0 ? "p" : "del", {}, rulingText(header, ruling)),
+      hint(ruling.reason, " · ", localTime(ruling.time)),
     );
+  });
+
+/** @param {Stored} stored */
+function conflictNotice({ conflicts, other_conflicts: unnamed = 0 }) {
   const isServed = location.protocol !== "file:";
   const others = conflicts.map((digest) =>
     el("p", {}, el(isServed ? "a" : "span", { href: isServed && digest }, el("code", {}, digest))),
   );
-  return [
+  return (
     others.length + unnamed > 0 &&
-      notice(
-        "bad",
-        el("p", { class: "strong" }, say("The host signed another game with this id, secret or play:")),
-        others,
-        unnamed > 0 && el("p", {}, say("Games that are not shown, such as other players': %s", unnamed)),
-      ),
-    ...ruled,
-  ];
+    notice(
+      "bad",
+      el("p", { class: "strong" }, say("The host signed another game with this id, secret or play:")),
+      others,
+      unnamed > 0 && el("p", {}, say("Games that are not shown, such as other players': %s", unnamed)),
+    )
+  );
 }
 
 /**
@@ -189,7 +198,7 @@ export function answerCard(game, stored, show) {
     { class: "card answer" },
     headline(game, stored?.counting),
     balance(game),
-    stored && refereeNotices(game.header, stored),
+    stored && [conflictNotice(stored), ...rulingNotices(game.header, stored)],
     game.verdict.findings.length > 0 && findingList(game, show),
     notable(game, show),
   );

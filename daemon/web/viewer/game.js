@@ -85,11 +85,13 @@ export class Game {
   }
 
   /**
-   * How much less a seat got than was due. A fine for one's own illegal move is no short payment.
+   * How much less a seat got than was due. A fine for one's own illegal move is no short payment. Only the
+   * moves tell the two apart, so without them nobody is said to be short in a game with a void hand.
    * @param {number} seat
    */
   shortfall(seat) {
     const { difference, fines = [0, 0] } = this.replay;
+    if (this.steps.length === 0 && this.verdict.hands?.some(({ outcome }) => outcome === "void")) return 0;
     return difference ? Math.max(0, fines[seat] - difference[seat]) : 0;
   }
 
