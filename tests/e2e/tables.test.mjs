@@ -238,7 +238,8 @@ test("a certified table is the standings of that moment, for ever", async () => 
   assert.match(saved("table.csv").toString(), /^\ufeffrank,account,name,points,/);
 
   await rule(daemon, games[0], { exclude: true });
-  const second = await certify(daemon, "final", "--supersedes", id);
+  const second = await certify(daemon, "final", "--supersedes", id, "--allow-held");
+  assert.equal((await daemon.get(`/v1/tables/${second.id}`)).json.options.roster.length, players.length);
   for (const name of ["table.json", "table.csv", "table.html", "certificate", "bundle.tar.zst"])
     assert.deepEqual((await daemon.get(`/v1/tables/${id}/${name.replace(".tar.zst", "")}`)).bytes, saved(name), name);
   assert.deepEqual((await daemon.get(`/v1/tables/${id}`)).json.superseded_by, [second.id]);
