@@ -7,14 +7,14 @@
 #include "rules/tile.h"
 
 const struct test_info test_table[TEST_COUNT] = {
-    [TEST_RIGGED_DEAL] = {"rigged_deal", PHRASE("is dealt better tiles than chance gives"), 0.00015, "proved"},
-    [TEST_RIGGED_DRAWS] = {"rigged_draws", PHRASE("draws useful tiles more often than chance gives"), 0.00015,
+    [TEST_RIGGED_DEAL] = {"rigged_deal", PHRASE("is dealt better tiles than chance gives"), 0.0001, "proved"},
+    [TEST_RIGGED_DRAWS] = {"rigged_draws", PHRASE("draws useful tiles more often than chance gives"), 0.0001,
                            "proved"},
-    [TEST_SEES_WALL] = {"sees_wall", PHRASE("discards as if the next tiles of the wall were known"), 0.0004, "proved"},
+    [TEST_SEES_WALL] = {"sees_wall", PHRASE("discards as if the next tiles of the wall were known"), 0.0006, "proved"},
     [TEST_HOST_DEALS] = {"host_deals", PHRASE("deals tiles that a fair shuffle would not"), 0.00005, "proved"},
     [TEST_HOST_INDICATORS] = {"host_indicators", PHRASE("turns up some indicators more often than others"), 0.00005,
                               "proved"},
-    [TEST_DUMPS] = {"dumps", PHRASE("gives away far more to one opponent than to the rest"), 0.0002, "measured"},
+    [TEST_DUMPS] = {"dumps", PHRASE("gives away far more to one opponent than to the rest"), 0.0001, "measured"},
 };
 
 /* How each test divides its first stake. The weights of a test add up to 1. */
@@ -28,8 +28,9 @@ static const struct {
     [BET_USEFUL_OFTEN] = {.test = TEST_RIGGED_DRAWS, .weight = 0.2},
     [BET_DRAWN_WILDCARDS] = {.test = TEST_RIGGED_DRAWS, .weight = 0.2},
     [BET_WINNING_TILES] = {.test = TEST_RIGGED_DRAWS, .weight = 0.2},
-    [BET_SEES_THREE] = {.test = TEST_SEES_WALL, .weight = 0.8},
-    [BET_SEES_ONE] = {.test = TEST_SEES_WALL, .weight = 0.2},
+    [BET_SEES_THREE_BY_HABIT] = {.test = TEST_SEES_WALL, .weight = 0.5},
+    [BET_SEES_THREE] = {.test = TEST_SEES_WALL, .weight = 0.35},
+    [BET_SEES_ONE] = {.test = TEST_SEES_WALL, .weight = 0.15},
     [BET_HOST_MANY_WILDCARDS] = {.test = TEST_HOST_DEALS, .weight = 1.0 / 3},
     [BET_HOST_FEW_WILDCARDS] = {.test = TEST_HOST_DEALS, .weight = 1.0 / 3},
     [BET_HOST_NEIGHBOURS] = {.test = TEST_HOST_DEALS, .weight = 1.0 / 3},
@@ -37,8 +38,6 @@ static const struct {
 
 /* The best share to risk is the share of hands in which the cheat is used. That is unknown, so each gets a part. */
 static const double shares[SHARE_COUNT] = {0.9, 0.55, 0.3, 0.12, 0.03};
-
-enum { LOG_UNIT = 1 << 24 };
 
 struct returns returns_even(void)
 {
@@ -57,11 +56,16 @@ double returns_best(const struct returns *returns, enum test test)
     return best;
 }
 
+int64_t log_growth(double share, double returned)
+{
+    return (int64_t)floor(LOG_UNIT * log(1 - share + share * returned));
+}
+
 void stakes_settle(struct stakes *stakes, const struct returns *returns)
 {
     for (int bet = 0; bet < BET_COUNT; bet++)
         for (int i = 0; i < SHARE_COUNT && returns->of[bet] != 1; i++)
-            stakes->of[bet][i] += (int64_t)floor(LOG_UNIT * log(1 - shares[i] + shares[i] * returns->of[bet]));
+            stakes->of[bet][i] += log_growth(shares[i], returns->of[bet]);
 }
 
 void stakes_add(struct stakes *sum, const struct stakes *more)

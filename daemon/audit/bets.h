@@ -39,6 +39,7 @@ enum bet {
     BET_USEFUL_OFTEN,
     BET_DRAWN_WILDCARDS,
     BET_WINNING_TILES,
+    BET_SEES_THREE_BY_HABIT,
     BET_SEES_THREE,
     BET_SEES_ONE,
     BET_HOST_MANY_WILDCARDS,
@@ -47,7 +48,7 @@ enum bet {
     BET_COUNT,
 };
 
-enum { SHARE_COUNT = 5 };
+enum { SHARE_COUNT = 5, LOG_UNIT = 1 << 24 };
 
 /* What each bet returned in one hand; 1 if it was not placed. */
 struct returns {
@@ -60,9 +61,12 @@ struct returns returns_even(void);
 double returns_best(const struct returns *returns, enum test test);
 
 /*
- * The logarithm of the stake, for each bet and each share of the stake that is risked on it. They are whole numbers,
- * rounded down, so that sums come out the same in any order. Zero is the first stake.
+ * The logarithm of how a stake grows when a share of it is risked for this return. It is a whole number of parts of
+ * LOG_UNIT, rounded down, so that sums come out the same in any order.
  */
+int64_t log_growth(double share, double returned);
+
+/* The sums of those, for each bet and each share. Zero is the first stake. */
 struct stakes {
     int64_t of[BET_COUNT][SHARE_COUNT];
 };

@@ -10,7 +10,8 @@ enum { DRAWS_FORESEEN = 3, RIVALS_MAX = 5, OMENS_MAX = 8 };
 /* One of the sound discards that a seat had. */
 struct rival {
     tile_t tile;
-    float appeal; /* the chance that a player who sees nothing would pick it */
+    int ties;     /* to the rest of the hand */
+    float appeal; /* to a calculating player who sees nothing, apart from its ties */
     struct prospect prospect;
 };
 
@@ -19,7 +20,7 @@ struct omen {
     struct holding holding; /* before the discard, and with the foreseen tiles that have been drawn since */
     int place;              /* in the wall, of the next tile that the seat then expected to draw */
     int draws_left;         /* of those foreseen */
-    float blind_chance;     /* of the discard, if it was picked at random */
+    float blind_chance;     /* of the discard, if it was any of the sound ones */
     int rival_count;
     struct rival rivals[RIVALS_MAX]; /* the first is the one that was made */
 };

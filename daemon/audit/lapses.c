@@ -49,6 +49,24 @@ static kinds_t dangerous_kinds(const struct game *game, int seat, struct prospec
     return dangerous;
 }
 
+/*
+ * No style of play can see the opponent's hand. A seat that breaks up its own, with 8 kinds to do it by of which the
+ * opponent waits for 1, deals in 1 time in 8. The bet pays a little less than those odds, since waits are not blind.
+ */
+static void bet_on_aim(struct hand_lapses *lapses, const struct game *game, const struct turn *turn, kinds_t dangerous)
+{
+    const double tolerance = 1.5, share = 0.5;
+    int aimed = __builtin_popcountll(dangerous & ~turn->sound);
+    if (lapses->has_bet_on_aim || !aimed || turn_is_sound(turn))
+        return;
+    const struct tiles *held = &game->seats[turn->seat].held;
+    int unsound =
+        __builtin_popcountll(tiles_kinds(held)) - __builtin_popcountll(turn->sound) - (turn->holding.wildcards > 0);
+    double chance = fmin(1, tolerance * aimed / unsound);
+    lapses->has_bet_on_aim = true;
+    lapses->aim = log_growth(share, dangerous & kind_bit(turn->discard) ? 1 / chance : 0);
+}
+
 /* No discard is counted as two lapses. Whoever means to deal in does so at once, so only the first chance counts. */
 void lapses_note_discard(struct hand_lapses *lapses, const struct game *game, const struct turn *turn,
                          struct prospect opponent)
@@ -62,6 +80,7 @@ void lapses_note_discard(struct hand_lapses *lapses, const struct game *game, co
     if (turn->discard == game->hand.wild)
         return;
     kinds_t dangerous = dangerous_kinds(game, turn->seat, opponent);
+    bet_on_aim(lapses, game, turn, dangerous);
     bool deals_in = dangerous & kind_bit(turn->discard);
     bool is_first_chance = !lapses->chances[LAPSE_DEALT_IN] && !lapses->chances[LAPSE_DEALT_IN_UNSOUNDLY];
     if (is_first_chance && dangerous && (turn->sound & ~dangerous))
@@ -82,6 +101,7 @@ int lapses_gravity(const struct hand_lapses *lapses)
 
 void lapses_count_hand(struct lapse_counts *game, const struct hand_lapses *hand)
 {
+    game->aim += hand->aim;
     for (int lapse = 0; lapse < LAPSE_COUNT; lapse++) {
         game->of[lapse].chances += hand->chances[lapse];
         game->of[lapse].lapses += hand->happened[lapse];
@@ -99,6 +119,7 @@ void lapses_close_game(struct lapse_counts *game)
 
 void lapses_add(struct lapse_counts *sum, const struct lapse_counts *more, int sign)
 {
+    sum->aim += sign * more->aim;
     for (int lapse = 0; lapse < LAPSE_COUNT; lapse++) {
         sum->of[lapse].chances += sign * more->of[lapse].chances;
         sum->of[lapse].lapses += sign * more->of[lapse].lapses;
@@ -151,10 +172,27 @@ static double lapse_evidence(const struct lapse_count *partner, const struct lap
     return log_sum(0, evidence - log((int)COUNT_OF(excesses))) - log(2);
 }
 
-double lapses_evidence(const struct lapse_counts *with_partner, const struct lapse_counts *with_rest)
+/* Of the lapses from `first` up to `end`. */
+static double evidence_among(const struct lapse_counts *with_partner, const struct lapse_counts *with_rest, int first,
+                             int end)
 {
     double evidence = 0;
-    for (int lapse = 0; lapse < LAPSE_COUNT; lapse++)
+    for (int lapse = first; lapse < end; lapse++)
         evidence += lapse_evidence(&with_partner->of[lapse], &with_rest->of[lapse], lapse_table[lapse].tolerance);
     return evidence;
+}
+
+double lapses_evidence(const struct lapse_counts *with_partner, const struct lapse_counts *with_rest)
+{
+    return evidence_among(with_partner, with_rest, 0, LAPSE_COUNT);
+}
+
+bool lapses_go_beyond_style(const struct lapse_counts *with_partner, const struct lapse_counts *with_rest,
+                            bool mostly_lost)
+{
+    const double telling = log(100);
+    if ((double)with_partner->aim / LOG_UNIT >= telling)
+        return true;
+    return mostly_lost && evidence_among(with_partner, with_rest, 0, FIRST_DISCARD_LAPSE) >= telling &&
+           evidence_among(with_partner, with_rest, FIRST_DISCARD_LAPSE, LAPSE_COUNT) >= telling;
 }

@@ -14,6 +14,7 @@ enum lapse {
     LAPSE_DEALT_IN_UNSOUNDLY, /* no sound discard would have dealt in */
     LAPSE_DEALT_IN,           /* some sound discards would have, and some not */
     LAPSE_COUNT,
+    FIRST_DISCARD_LAPSE = LAPSE_DISCARDED_WILDCARD, /* those before it are passed wins */
 };
 
 struct lapse_info {
@@ -29,6 +30,8 @@ extern const struct lapse_info lapse_table[LAPSE_COUNT];
 struct hand_lapses {
     int chances[LAPSE_COUNT];
     bool happened[LAPSE_COUNT];
+    bool has_bet_on_aim;
+    int64_t aim; /* the growth of a stake on its unsound discards finding the opponent's waits; see log_growth */
 };
 
 /* Both take the game as it stood before a legal move. The first is for every draw, discard, claim and win. */
@@ -47,6 +50,7 @@ struct lapse_count {
 
 struct lapse_counts {
     struct lapse_count of[LAPSE_COUNT];
+    int64_t aim;
 };
 
 /* A game's counts take each hand, and are then closed. Closed ones can be added up, or with a sign of -1 taken away. */
@@ -56,5 +60,12 @@ void lapses_add(struct lapse_counts *sum, const struct lapse_counts *more, int s
 
 /* The natural logarithm of how much likelier the counts are if the account lapses more against the partner. */
 double lapses_evidence(const struct lapse_counts *with_partner, const struct lapse_counts *with_rest);
+
+/*
+ * Honest players may wait for bigger wins against one opponent, or take less care, or both. This is whether the lapses
+ * go beyond that: they find tiles that the opponent waits for, or are of both sorts and lose most of the games.
+ */
+bool lapses_go_beyond_style(const struct lapse_counts *with_partner, const struct lapse_counts *with_rest,
+                            bool mostly_lost);
 
 #endif

@@ -6,6 +6,7 @@ struct seat_watch {
     struct returns returns;
     struct prospect prospect; /* after its last discard */
     bool has_prospect;        /* false before that, and after a kong */
+    bool is_away;             /* it timed out, and has made no move of its own since */
     struct foresight foresight;
     struct hand_lapses lapses;
 };
@@ -92,12 +93,24 @@ static void watch_discard(struct watch *watch, const struct game *game, const st
     lapses_note_discard(&own->lapses, game, &turn, watch->seats[!move->seat].prospect);
 }
 
+/* A draw shows that the seat let the last discard go by, which is its choice only if it was there. */
+static void watch_choice(struct watch *watch, const struct game *game, const struct move *move)
+{
+    bool is_own_move = !act_table[move->act].by_host && !act_is_ending(move->act);
+    if (!is_own_move && move->act != ACT_DRAW && move->act != ACT_TIMEOUT)
+        return;
+    struct seat_watch *own = &watch->seats[move->seat];
+    if (move->act != ACT_DRAW)
+        own->is_away = move->act == ACT_TIMEOUT;
+    if (!own->is_away)
+        lapses_note_move(&own->lapses, game, move);
+}
+
 /* The game is as it stood before the move, which is legal. */
 static void watch_move(struct watch *watch, const struct game *game, const struct move *move)
 {
-    bool is_choice = move->act == ACT_DRAW || (!act_table[move->act].by_host && !act_is_ending(move->act));
-    if (is_choice && watch->only_luck_of == SEAT_NONE)
-        lapses_note_move(&watch->seats[move->seat].lapses, game, move);
+    if (watch->only_luck_of == SEAT_NONE)
+        watch_choice(watch, game, move);
     if (move->act == ACT_DRAW)
         watch_draw(watch, game, move);
     if ((move->act == ACT_DISCARD || move->act == ACT_TIMEOUT) && follows(watch, move->seat))

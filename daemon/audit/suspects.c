@@ -1,6 +1,6 @@
 /*
- * The members `suspects` and `tests`. Each test divides its allowance equally among all that it tries. With 32
- * accounts, `sees_wall` has 0.0004 / 32 for each, so it names one whose stake grew 80,000 times over.
+ * The members `suspects` and `tests`. Each test divides its allowance equally among all that it tries. With 30
+ * accounts, `sees_wall` has 0.0006 / 30 for each, so it names one whose stake grew 50,000 times over.
  */
 #include <math.h>
 
@@ -85,6 +85,15 @@ static double evidence_of(const struct trial *trial)
     return log_sum(stakes_evidence(&host->stakes, TEST_HOST_DEALS), unevenness_evidence(host->dealt)) - M_LN2;
 }
 
+/* To have mostly lost is to have lost at least nine games in ten. */
+static bool may_be_style(const struct trial *trial)
+{
+    const struct results *results = &((const struct pair_tally *)trial->partner->value)->results;
+    bool mostly_lost = results->lost > 0 && results->lost >= 9 * (results->won + results->tied);
+    struct lapse_counts rest = lapses_with_rest(trial);
+    return !lapses_go_beyond_style(lapses_with_partner(trial), &rest, mostly_lost);
+}
+
 /* No single hand shows that indicators are uneven. */
 static struct exhibits exhibits_of(const struct trial *trial)
 {
@@ -130,7 +139,7 @@ static void put_if_suspect(struct hearing *hearing, const struct trial *trial)
     struct json_writer *json = hearing->json;
     const struct wording *wording = hearing->audit->options.wording;
     double evidence = evidence_of(trial);
-    if (evidence < threshold_of(hearing, trial->test))
+    if (evidence < threshold_of(hearing, trial->test) || (trial->partner && may_be_style(trial)))
         return;
     json_open_object(json, NULL);
     json_put_text(json, "account", trial->account ? trial->account->key : NULL);
