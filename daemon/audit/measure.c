@@ -83,6 +83,7 @@ void measured_write(struct buffer *out, const struct audit_options *options, con
     struct game_figures figures = {.started_at = header->started_at,
                                    .signed_by = verdict_signed_by(header, verdict),
                                    .is_trusted = verdict->trusted,
+                                   .ending = verdict->ending,
                                    .due = {verdict->points[0], verdict->points[1]},
                                    .paid = {verdict->claimed[0], verdict->claimed[1]}};
     audit_fingerprint(record, verdict, figures.fingerprint);

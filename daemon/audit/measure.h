@@ -11,6 +11,7 @@ struct game_figures {
     struct instant started_at;
     enum signed_by signed_by;
     bool is_trusted;
+    enum ending ending;
     uint32_t findings; /* bit n: a finding with code n */
     int64_t due[SEAT_COUNT], paid[SEAT_COUNT];
     size_t mark_count;

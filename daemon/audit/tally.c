@@ -6,6 +6,7 @@
 
 #include "audit/settlement.h"
 #include "base/memory.h"
+#include "standings/ranking.h"
 
 int game_order_compare(const struct game_order *a, const struct game_order *b)
 {
@@ -91,21 +92,22 @@ static void tally_mark(struct host_tally *host, const struct measured *game, con
     cause->first_message = copy_text(message);
 }
 
-static void count_result(struct results *results, const struct settlement *settlement, int seat)
+static void count_result(struct results *results, const struct settlement *settlement, int loser, int seat)
 {
-    int64_t own = settlement->due[seat], other = settlement->due[!seat];
     results->games++;
     results->undecided += !settlement->is_decided;
-    results->won += own > other;
-    results->lost += own < other;
-    results->tied += settlement->counts && own == other;
-    results->points += own;
+    if (!settlement->counts)
+        return;
+    results->won += loser == !seat;
+    results->lost += loser == seat;
+    results->tied += loser == SEAT_NONE;
+    results->points += settlement->due[seat];
 }
 
 static void tally_payment(struct account_tally *account, const struct measured *game, int seat,
                           const struct settlement *settlement)
 {
-    if (!settlement->is_decided || settlement->due[seat] == game->figures.paid[seat])
+    if (!settlement->counts || settlement->due[seat] == game->figures.paid[seat])
         return;
     account->debts = grow(account->debts, &account->debt_capacity, account->debt_count + 1, sizeof *account->debts);
     account->debts[account->debt_count++] = (struct debt){.game = name_of(game),
@@ -174,6 +176,7 @@ void tally_game(struct audit *audit, const struct measured *game, struct audit_s
 {
     struct host_tally *host = tally_host(audit, game);
     struct settlement settlement = settlement_of(game->figures.findings, game->figures.due, standing);
+    int loser = seat_that_lost(settlement.due, game->figures.ending, standing.ruling);
     audit->games++;
     if (!settlement.is_decided)
         list_undecided(host, game, standing.is_in_conflict);
@@ -191,8 +194,8 @@ void tally_game(struct audit *audit, const struct measured *game, struct audit_s
         if (!audit_reports_on(audit, game->accounts[seat]))
             continue;
         struct pair_tally *pair = keyed_get(&account->opponents, game->accounts[!seat], sizeof *pair);
-        count_result(&account->results, &settlement, seat);
-        count_result(&pair->results, &settlement, seat);
+        count_result(&account->results, &settlement, loser, seat);
+        count_result(&pair->results, &settlement, loser, seat);
         tally_payment(account, game, seat, &settlement);
         if (!standing.is_in_conflict)
             tally_seat_play(account, pair, game, seat);

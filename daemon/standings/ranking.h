@@ -10,6 +10,15 @@ bool standings_make(struct table *table, struct error *error);
 /* Orders and ranks the rows again, after a change to their statistics. */
 void standings_rank(struct table *table);
 
+/* SEAT_NONE for a tie. A seat that resigned has lost even if it was ahead, unless a referee set other points. */
+static inline int seat_that_lost(const int64_t points[SEAT_COUNT], enum ending ending, const struct ruling *ruling)
+{
+    int resigner = !ruling || ruling->decision == DECISION_ACCEPT ? ending_resigner(ending) : SEAT_NONE;
+    if (resigner != SEAT_NONE)
+        return resigner;
+    return points[0] == points[1] ? SEAT_NONE : points[1] < points[0];
+}
+
 /* For a game that counts: 1 if the seat won it, -1 if it lost, and 0 for a tie. */
 int game_outcome(const struct table_game *game, int seat);
 

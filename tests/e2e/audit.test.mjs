@@ -79,15 +79,24 @@ test("a bug in one pattern is one cause, with the day that it began", async () =
   assert.match(causes[0].example.message, /was paid/);
 });
 
-test("a host whose indicators are uneven is a suspect", async () => {
-  const games = (await league(840)).filter((game) => game.log[0].tile.endsWith("m"));
+/** The tests that name the host, if it deals only those of the league's first hands that it likes. */
+async function hostTests(likes) {
+  const games = (await league(840)).filter(({ log }) => likes(log[0].tile, [...log[1].tiles, ...log[2].tiles]));
   for (const game of games) {
     const settled = game.log.findIndex(({ act }) => act === "settle");
     game.log = [...game.log.slice(0, settled + 1), { act: "end", points: game.log[settled].points }];
     game.hands = 1;
   }
-  const { suspects } = await audit(games);
-  assert.deepEqual(suspects.filter((row) => row.account === null).map((row) => row.test), ["host_indicators"]);
+  return (await audit(games)).suspects.filter((row) => row.account === null).map((row) => row.test);
+}
+
+test("a host is a suspect if its indicators or its deals are uneven, and not otherwise", async () => {
+  const honours = (tiles) => tiles.filter((tile) => tile.endsWith("z")).length;
+  assert.deepEqual(await hostTests(() => true), []);
+  assert.deepEqual(await hostTests((wild) => wild.endsWith("m")), ["host_indicators"]);
+  assert.deepEqual(await hostTests((wild, dealt) => dealt.includes(wild)), ["host_deals"]);
+  assert.deepEqual(await hostTests((wild, dealt) => !dealt.includes(wild)), ["host_deals"]);
+  assert.deepEqual(await hostTests((_, dealt) => honours(dealt) > 6), ["host_deals"]);
 });
 
 test("one account's audit has its luck in a sentence, and its results by opponent", async () => {

@@ -19,13 +19,13 @@ const untilWaiting = (daemon, count) => until(async () => (await waitersOf(daemo
 function refunds(changes) {
   const [given, sums] = [new Map(), {}];
   for (const game of changes.flatMap((change) => (change.digest ? [change, ...change.rivals] : []))) {
-    if (!game.final) continue;
+    const final = game.final ?? game.paid;
     const before = given.get(game.digest) ?? game.paid;
     game.accounts.forEach((account, seat) => {
       const key = `${game.host} ${account}`;
-      sums[key] = (sums[key] ?? 0) + game.final[seat] - before[seat];
+      sums[key] = (sums[key] ?? 0) + final[seat] - before[seat];
     });
-    given.set(game.digest, game.final);
+    given.set(game.digest, final);
   }
   return Object.fromEntries(Object.entries(sums).filter(([, points]) => points));
 }
@@ -53,7 +53,7 @@ test("it gives every leaf once, in order, at any page size, and an entry never c
     const { digest, points, claimed } = games[0].verdict;
     assert.deepEqual(
       changes.filter((change) => change.digest === digest).map(({ paid, due, final }) => [paid, due, final]),
-      [points, [7, -7], [0, 0]].map((final) => [claimed, points, final]),
+      [points, [7, -7], null].map((final) => [claimed, points, final]),
     );
     assert.deepEqual([changes[7].result.points, changes[8].id, changes[8].event], [[4, -4], table.id, "cup"]);
 
@@ -67,6 +67,7 @@ test("it gives every leaf once, in order, at any page size, and an entry never c
     assert.deepEqual(jsonLines((await daemon.jinhua(["changes", "--json", "--after", "3"])).stdout), changes.slice(3));
     const { stdout } = await daemon.jinhua(["changes", "--after", "5", "--limit", "1"]);
     assert.match(stdout, /^6 {2}\S+ {2}ruling {2}cup .*\n.* final 7\n.* final -7\n$/);
+    assert.match((await daemon.jinhua(["changes", "--after", "6", "--limit", "1"])).stdout, /, excluded\n$/);
     for (const query of ["after=10", "after=-1", "limit=0", "wait=soon", "since=1"])
       assert.equal((await daemon.get(`/v1/changes?${query}`)).status, 400, query);
   }));
@@ -90,7 +91,7 @@ test("refunds by the feed come to what an audit says is owed, through faults, co
       await assertRefundsAreOwed(daemon);
     }
     const rivals = (await feedOf(daemon)).changes.slice(-2).map((change) => change.rivals[0].final);
-    assert.deepEqual(rivals, [[0, 0], [5, -5]]);
+    assert.deepEqual(rivals, [null, [5, -5]]);
   }));
 
 test("many wait without a thread, hold up nobody, and all hear the news", () =>

@@ -45,7 +45,7 @@ test("the final points follow the latest ruling", async () => {
   assert.equal(final, null);
   const rulings = [
     [{ points: [5, -5] }, [5, -5]],
-    [{ exclude: true }, [0, 0]],
+    [{ exclude: true }, null],
     [{ accept: true }, due],
   ];
   for (const [decision, expected] of rulings) {

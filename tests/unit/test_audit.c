@@ -5,6 +5,7 @@
 
 #include "audit/audit.h"
 #include "audit/foresight.h"
+#include "audit/lapses.h"
 #include "audit/luck.h"
 #include "simulate/league.h"
 #include "support.h"
@@ -199,7 +200,7 @@ static const struct {
     {.standing = {.ruling = &(const struct ruling){.decision = DECISION_POINTS, .points = {50, -50}}},
      .expected = "\"due\":50,\"paid\":12,\"points\":38,\"ruled\":true"},
     {.standing = {.ruling = &(const struct ruling){.decision = DECISION_EXCLUDE}},
-     .expected = "\"due\":0,\"paid\":12,\"points\":-12,\"ruled\":true"},
+     .expected = "\"owed\":[],\"undecided\":[]"},
 };
 
 START_TEST(a_ruling_replaces_what_was_due)
@@ -216,6 +217,41 @@ START_TEST(a_ruling_replaces_what_was_due)
 }
 END_TEST
 
+START_TEST(a_seat_that_resigned_while_ahead_has_lost)
+{
+    struct record record = {0};
+    play(1, &record);
+    const struct verdict verdict = {
+        .status = STATUS_CONSISTENT, .points = {20, -20}, .claimed = {20, -20}, .ending = ENDING_SEAT0_RESIGNED};
+    struct audit *audit = audit_new(&(struct audit_options){0});
+    audit_add(audit, &record, &verdict, (struct audit_standing){0});
+    char *result = finish(audit);
+    ck_assert_ptr_nonnull(strstr(result, "\"won\":0,\"lost\":1,\"tied\":0,\"undecided\":0,\"points\":20,"));
+    free(result);
+    record_free(&record);
+}
+END_TEST
+
+/* Whether the lapses are more than a style, if the passed wins, and the broken hands, are or are not the partner's. */
+static bool is_beyond_style(bool passes, bool breaks, bool aims, bool mostly_lost)
+{
+    struct lapse_counts partner = {.aim = aims ? 5 * LOG_UNIT : 0}, rest = {0};
+    partner.of[LAPSE_PASSED_SELF_DRAW] = (struct lapse_count){.chances = 40, .lapses = passes ? 30 : 0};
+    partner.of[LAPSE_BROKE_NEAR_HAND] = (struct lapse_count){.chances = 40, .lapses = breaks ? 30 : 0};
+    rest.of[LAPSE_PASSED_SELF_DRAW].chances = rest.of[LAPSE_BROKE_NEAR_HAND].chances = 200;
+    return lapses_go_beyond_style(&partner, &rest, mostly_lost);
+}
+
+START_TEST(greed_or_carelessness_against_one_opponent_is_only_a_style)
+{
+    ck_assert(!is_beyond_style(true, false, false, true));
+    ck_assert(!is_beyond_style(false, true, false, true));
+    ck_assert(!is_beyond_style(true, true, false, false));
+    ck_assert(is_beyond_style(true, true, false, true));
+    ck_assert(is_beyond_style(false, true, true, false));
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, prospects_agree_with_the_scorer_and_with_trying_each_tile);
@@ -223,5 +259,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_allowances_add_up_to_one_in_a_thousand);
     tcase_add_test(tests, the_result_is_the_same_in_any_order_and_from_any_threads);
     tcase_add_test(tests, luck_alone_gives_the_same_luck_and_no_suspects);
+    tcase_add_test(tests, a_seat_that_resigned_while_ahead_has_lost);
+    tcase_add_test(tests, greed_or_carelessness_against_one_opponent_is_only_a_style);
     tcase_add_loop_test(tests, a_ruling_replaces_what_was_due, 0, COUNT_OF(standings));
 }

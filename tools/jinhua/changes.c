@@ -24,13 +24,17 @@ static void say_points(struct buffer *out, const struct wording *wording, const 
     struct error ignored = {0};
     json_get_pair(game, "paid", paid, &ignored);
     json_get_pair(game, "due", due, &ignored);
-    bool is_decided = json_get_pair(game, "final", final, &ignored);
+    bool counts = json_get_pair(game, "final", final, &ignored);
+    const struct json_value *ruled = json_member(game, "ruled");
+    bool is_ruled = ruled && ruled->truth;
     for (size_t seat = 0; accounts && seat < accounts->count && seat < SEAT_COUNT; seat++) {
         const char *account = accounts->items[seat].text;
         buffer_printf(out, "    %s  ", printable(account ? account : "").text);
-        if (is_decided)
+        if (counts)
             say(out, wording, "paid %lld, due %lld, final %lld\n", (long long)paid[seat], (long long)due[seat],
                 (long long) final[seat]);
+        else if (is_ruled)
+            say(out, wording, "paid %lld, due %lld, excluded\n", (long long)paid[seat], (long long)due[seat]);
         else
             say(out, wording, "paid %lld, due %lld, still to be decided\n", (long long)paid[seat],
                 (long long)due[seat]);

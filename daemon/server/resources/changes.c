@@ -52,7 +52,7 @@ static void put_outcome(struct json_writer *json, const struct past_game *game)
     json_put_bool(json, "ruled", settlement.is_ruled);
     json_put_pair(json, "paid", game->paid);
     json_put_pair(json, "due", summary->points);
-    if (settlement.is_decided)
+    if (settlement.counts)
         json_put_pair(json, "final", settlement.due);
     else
         json_put_text(json, "final", NULL);

@@ -104,7 +104,7 @@ static void put_outcome(struct json_writer *json, const struct found_game *game)
     put_points(json, "due", game->due);
     struct audit_standing standing = {.ruling = game->ruling, .is_in_conflict = game->in_conflict};
     struct settlement settlement = settlement_of(game->findings, game->due, standing);
-    put_points(json, "final", settlement.is_decided ? settlement.due : NULL);
+    put_points(json, "final", settlement.counts ? settlement.due : NULL);
     json_put_integer(json, "finding_count", game->finding_count);
     json_open_array(json, "finding_codes");
     for (int code = 0; code < FINDING_CODE_COUNT; code++)
