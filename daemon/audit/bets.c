@@ -8,8 +8,7 @@
 
 const struct test_info test_table[TEST_COUNT] = {
     [TEST_RIGGED_DEAL] = {"rigged_deal", PHRASE("is dealt better tiles than chance gives"), 0.0001, "proved"},
-    [TEST_RIGGED_DRAWS] = {"rigged_draws", PHRASE("draws useful tiles more often than chance gives"), 0.0001,
-                           "proved"},
+    [TEST_RIGGED_DRAWS] = {"rigged_draws", PHRASE("draws useful tiles more often than chance gives"), 0.0001, "proved"},
     [TEST_SEES_WALL] = {"sees_wall", PHRASE("discards as if the next tiles of the wall were known"), 0.0006, "proved"},
     [TEST_HOST_DEALS] = {"host_deals", PHRASE("deals tiles that a fair shuffle would not"), 0.00005, "proved"},
     [TEST_HOST_INDICATORS] = {"host_indicators", PHRASE("turns up some indicators more often than others"), 0.00005,
