@@ -21,13 +21,13 @@ EMBED(viewer_modules,
       VIEWER("commentary.js") VIEWER("controls.js") VIEWER("replay.js") VIEWER("notable.js") VIEWER("answer.js")
       VIEWER("chart.js") VIEWER("shuffle.js") VIEWER("fairness.js") VIEWER("viewer.js"));
 EMBED(site_modules,
-      SITE("modal.js") SITE("api.js") SITE("forms.js")
+      SITE("modal.js") SITE("api.js") SITE("outlet.js") SITE("forms.js") SITE("days.js")
       SITE("saving.js") SITE("referees.js") SITE("publish.js") SITE("published.js")
-      SITE("found.js") SITE("search.js") SITE("stored.js") SITE("drop.js") SITE("picker.js") SITE("charts.js") SITE("audit.js") SITE("player.js")
-      SITE("calculator.js")
-      DESK("entering.js") DESK("clock.js") DESK("ruling.js") DESK("directives.js") DESK("games.js") DESK("results.js")
-      DESK("logs.js") DESK("held.js") DESK("history.js") DESK("settings.js") DESK("certify.js") DESK("filters.js")
-      DESK("standings.js") SITE("site.js"));
+      SITE("found.js") SITE("search.js") SITE("stored.js") SITE("drop.js") SITE("picker.js") SITE("calculator.js")
+      SITE("charts.js") SITE("audit.js") SITE("player.js")
+      DESK("keeping.js") DESK("entering.js") DESK("clock.js") DESK("ruling.js") DESK("directives.js") DESK("games.js")
+      DESK("results.js") DESK("logs.js") DESK("held.js") DESK("history.js") DESK("settings.js") DESK("certify.js")
+      DESK("filters.js") DESK("standings.js") SITE("site.js"));
 EMBED(report_modules, VIEWER("report.js"));
 EMBED(asset_style, COMMON("colours.css") COMMON("page.css") VIEWER("board.css") VIEWER("game.css") SITE("site.css")
       SITE("published.css") SITE("charts.css") DESK("desk.css"));

@@ -181,7 +181,7 @@ test("the halves of a conflict stand together, and no ruling overrides another u
     await daemon.post(`/v1/games/${results[1].digest}/rulings`, { exclude: true, referee: "R2", reason: "A copy" });
     await click(forms[1], "Enter the ruling");
     await click(page.getByRole("dialog"), "Count both");
-    await see(page.getByRole("dialog"), "R2 · A copy");
+    await see(page.getByRole("dialog"), "R2 (name entered by the organiser) · A copy");
     await click(page, "Cancel");
     await see(forms[1], "Nothing was entered.");
 

@@ -2,8 +2,10 @@
 import { ask } from "../site/api.js";
 import { causeTitle } from "../common/counting.js";
 import { box, button, card, dataTable, disclosure, el, fill, hint } from "../common/dom.js";
-import { arrange, enter, isConfirmed, keeping } from "./entering.js";
-import { askingForm, choice, Outlet, submitButton } from "../site/forms.js";
+import { enter, isConfirmed } from "./entering.js";
+import { arrange, keeping } from "./keeping.js";
+import { askingForm, choice, submitButton } from "../site/forms.js";
+import { Outlet } from "../site/outlet.js";
 import { gameLabel, playerCell } from "./games.js";
 import { badge, notice } from "../common/icons.js";
 import { publishControl } from "../site/publish.js";

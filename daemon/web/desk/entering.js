@@ -1,10 +1,10 @@
-// What the referee's forms share: who signs off, asking before a step that cannot be undone, and refusals.
+// What the referee's forms share: who signs off, their fields, and asking before a step that cannot be undone.
 import { ask } from "../site/api.js";
 import { box, button, el } from "../common/dom.js";
 import { field, submitButton } from "../site/forms.js";
 import { openModal } from "../site/modal.js";
 import { whoAmI } from "../site/referees.js";
-import { phrase, remembered, say } from "../common/words.js";
+import { remembered, say } from "../common/words.js";
 
 /** @import { Child } from "../common/dom.js" */
 
@@ -24,22 +24,6 @@ import { phrase, remembered, say } from "../common/words.js";
  * @property {() => Promise<void>} refresh shows the table as it is now, and leaves all forms as they are
  * @property {(name: string, value: string) => void} filter sets one of the filters
  */
-
-/** The daemon's refusals end by naming the tool's options. On a page, a control with a label does each one's job. */
-const ADVICE_ON_THE_PAGE = {
-  "--encoding": phrase("Choose the file's encoding above, or save it as CSV UTF-8."),
-  "--date-order": phrase("Choose the order of day and month above."),
-  "--reason": phrase("Fill in the reason above."),
-  "--referee": phrase("Fill in the referee above."),
-};
-
-/** @param {string} refusal */
-export function inPageWords(refusal) {
-  const clauses = refusal.split(/[;；]/);
-  const advice = Object.entries(ADVICE_ON_THE_PAGE).find(([option]) => refusal.includes(option))?.[1];
-  const facts = clauses.filter((clause) => !/--[a-z]+/.test(clause)).join(";") || refusal;
-  return advice ? `${facts} — ${say(advice)}` : facts;
-}
 
 /** @type {(path: string, body: Blob | object, query?: Record<string, any>) => Promise<any>} */
 export const enter = (path, body, query) => ask(path, { access: "admin", body, query });
@@ -117,33 +101,3 @@ export function switchParts(form, name) {
 
 /** @type {(values: string, ...children: (Child | Child[])[]) => HTMLElement} */
 export const partFor = (values, ...children) => el("fieldset", { "data-for": values }, box("stack", ...children));
-
-/**
- * Lists items, keeping the element of each that is as it was, and with it whatever was typed there.
- * @template T
- * @param {(item: T) => HTMLElement} make
- */
-export function keeping(make) {
-  /** @type {Map<string, HTMLElement>} */
-  const made = new Map();
-  /** @param {T} item */
-  return (item) => {
-    const key = JSON.stringify(item);
-    const element = made.get(key) ?? make(item);
-    made.set(key, element);
-    return element;
-  };
-}
-
-/**
- * Gives a parent just these children. Those that it has stay where they are, and so keep the focus.
- * @param {Element} parent
- * @param {Element[]} children
- */
-export function arrange(parent, children) {
-  const wanted = new Set(children);
-  for (const child of [...parent.children]) if (!wanted.has(child)) child.remove();
-  children.forEach((child, i) => {
-    if (parent.children[i] !== child) parent.insertBefore(child, parent.children[i] ?? null);
-  });
-}

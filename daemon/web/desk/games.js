@@ -3,8 +3,9 @@ import { address } from "../site/api.js";
 import { timeIn, zoneOf } from "./clock.js";
 import { causeTitle } from "../common/counting.js";
 import { directiveText } from "./directives.js";
-import { box, card, dataTable, el, hint } from "../common/dom.js";
+import { box, card, dataTable, el } from "../common/dom.js";
 import { badge, notice } from "../common/icons.js";
+import { signOffLine } from "./ruling.js";
 import { say, signed } from "../common/words.js";
 
 /** @import { Desk, TableGame } from "./entering.js" */
@@ -42,7 +43,11 @@ export const gameLine = (desk, game) =>
     box(
       "players",
       game.players.map((player, seat) =>
-        box("spread", el("span", { class: "clipped" }, playerCell(player)), game.points && signed(game.points[seat])),
+        box(
+          "spread",
+          el("span", { class: "clipped" }, playerCell(player)),
+          game.points && el("span", { class: "number" }, signed(game.points[seat])),
+        ),
       ),
     ),
     box("when", el("span", {}, timeIn(zoneOf(desk.settings), game.started)), el("small", {}, gameLabel(game))),
@@ -86,6 +91,6 @@ export function accountCard(desk, account) {
   return card(
     [desk.event, row?.name, account].filter(Boolean).join(" · "),
     dataTable("llr", [say("Game id"), say("Opponent"), say("Points")], rows),
-    standing.map((directive) => hint(`${directiveText(desk, directive)} · ${directive.referee}: ${directive.reason}`)),
+    standing.map((directive) => box("", directiveText(desk, directive), signOffLine(directive))),
   );
 }

@@ -1,14 +1,14 @@
 // What referees have entered, latest first, each with the form that changes it.
 import { directiveText, withdrawalForm } from "./directives.js";
-import { box, button, card, disclosure, el, fill, hint } from "../common/dom.js";
-import { arrange, keeping } from "./entering.js";
+import { box, button, card, disclosure, el, fill } from "../common/dom.js";
+import { arrange, keeping } from "./keeping.js";
 import { field } from "../site/forms.js";
 import { gameLine } from "./games.js";
 import { badge, notice } from "../common/icons.js";
 import { notesList } from "../site/referees.js";
 import { resultForm } from "./results.js";
-import { rulingForm, rulingLines } from "./ruling.js";
-import { localTime, say } from "../common/words.js";
+import { rulingForm, rulingLines, signOffLine } from "./ruling.js";
+import { say } from "../common/words.js";
 
 /** @import { Desk, ShownTable, TableGame } from "./entering.js" */
 /** @typedef {{name: string, time: string, game?: TableGame, versions: any[]}} PastEntry its latest version is last */
@@ -31,9 +31,6 @@ function pastEntries({ games, rulings, results, directives = [] }) {
   const ofEvent = directives.map((one) => ({ name: String(one.entry), time: one.time, versions: [one] }));
   return [...ofGames, ...ofEvent].reverse().sort((a, b) => Date.parse(b.time) - Date.parse(a.time));
 }
-
-/** @param {{referee: string, reason: string, time: string}} entry */
-const signOffLine = ({ referee, reason, time }) => hint([referee, reason, localTime(time)].join(" · "));
 
 /** @type {(desk: Desk, entry: PastEntry, onChanged: () => Promise<void>) => import("../common/dom.js").Child[]} */
 function pastEntryContent(desk, { game, versions }, onChanged) {

@@ -4,7 +4,6 @@ import { clockIn, instantIn, timeIn, zoneOf } from "./clock.js";
 import { box, dataTable, el, hint } from "../common/dom.js";
 import {
   enter,
-  inPageWords,
   inputNamed,
   isConfirmed,
   numberField,
@@ -22,6 +21,22 @@ import { arePointsMeant, forfeiterOf } from "./ruling.js";
 import { phrase, say, signed } from "../common/words.js";
 
 /** @import { Desk } from "./entering.js" */
+
+/** The daemon's refusals end by naming the tool's options. On a page, a control with a label does each one's job. */
+const ADVICE_ON_THE_PAGE = {
+  "--encoding": phrase("Choose the file's encoding above, or save it as CSV UTF-8."),
+  "--date-order": phrase("Choose the order of day and month above."),
+  "--reason": phrase("Fill in the reason above."),
+  "--referee": phrase("Fill in the referee above."),
+};
+
+/** @param {string} refusal */
+function inPageWords(refusal) {
+  const clauses = refusal.split(/[;；]/);
+  const advice = Object.entries(ADVICE_ON_THE_PAGE).find(([option]) => refusal.includes(option))?.[1];
+  const facts = clauses.filter((clause) => !/--[a-z]+/.test(clause)).join(";") || refusal;
+  return advice ? `${facts} — ${say(advice)}` : facts;
+}
 
 const ROWS_IN_PREVIEW = 200;
 

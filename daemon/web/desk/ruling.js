@@ -4,23 +4,21 @@ import { box, el, hint } from "../common/dom.js";
 import { enter, isConfirmed, numberField, partFor, signingFields, switchParts } from "./entering.js";
 import { askingForm, choice, field, menuField, submitButton } from "../site/forms.js";
 import { notice } from "../common/icons.js";
-import { localTime, playerName, say, signed } from "../common/words.js";
+import { localTime, playerName, refereeName, say, signed } from "../common/words.js";
 
 /** @import { Party, Ruling } from "../common/types.js" */
 
 /** @param {Ruling} ruling */
-export function decisionText({ exclude, points }) {
+function decisionText({ exclude, points }) {
   if (exclude) return say("Do not count the game");
   return points ? `${say("Count other points")}: ${points.map(signed).join(" / ")}` : say("Count the points due");
 }
 
+/** @param {import("../common/types.js").SignOff} entry */
+export const signOffLine = (entry) => hint([refereeName(entry), entry.reason, localTime(entry.time)].join(" · "));
+
 /** @param {Ruling} ruling */
-export const rulingLines = (ruling) =>
-  box(
-    "",
-    el("p", {}, el("b", {}, decisionText(ruling))),
-    hint([ruling.referee, ruling.reason, localTime(ruling.time)].join(" · ")),
-  );
+export const rulingLines = (ruling) => box("", el("p", {}, el("b", {}, decisionText(ruling))), signOffLine(ruling));
 
 /**
  * The other halves of a game's conflicts that a ruling lets count.

@@ -107,7 +107,7 @@ function settingsOf(values) {
 }
 
 /** @param {Record<string, any>} settings */
-export const zoneField = (settings) =>
+const zoneField = (settings) =>
   field(say("Time zone"), "timezone", { required: true, value: zoneOf(settings), placeholder: "Asia/Shanghai" });
 
 /** @type {(desk: Desk, changes: object) => Promise<void>} */

@@ -4,11 +4,14 @@ import { certifyCard } from "./certify.js";
 import { directiveForm } from "./directives.js";
 import { box, button, card, dataTable, disclosure, el, fill, hint, refill } from "../common/dom.js";
 import { activeFilters, filteredOptions, filtersForm, optionsInForce } from "./filters.js";
-import { fillForm, keepInAddress, Outlet, sendForm, valuesOf } from "../site/forms.js";
+import { fillForm, keepInAddress, sendForm, valuesOf } from "../site/forms.js";
+import { Outlet } from "../site/outlet.js";
 import { accountCard } from "./games.js";
 import { heldCard } from "./held.js";
 import { historyCard } from "./history.js";
 import { badge, notice } from "../common/icons.js";
+import { keepingPlace } from "./keeping.js";
+import { longTable } from "../common/list.js";
 import { logsForm } from "./logs.js";
 import { publishControl } from "../site/publish.js";
 import { resultForm, sheetForm } from "./results.js";
@@ -62,11 +65,7 @@ function standingsTable(rows) {
   const headings = [say("Rank"), say("Player"), say("Points"), ...counts];
   /** @param {Record<string, any>[]} some */
   const table = (some) => dataTable("rl".padEnd(headings.length, "r"), headings, some.map(standingCells));
-  const rest = rows.slice(ROWS_AT_ONCE);
-  return [
-    table(rows.slice(0, ROWS_AT_ONCE)),
-    rest.length > 0 && disclosure(say("%s more", rest.length), () => table(rest)),
-  ];
+  return longTable(rows, ROWS_AT_ONCE, table);
 }
 
 /** @param {Desk} desk */
@@ -115,20 +114,6 @@ function deskCards(desk) {
     element: box("stack", standings.element, held.element, entering, history.element, certify.element, setup),
     update: () => Promise.all([standings, held, history, certify].map((part) => part.update())),
   };
-}
-
-/**
- * What the reader is at work on stays at the same height in the window, whatever grows or shrinks above it.
- * @param {() => Promise<unknown>} change
- */
-async function keepingPlace(change) {
-  const anchors = [];
-  for (let outer = document.activeElement; outer && outer !== document.body; outer = outer.parentElement)
-    anchors.push({ element: outer, top: outer.getBoundingClientRect().top + scrollY });
-  const scrolled = scrollY;
-  await change();
-  const anchor = anchors.find(({ element }) => element.getClientRects().length > 0);
-  if (anchor) scrollTo(scrollX, scrolled + anchor.element.getBoundingClientRect().top + scrollY - anchor.top);
 }
 
 /** @type {(desk: Desk, hosts: string[]) => HTMLElement} */

@@ -2,7 +2,9 @@
 import { address, ask } from "./api.js";
 import { dayBars, daySpan, dayText } from "./charts.js";
 import { box, button, card, dataTable, disclosure, el, hint } from "../common/dom.js";
-import { askingForm, dayFields, dayRange, field, keepInAddress, Outlet, sendForm, submitButton } from "./forms.js";
+import { askingForm, field, keepInAddress, sendForm, submitButton } from "./forms.js";
+import { dayFields, dayRange } from "./days.js";
+import { Outlet } from "./outlet.js";
 import { badge, notice } from "../common/icons.js";
 import { longList } from "../common/list.js";
 import { saveFile } from "./saving.js";
@@ -62,7 +64,7 @@ function owedItem({ account, name, points, games }) {
   ];
   const table = () => dataTable("lrrr", [say("Game"), say("Paid"), say("Due"), say("To refund")], games.map(cells));
   const sum = el("b", { class: "number" }, points > 0 ? say("is owed %s", points) : say("owes %s", -points));
-  const heading = box("spread", el("span", {}, playerLink(account, name)), sum);
+  const heading = box("owed", el("span", {}, playerLink(account, name)), sum);
   return [box("", heading, disclosure(say("Games behind this sum: %s", games.length), table))];
 }
 

@@ -1,7 +1,7 @@
 // Verifying a log file from the reader's own disk. The daemon stores nothing of it.
 import { address, ask } from "./api.js";
 import { box, button, disclosure, el, hint, listenUntil } from "../common/dom.js";
-import { Outlet } from "./forms.js";
+import { Outlet } from "./outlet.js";
 import { icon, notice, statusBadge, verdictBadges } from "../common/icons.js";
 import { longList } from "../common/list.js";
 import { findingBadges, gameSummary } from "./found.js";

@@ -1,7 +1,7 @@
 // Games as rows of a list, and a list that Back finds as it was left.
 import { address, ask } from "./api.js";
 import { box, button, el, hint, listenUntil } from "../common/dom.js";
-import { Outlet } from "./forms.js";
+import { Outlet } from "./outlet.js";
 import { badge, verdictBadges } from "../common/icons.js";
 import { hasComeBack, localTime, phrase, say, signed } from "../common/words.js";
 

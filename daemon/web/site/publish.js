@@ -1,7 +1,7 @@
 // The organiser's switch for a players' link.
 import { address, ask, hasToken, SITE } from "./api.js";
 import { box, button, el, hint } from "../common/dom.js";
-import { Outlet } from "./forms.js";
+import { Outlet } from "./outlet.js";
 import { say } from "../common/words.js";
 
 /** @typedef {{table?: string, standings?: object}} Published a certified table's id, or live standings' options */

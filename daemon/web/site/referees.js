@@ -1,7 +1,8 @@
 // Referees' tokens, whose token this tab has, and the notes that only referees see.
 import { ask } from "./api.js";
 import { box, button, card, el, hint } from "../common/dom.js";
-import { askingForm, field, Outlet, submitButton } from "./forms.js";
+import { askingForm, field, submitButton } from "./forms.js";
+import { Outlet } from "./outlet.js";
 import { badge, notice } from "../common/icons.js";
 import { localTime, say } from "../common/words.js";
 

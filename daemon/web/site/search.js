@@ -1,17 +1,7 @@
 // The form that finds games.
 import { box, button, el } from "../common/dom.js";
-import {
-  askingForm,
-  dayRange,
-  field,
-  fillForm,
-  keepInAddress,
-  menuField,
-  sendForm,
-  submitButton,
-  timeFields,
-  valuesOf,
-} from "./forms.js";
+import { askingForm, field, fillForm, keepInAddress, menuField, sendForm, submitButton, valuesOf } from "./forms.js";
+import { dayRange, timeFields } from "./days.js";
 import { FINDING_TITLES, foundGames } from "./found.js";
 import { icon } from "../common/icons.js";
 import { say, terms } from "../common/words.js";

@@ -4,7 +4,7 @@ import { auditPage } from "./audit.js";
 import { calculatorPage } from "./calculator.js";
 import { button, el, fill } from "../common/dom.js";
 import { dropPage } from "./drop.js";
-import { Outlet } from "./forms.js";
+import { Outlet } from "./outlet.js";
 import { openFrame, setTitle } from "../common/frame.js";
 import { notice } from "../common/icons.js";
 import { playerPage } from "./player.js";
