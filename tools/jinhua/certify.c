@@ -79,7 +79,7 @@ static int request_table(struct saving *saving, const char *state)
         status = EXIT_NOT_PASSED;
     } else if (held) {
         struct buffer out = {0};
-        say_held_games(&out, call->wording, held);
+        say_held_games(&out, call->wording, held, NULL);
         print_and_free(&out);
         fflush(stdout);
         error_set(&call->error,
@@ -224,6 +224,7 @@ const struct command certify_command = {
             {"output", "DIR", PHRASE("the folder to save it in"), .letter = 'o', .required = true},
             {"event", "NAME", PHRASE("the event")},
             SCOPE_OPTIONS,
+            ROUND_OPTION,
             {"allow-held", NULL, PHRASE("certify although games are held; they are listed, and do not count")},
             {"supersedes", "ID",
              PHRASE("the earlier table that this one corrects; its options apply unless others are given")},

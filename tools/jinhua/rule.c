@@ -37,7 +37,10 @@ static bool read_ruling(struct call *call, struct ruling *ruling)
     }
     if (given != 1)
         return fail(error, "give exactly one of --accept, --points and --exclude");
-    ruling->is_forfeit = call_has(call, "forfeit");
+    const char *forfeiters = call_value(call, "forfeited-by");
+    if (forfeiters && !forfeiters_from_text(forfeiters, &ruling->forfeiters, error))
+        return fail_at(error, "--%s", "forfeited-by");
+    ruling->is_forfeit = forfeiters || call_has(call, "forfeit");
     if (ruling->decision == DECISION_POINTS) {
         if (!parse_points(call_value(call, "points"), ruling->points, error))
             return false;
@@ -140,6 +143,7 @@ const struct command rule_command = {
             {"accept", NULL, PHRASE("the game counts with its computed points")},
             {"points", "A,B", PHRASE("the game counts with these points, for seats 0 and 1")},
             {"forfeit", NULL, PHRASE("the game was forfeited, so those points need not cancel")},
+            {"forfeited-by", "SEAT", PHRASE("0, 1 or both: who forfeited, and so loses whatever the points")},
             {"exclude", NULL, PHRASE("the game does not count")},
             {"referee", "NAME", PHRASE("who rules; a referee's own token says that by itself")},
             {"reason", "TEXT", PHRASE("why; players will read it, in the table and on the game's page"),

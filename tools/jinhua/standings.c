@@ -39,6 +39,7 @@ const struct command standings_command = {
         (const struct option_spec[]){
             {"event", "NAME", PHRASE("the event"), .required = true},
             SCOPE_OPTIONS,
+            ROUND_OPTION,
             {"supersedes", "ID", PHRASE("show a correction of this table, with its options")},
             {"json", NULL, PHRASE("write what table.json would be now")},
             {"xlsx", "FILE", PHRASE("also save it as an Excel workbook, with headings in the language of --lang")},

@@ -47,21 +47,29 @@ static const char *semicolon(const struct wording *wording)
     return wording->language == LANGUAGE_ENGLISH ? "; " : "；";
 }
 
-void files_say_findings(struct buffer *out, const struct vocabulary *words, uint32_t findings)
+void files_say_finding_titles(struct buffer *out, const struct vocabulary *words, const struct wording *wording,
+                              uint32_t findings)
 {
     const char *between = "";
     for (const struct term *finding = words->findings; finding->name; finding++) {
         if (!is_in(findings, finding))
             continue;
-        buffer_printf(out, "%s%s", between, finding->name);
+        buffer_printf(out, "%s%s", between,
+                      wording && finding->title ? translate(wording, finding->title) : finding->name);
         between = ", ";
     }
 }
 
-static void say_codes(struct buffer *out, const struct vocabulary *words, uint32_t findings)
+void files_say_findings(struct buffer *out, const struct vocabulary *words, uint32_t findings)
+{
+    files_say_finding_titles(out, words, NULL, findings);
+}
+
+static void say_codes(struct buffer *out, const struct vocabulary *words, const struct wording *wording,
+                      uint32_t findings)
 {
     buffer_add_text(out, " (");
-    files_say_findings(out, words, findings);
+    files_say_finding_titles(out, words, wording, findings);
     buffer_add_text(out, ")");
 }
 
@@ -74,7 +82,7 @@ void files_say_bars(struct buffer *out, const struct vocabulary *words, const st
             continue;
         buffer_printf(out, "%s%s", between, translate(wording, bar->title));
         if (bar->value == BAR_FINDINGS && findings)
-            say_codes(out, words, findings);
+            say_codes(out, words, wording, findings);
         between = semicolon(wording);
     }
 }
@@ -93,7 +101,7 @@ void files_say_reason(struct buffer *out, const struct vocabulary *words, const 
         files_say_bars(out, words, wording, game->bars, game->summary->findings);
     } else if (game->summary->findings) {
         buffer_add_text(out, translate(wording, words->why_recomputed));
-        say_codes(out, words, game->summary->findings);
+        say_codes(out, words, wording, game->summary->findings);
     } else {
         buffer_add_text(out, translate(wording, words->why_verified));
     }

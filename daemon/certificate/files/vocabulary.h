@@ -41,6 +41,10 @@ int files_treatment_named(const struct vocabulary *words, struct span name);
 const struct wording *files_wording(const struct vocabulary *words, enum language language);
 
 void files_say_findings(struct buffer *out, const struct vocabulary *words, uint32_t findings);
+
+/* In words, if the version has them. */
+void files_say_finding_titles(struct buffer *out, const struct vocabulary *words, const struct wording *wording,
+                              uint32_t findings);
 void files_say_bars(struct buffer *out, const struct vocabulary *words, const struct wording *wording, uint32_t bars,
                     uint32_t findings);
 void files_say_reason(struct buffer *out, const struct vocabulary *words, const struct wording *wording,

@@ -1,8 +1,7 @@
 /* The version's table.html: one file with no script, made to be printed. */
 #include "certificate/v2/layout.h"
-#include "base/base64.h"
 #include "base/hex.h"
-#include "certificate/files/page.h"
+#include "certificate/v2/page.h"
 
 enum { SHORT_DIGEST_SIZE = 6 };
 
@@ -19,7 +18,7 @@ static const char style[] =
     "tr,footer{break-inside:avoid}\n"
     "th,td{padding:.3em .5em;text-align:left;vertical-align:top;border-bottom:1px solid #d3d8d5}\n"
     "th{font-size:.85em;vertical-align:bottom;border-bottom:2px solid #1b1f1d}\n"
-    "td{overflow-wrap:break-word;max-width:20em}\n"
+    "td{overflow-wrap:anywhere;min-width:5em}td.n{min-width:0}\n"
     ".n{text-align:right;font-variant-numeric:tabular-nums}\n"
     "td.n,td.w{white-space:nowrap}\n"
     ".s td:nth-child(4){font-weight:700}\n"
@@ -30,7 +29,7 @@ static const char style[] =
     "dt{color:#555}\n"
     "dd{margin:0;overflow-wrap:anywhere}\n"
     "pre{border:1px solid #d3d8d5;padding:.6em;white-space:pre-wrap}\n"
-    "@media print{body{font-size:9pt;margin:0;padding:0;max-width:none}section{overflow:visible}}\n";
+    "@media print{body{font-size:9pt;margin:0;padding:0;max-width:none}th,td{padding:.3em}section{overflow:visible}}\n";
 
 static void put_opening(struct page *page, const char *event)
 {
@@ -66,55 +65,9 @@ static void put_standings(struct page *page, const struct table *table)
         page_put_phrase(page, "<th class=\"n\">", stat->title, "</th>");
     buffer_add_text(page->out, "</tr></thead>\n");
     page_put_standings(page, table);
-    page_put_phrase(page, "</table></section>\n<p><small>",
-                    "Order: points, then games won, then hands won. Rows equal on all three share a rank.",
-                    "</small></p>\n");
-}
-
-static void put_options(struct page *page, const struct table_options *options)
-{
-    if (options->has_from)
-        page_put_time_fact(page, "Started from", options->from);
-    if (options->has_to)
-        page_put_time_fact(page, "Started before", options->to);
-    page_put_hosts_fact(page, "Hosts in scope", &options->hosts);
-    if (options->roster.count) {
-        say(&page->scratch, page->wording, "as listed in the certificate");
-        page_put_fact(page, "Entrants");
-    }
-    if (options->accept) {
-        files_say_findings(&page->scratch, page->words, options->accept);
-        page_put_fact(page, "Let count without a ruling");
-    }
-    if (options->needs_all_signatures) {
-        say(&page->scratch, page->wording, "the host's and both players'");
-        page_put_fact(page, "Signatures required");
-    }
-    if (options->has_supersedes) {
-        buffer_add_text(&page->scratch, hex_of(options->supersedes, HASH_SIZE).text);
-        page_put_fact(page, "Corrects the table");
-    }
-}
-
-static void put_facts(struct page *page, const struct table *table, const struct certificate *certificate)
-{
-    page_put_phrase(page, "<h2>", "What was certified", "</h2>\n<dl>\n");
-    page_put_time_fact(page, "Certified at", certificate->time);
-    files_say_treatments(&page->scratch, page->words, page->wording, table->treated);
-    page_put_fact(page, "Games in scope");
-    if (*table->rules)
-        files_say_rules(&page->scratch, page->words, table->rules);
-    else
-        say(&page->scratch, page->wording, "the standard rules");
-    page_put_fact(page, "Rules of the event");
-    put_options(page, table->options);
-    page_put_hosts_fact(page, "Hosts trusted", &certificate->trusted);
-    buffer_add_text(&page->scratch, certificate->head.name);
-    page_put_fact(page, "Ledger's name");
-    buffer_printf(&page->scratch, "%llu ", (unsigned long long)certificate->head.size);
-    base64_add(&page->scratch, certificate->head.root, HASH_SIZE);
-    page_put_fact(page, "Ledger's size and root");
-    buffer_add_text(page->out, "</dl>\n");
+    say(&page->scratch, page->wording, "Ranked by each of these in turn, and equal rows share a rank: ");
+    v2_say_order(page, table->options);
+    page_put_scratch(page, "</table></section>\n<p><small>", "</small></p>\n");
 }
 
 static void put_how_to_check(struct page *page)
@@ -131,7 +84,31 @@ static void put_how_to_check(struct page *page)
                     "</p></footer>\n");
 }
 
-static void put_game_reason(struct page *page, const struct table_game *game)
+static void put_outcome(struct page *page, const struct table_game *game)
+{
+    if (is_bye(game))
+        say(&page->scratch, page->wording, "a bye");
+    else if (game->forfeiters == BOTH_SEATS)
+        say(&page->scratch, page->wording, "forfeited by both");
+    else if (game->forfeiters)
+        say(&page->scratch, page->wording, "forfeited by %s", game->players[game->forfeiters >> 1].account);
+    else if (is_forfeit(game))
+        say(&page->scratch, page->wording, "forfeit");
+    if (page->scratch.length)
+        page_put_scratch(page, "<br><small>", "</small>");
+}
+
+static void put_other_rules(struct page *page, const struct table *table, const struct table_game *game)
+{
+    say(&page->scratch, page->wording, "This game's rules: ");
+    v2_say_rules(page, game->summary->rules);
+    page_put_scratch(page, "<br><small>", "</small>");
+    say(&page->scratch, page->wording, "The event's rules: ");
+    v2_say_rules(page, table->rules);
+    page_put_scratch(page, "<br><small>", "</small>");
+}
+
+static void put_game_reason(struct page *page, const struct table *table, const struct table_game *game)
 {
     files_say_reason(&page->scratch, page->words, page->wording, game);
     page_put_scratch(page, "<td><bdi>", "</bdi>");
@@ -139,13 +116,14 @@ static void put_game_reason(struct page *page, const struct table_game *game)
         say(&page->scratch, page->wording, "Referee: %s",
             game->ruling ? game->ruling->ruling.referee : game->result->referee);
         page_put_scratch(page, "<br><small>", "</small>");
-        if (game->treatment != TREATMENT_HELD)
+        if (game->treatment != TREATMENT_HELD && game->treatment != TREATMENT_SET_ASIDE)
             files_say_bars(&page->scratch, page->words, page->wording, game->bars, 0);
         if (page->scratch.length)
             page_put_scratch(page, "<br><small>", "</small>");
     }
-    if (is_forfeit(game))
-        page_put_phrase(page, "<br><small>", "forfeit", "</small>");
+    put_outcome(page, game);
+    if (game->bars >> BAR_OTHER_RULES & 1)
+        put_other_rules(page, table, game);
     if (game->has_withheld_conflict)
         page_put_phrase(
             page, "<br><small>",
@@ -156,22 +134,28 @@ static void put_game_reason(struct page *page, const struct table_game *game)
     buffer_add_text(page->out, "</td>");
 }
 
-static void put_game(struct page *page, const struct table_game *game)
+static void put_game(struct page *page, const struct table *table, const struct table_game *game)
 {
     page_put_between(page, game->points ? "<tr><td>" : "<tr class=\"x\"><td>", game->label->id, "");
     if (game->summary)
         page_put_between(page, "<br><small>", hex_of(game->summary->digest, SHORT_DIGEST_SIZE).text, "</small>");
-    page_put_between(page, "</td><td class=\"w\"><small>", game->label->started, "</small></td>");
+    v2_say_time(page, table->options, game->label->started_at);
+    page_put_scratch(page, "</td><td class=\"w\"><small>", "</small>");
+    if (game->round) {
+        say(&page->scratch, page->wording, "Round %d", game->round);
+        page_put_scratch(page, "<br>", "");
+    }
+    buffer_add_text(page->out, "</td>");
     for (int seat = 0; seat < SEAT_COUNT; seat++) {
         page_put_between(page, "<td>", game->players[seat].name, "<br>");
         page_put_between(page, "<small>", game->players[seat].account, "</small></td>");
-        if (game->points)
+        if (game->points && *game->players[seat].account)
             page_put_number(page, game->points[seat]);
         else
             buffer_add_text(page->out, "<td class=\"n\">—</td>");
     }
     page_put_phrase(page, "<td class=\"w\">", term_of(page->words->treatments, game->treatment)->title, "</td>");
-    put_game_reason(page, game);
+    put_game_reason(page, table, game);
     page_end_row(page);
 }
 
@@ -187,7 +171,7 @@ static void put_games(struct page *page, const struct table *table)
     page_put_phrase(page, "<th>", "Treatment", "</th>");
     page_put_phrase(page, "<th>", "Grounds", "</th></tr></thead>\n");
     for (size_t i = 0; i < table->game_count; i++)
-        put_game(page, &table->games[i]);
+        put_game(page, table, &table->games[i]);
     buffer_add_text(page->out, "</table></section>\n");
 }
 
@@ -198,9 +182,14 @@ static void write_html(struct outlet *out, const struct table *table, const stru
                         .words = &v2_words,
                         .wording = files_wording(&v2_words, table->options->language)};
     put_opening(&page, table->options->event);
+    if (table->options->round) {
+        say(&page.scratch, page.wording, "Standings after round %d", table->options->round);
+        page_put_scratch(&page, "<p><b>", "</b></p>\n");
+    }
     put_host_word(&page, table);
     put_standings(&page, table);
-    put_facts(&page, table, certificate);
+    v2_put_decisions(&page, table);
+    v2_put_facts(&page, table, certificate);
     put_how_to_check(&page);
     put_games(&page, table);
     buffer_add_text(page.out, "</html>\n");

@@ -28,13 +28,17 @@ static bool read_roster(struct call *call, struct table_options *options)
 
 static bool read_options(struct call *call, struct table_options *options)
 {
-    static const char *const names[] = {"event", "host", "from", "to", "rules", "accept", "supersedes", NULL};
+    static const char *const names[] = {"event",  "host",       "from",  "to",       "rules",
+                                        "accept", "supersedes", "round", "timezone", NULL};
     for (const char *const *name = names; *name; name++)
         for (size_t i = 0; call_value_at(call, *name, i); i++)
             if (!options_set(options, *name, call_value_at(call, *name, i), &call->error))
                 return false;
     if (call_has(call, "signed-by") && !options_set(options, "signed_by", call_value(call, "signed-by"), &call->error))
         return false;
+    if (call_has(call, "rank-by") && !options_set(options, "rank_by", call_value(call, "rank-by"), &call->error))
+        return false;
+    options->overrides_signed_by = call_has(call, "signed-by");
     options->allow_held = call_has(call, "allow-held");
     options->language = call->wording->language;
     return read_roster(call, options) && options_check(options, &call->error);
@@ -79,7 +83,27 @@ static void say_why_held(struct buffer *out, const struct wording *wording, cons
     say_bars(out, wording, bars, findings);
 }
 
-void say_held_games(struct buffer *out, const struct wording *wording, const struct json_value *games)
+static void say_rules(struct buffer *out, const struct json_value *rules)
+{
+    for (size_t i = 0; i < rules->count; i++)
+        buffer_printf(out, "%s%s=%s", i ? "," : "", rules->items[i].name,
+                      rules->items[i].text ? rules->items[i].text : "");
+    buffer_add_text(out, rules->count ? "" : "standard");
+}
+
+static void say_both_rules(struct buffer *out, const struct wording *wording, const struct json_value *own,
+                           const struct json_value *usual)
+{
+    say(out, wording, "; its rules: ");
+    say_rules(out, own);
+    if (!usual)
+        return;
+    say(out, wording, "; the event's: ");
+    say_rules(out, usual);
+}
+
+void say_held_games(struct buffer *out, const struct wording *wording, const struct json_value *games,
+                    const struct json_value *rules)
 {
     if (!games || !games->count)
         return;
@@ -97,6 +121,8 @@ void say_held_games(struct buffer *out, const struct wording *wording, const str
         has_result |= !*text_of(game, "digest");
         buffer_clear(&why);
         say_why_held(&why, wording, game);
+        if (json_member(game, "rules"))
+            say_both_rules(&why, wording, json_member(game, "rules"), rules);
         columns_add(&table, buffer_text(&why));
     }
     columns_finish(&table, out);
