@@ -1,4 +1,4 @@
-/* A directive as JSON, for requests and tables. */
+/* Reading a request for a directive. */
 #include <string.h>
 
 #include "ledger/entry_json.h"
@@ -84,30 +84,4 @@ bool directive_from_json(const struct json_value *object, struct directive *dire
            round_from_json(object, &directive->round, error) && get_terms(object, directive, error) &&
            filled_from_json(object, "referee", &directive->referee, error) &&
            reason_from_json(object, &directive->reason, error);
-}
-
-void json_put_directive_members(struct json_writer *json, const struct directive *directive, uint64_t entry)
-{
-    json_put_integer(json, "entry", (int64_t)entry);
-    json_put_text(json, "kind", directive_kind_names[directive->kind]);
-    if (directive->account)
-        json_put_text(json, "account", directive->account);
-    if (directive->kind == DIRECTIVE_DISQUALIFICATION) {
-        json_put_text(json, "opponents", opponents_names[directive->opponents]);
-    } else if (directive->kind == DIRECTIVE_ROUND) {
-        json_put_text(json, "from", instant_format(directive->from).text);
-        json_put_text(json, "to", instant_format(directive->to).text);
-    } else if (directive->kind != DIRECTIVE_WITHDRAWAL) {
-        json_put_integer(json, "points", directive->points);
-    } else if (directive->id) {
-        json_put_text(json, "id", directive->id);
-    } else {
-        json_put_integer(json, "withdraws", (int64_t)directive->entry);
-    }
-    json_put_round(json, directive->round);
-    json_put_text(json, "referee", directive->referee);
-    if (directive->token)
-        json_put_text(json, "referee_token", directive->token);
-    json_put_text(json, "reason", directive->reason);
-    json_put_text(json, "time", instant_format(directive->time).text);
 }

@@ -39,7 +39,7 @@ bool switch_from_json(const struct json_value *object, const char *name, bool *i
 
 bool forfeit_check(const int64_t points[SEAT_COUNT], unsigned forfeiters, struct error *error)
 {
-    if (!forfeiters && points[0] == points[1])
+    if (!forfeiters && points[0] == points[1] && points[0] >= 0)
         return fail(error, "with equal points, a forfeit must say who forfeited: one of the players, or both");
     for (int seat = 0; seat < SEAT_COUNT; seat++)
         if (forfeiters >> seat & 1 && points[seat] > (forfeiters == BOTH_SEATS ? 0 : points[1 - seat]))
@@ -71,13 +71,14 @@ static bool get_points(const struct json_value *object, int64_t points[SEAT_COUN
     if (named && !forfeiters_from_text(named->text ? named->text : "", forfeiters, error))
         return fail_at(error, "%s", "forfeited_by");
     *is_forfeit |= named != NULL;
-    return *is_forfeit ? forfeit_check(points, *forfeiters, error) : points_check(points, false, error);
+    return !*is_forfeit || forfeit_check(points, *forfeiters, error);
 }
 
 static bool get_outcome(const struct json_value *object, struct result *result, struct error *error)
 {
     if (!result_is_bye(result))
-        return get_points(object, result->points, &result->is_forfeit, &result->forfeiters, error);
+        return get_points(object, result->points, &result->is_forfeit, &result->forfeiters, error) &&
+               points_check(result->points, result->is_forfeit, error);
     const struct json_value *points = json_member(object, "points");
     const struct json_value *forfeit = json_member(object, "forfeit");
     if (!points || points->type != JSON_ARRAY || points->count != 1 || (forfeit && forfeit->truth) ||
@@ -167,23 +168,18 @@ bool result_from_json(const struct json_value *object, struct result *result, st
            reason_from_json(object, &result->reason, error);
 }
 
-void json_put_round(struct json_writer *json, int round)
+static void json_put_round(struct json_writer *json, int round)
 {
     if (round)
         json_put_integer(json, "round", round);
 }
 
-void json_put_forfeiters(struct json_writer *json, unsigned forfeiters)
+static void json_put_forfeiters(struct json_writer *json, unsigned forfeiters)
 {
     if (forfeiters == BOTH_SEATS)
         json_put_text(json, "forfeited_by", "both");
     else if (forfeiters)
         json_put_integer(json, "forfeited_by", forfeiters >> 1);
-}
-
-int seats_taken(const struct player players[SEAT_COUNT])
-{
-    return players[1].account[0] ? SEAT_COUNT : 1;
 }
 
 void json_put_points(struct json_writer *json, const struct player players[SEAT_COUNT], const int64_t *points)

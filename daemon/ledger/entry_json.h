@@ -11,7 +11,8 @@ enum { RESULTS_MAX = 10000 };
 /* What one player wins the other loses, unless one has 0 or the game was forfeited. Anything else is a slip. */
 bool points_check(const int64_t points[SEAT_COUNT], bool is_forfeit, struct error *error);
 
-/* A forfeit is never a tie, and never a gain for a seat that is named as having forfeited. */
+/* A forfeit is never a tie (equal penalties are a double forfeit),
+ * and never a gain for a seat that is named as having forfeited. */
 bool forfeit_check(const int64_t points[SEAT_COUNT], unsigned forfeiters, struct error *error);
 
 /* "0", "1" or "both". */
@@ -40,15 +41,7 @@ void json_put_ruling_members(struct json_writer *json, const struct ruling *ruli
 /* What result_from_json reads. */
 void json_put_result_members(struct json_writer *json, const struct result *result);
 
-/* `entry` is its index in the ledger. */
-void json_put_directive_members(struct json_writer *json, const struct directive *directive, uint64_t entry);
-
-/* Each writes nothing for zero. */
-void json_put_round(struct json_writer *json, int round);
-void json_put_forfeiters(struct json_writer *json, unsigned forfeiters);
-
 /* A bye takes one seat, and these write only the seats that are taken. */
-int seats_taken(const struct player players[SEAT_COUNT]);
 void json_put_players(struct json_writer *json, const struct player players[SEAT_COUNT]);
 void json_put_points(struct json_writer *json, const struct player players[SEAT_COUNT], const int64_t *points);
 

@@ -63,6 +63,12 @@ static inline bool result_is_bye(const struct result *result)
     return !result->players[1].account[0];
 }
 
+/* A bye takes one. */
+static inline int seats_taken(const struct player players[SEAT_COUNT])
+{
+    return players[1].account[0] ? SEAT_COUNT : 1;
+}
+
 bool ruling_is_marked(const struct ruling *ruling);
 bool result_is_marked(const struct result *result);
 

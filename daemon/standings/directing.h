@@ -8,7 +8,4 @@
 /* The games must be in their final places, since one may come to point into itself. */
 void direct_games(struct table *table);
 
-/* Whether the table has reached the round after which a directive on an account applies. */
-bool directive_is_due(const struct table *table, const struct directive *directive);
-
 #endif

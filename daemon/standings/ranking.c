@@ -4,8 +4,6 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "ledger/entry_json.h"
-#include "standings/directing.h"
 #include "standings/numbering.h"
 
 const enum statistic hand_statistics[HAND_STAT_COUNT] = {

@@ -206,9 +206,11 @@ bool is_bye(const struct table_game *game)
 
 unsigned stated_forfeiters(const struct table_game *game)
 {
-    if (game->result)
-        return game->result->forfeiters;
-    return game->ruling ? game->ruling->ruling.forfeiters : 0;
+    if (!is_forfeit(game))
+        return 0;
+    unsigned named = game->result ? game->result->forfeiters : game->ruling->ruling.forfeiters;
+    const int64_t *points = game->result ? game->result->points : game->ruling->ruling.points;
+    return !named && points[0] == points[1] ? BOTH_SEATS : named;
 }
 
 static enum treatment treatment_by_verdict(const struct table_game *game)

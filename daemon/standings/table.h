@@ -123,7 +123,7 @@ struct table {
 bool is_forfeit(const struct table_game *game);
 bool is_bye(const struct table_game *game);
 
-/* The seats that its result or ruling names as having forfeited. */
+/* The seats that its result or ruling says have forfeited. With equal points, both have. */
 unsigned stated_forfeiters(const struct table_game *game);
 
 /* Fails if several hosts need the `host` option, or if a sum overflows. The caller frees the table either way. */
@@ -135,6 +135,9 @@ void table_free(struct table *table);
 bool table_is_certifiable(const struct table *table, struct error *error);
 
 bool is_host_signed(const struct table_game *game);
+
+/* Whether the table has reached the round after which a directive on an account applies. */
+bool directive_is_due(const struct table *table, const struct directive *directive);
 
 void leaves_sort(uint64_t *indices, size_t count);
 

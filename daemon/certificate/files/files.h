@@ -13,6 +13,9 @@
 void files_write_json(struct outlet *out, const struct vocabulary *words, const struct table *table, bool only_held);
 void files_put_game(struct json_writer *json, const struct vocabulary *words, const struct table_game *game);
 
+/* Into an object that the caller opens and closes. `entry` is its index in the ledger. */
+void files_put_directive(struct json_writer *json, const struct directive *directive, uint64_t entry);
+
 void files_write_csv(struct outlet *out, const struct vocabulary *words, const struct table *table);
 
 /* Appends one quoted cell, which a spreadsheet will not take for a formula. */

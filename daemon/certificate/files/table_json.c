@@ -4,7 +4,6 @@
 #include "base/hex.h"
 #include "base/memory.h"
 #include "certificate/files/files.h"
-#include "ledger/entry_json.h"
 
 /* Two lines open the file. A row has two texts of 256 bytes, each of which escapes can make six times as long. */
 enum { FIRST_STANDING_LINE = 3, ROW_BYTES_MAX = 4096 };
@@ -65,6 +64,28 @@ static void put_players(struct json_writer *json, const struct player players[SE
     json_close_array(json);
 }
 
+static void put_round(struct json_writer *json, int round)
+{
+    if (round)
+        json_put_integer(json, "round", round);
+}
+
+static void put_forfeiters(struct json_writer *json, unsigned forfeiters)
+{
+    if (forfeiters == BOTH_SEATS)
+        json_put_text(json, "forfeited_by", "both");
+    else if (forfeiters)
+        json_put_integer(json, "forfeited_by", forfeiters >> 1);
+}
+
+static void put_points(struct json_writer *json, const struct player players[SEAT_COUNT], const int64_t *points)
+{
+    json_open_array(json, "points");
+    for (int seat = 0; seat < seats_taken(players); seat++)
+        json_put_integer(json, NULL, points[seat]);
+    json_close_array(json);
+}
+
 static const char *signers_of(const struct table_game *game)
 {
     if (!game->summary)
@@ -87,13 +108,13 @@ void files_put_game(struct json_writer *json, const struct vocabulary *words, co
     json_put_text(json, "treatment", term_of(words->treatments, game->treatment)->name);
     json_put_bool(json, "counts", game->points != NULL);
     if (game->points)
-        json_put_points(json, game->players, game->points);
+        put_points(json, game->players, game->points);
     else
         json_put_text(json, "points", NULL);
     put_mark(json, "forfeit", is_forfeit(game));
-    json_put_forfeiters(json, game->forfeiters);
+    put_forfeiters(json, game->forfeiters);
     put_mark(json, "bye", is_bye(game));
-    json_put_round(json, game->round);
+    put_round(json, game->round);
     put_players(json, game->players);
     json_put_text(json, "started", game->label->started);
     put_reason(json, words, game);
@@ -131,7 +152,7 @@ static void put_ruling(struct json_writer *json, const struct vocabulary *words,
     else
         json_put_bool(json, decision, true);
     put_mark(json, "forfeit", ruling->is_forfeit);
-    json_put_forfeiters(json, ruling->forfeiters);
+    put_forfeiters(json, ruling->forfeiters);
     json_put_text(json, "referee", ruling->referee);
     if (ruling->token)
         json_put_text(json, "referee_token", ruling->token);
@@ -151,10 +172,10 @@ static void put_result(struct json_writer *json, const struct vocabulary *words,
     json_put_text(json, "event", result->label.event);
     json_put_text(json, "started", result->label.started);
     put_players(json, result->players);
-    json_put_points(json, result->players, result->points);
+    put_points(json, result->players, result->points);
     put_mark(json, "forfeit", result->is_forfeit);
-    json_put_forfeiters(json, result->forfeiters);
-    json_put_round(json, result->round);
+    put_forfeiters(json, result->forfeiters);
+    put_round(json, result->round);
     put_mark(json, "distinct_accounts", result->has_distinct_accounts);
     put_mark(json, "replace", result->replaces_below);
     json_put_text(json, "referee", result->referee);
@@ -166,13 +187,39 @@ static void put_result(struct json_writer *json, const struct vocabulary *words,
     json_close_object(json);
 }
 
+void files_put_directive(struct json_writer *json, const struct directive *directive, uint64_t entry)
+{
+    json_put_integer(json, "entry", (int64_t)entry);
+    json_put_text(json, "kind", directive_kind_names[directive->kind]);
+    if (directive->account)
+        json_put_text(json, "account", directive->account);
+    if (directive->kind == DIRECTIVE_DISQUALIFICATION) {
+        json_put_text(json, "opponents", opponents_names[directive->opponents]);
+    } else if (directive->kind == DIRECTIVE_ROUND) {
+        json_put_text(json, "from", instant_format(directive->from).text);
+        json_put_text(json, "to", instant_format(directive->to).text);
+    } else if (directive->kind != DIRECTIVE_WITHDRAWAL) {
+        json_put_integer(json, "points", directive->points);
+    } else if (directive->id) {
+        json_put_text(json, "id", directive->id);
+    } else {
+        json_put_integer(json, "withdraws", (int64_t)directive->entry);
+    }
+    put_round(json, directive->round);
+    json_put_text(json, "referee", directive->referee);
+    if (directive->token)
+        json_put_text(json, "referee_token", directive->token);
+    json_put_text(json, "reason", directive->reason);
+    json_put_text(json, "time", instant_format(directive->time).text);
+}
+
 static void put_directive(struct json_writer *json, const struct vocabulary *words, const struct table *table,
                           size_t index)
 {
     (void)words;
     const struct listed_directive *listed = &table->directives.items[index];
     json_open_object(json, NULL);
-    json_put_directive_members(json, &listed->entry->directive, listed->entry->index);
+    files_put_directive(json, &listed->entry->directive, listed->entry->index);
     json_put_bool(json, "stands", listed->state == DIRECTIVE_STANDS);
     json_put_hex(json, "leaf", listed->entry->hash, HASH_SIZE);
     json_close_object(json);

@@ -4,7 +4,6 @@
 
 #include "base/memory.h"
 #include "certificate/v2/page.h"
-#include "standings/directing.h"
 
 struct decision_row {
     uint64_t entry;

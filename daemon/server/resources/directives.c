@@ -1,6 +1,7 @@
 /* POST /v1/directives: penalties, bonuses, disqualifications, the times of rounds, and withdrawals. */
 #include <string.h>
 
+#include "certificate/files/files.h"
 #include "ledger/entry_json.h"
 #include "server/resources.h"
 #include "server/resources/refereeing.h"
@@ -107,7 +108,7 @@ static void reply_directive(struct request *request, const struct store_write *w
     struct json_writer *json = object_reply_begin(&object);
     json_open_object(json, "directive");
     if (is_read)
-        json_put_directive_members(json, &entered.directive, store_write_item(write, 0)->leaf);
+        files_put_directive(json, &entered.directive, store_write_item(write, 0)->leaf);
     json_close_object(json);
     json_put_stored(json, write, 0);
     json_put_receipt(json, write, 0);

@@ -27,6 +27,7 @@ static void say_rows(struct buffer *out, const struct wording *wording, const st
     for (size_t i = 0; i < list->count; i++) {
         const struct json_value *row = &list->items[i];
         rows[i] = (struct standing){.rank = integer_of(row, "rank"),
+                                    .adjustment = integer_of(row, "adjustment"),
                                     .player = {.account = text_of(row, "account"), .name = text_of(row, "name")}};
         for (int stat = 0; stat < STAT_COUNT; stat++)
             rows[i].stats[stat] = integer_of(row, stat_table[stat].name);
@@ -53,7 +54,7 @@ bool print_standings(struct call *call, const struct client *client, const struc
         buffer_add_text(&out, "\n");
         say_host_signed(&out, call->wording, (size_t)integer_of(table, "host_signed"));
         buffer_add_text(&out, treated[TREATMENT_HELD] ? "\n" : "");
-        say_held_games(&out, call->wording, json_member(table, "games"));
+        say_held_games(&out, call->wording, json_member(table, "games"), json_member(table, "rules"));
         if (state)
             buffer_add_text(state, text_of(table, "state"));
         else
