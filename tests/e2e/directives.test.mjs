@@ -62,7 +62,7 @@ test("settings hold for every view and table, one by one, unless a request says 
 });
 
 test("one stray early game is held, with its own rules beside the commonest", async () => {
-  const [stray] = await eventGames("stray", 1, "--rules", "base=2");
+  const [stray] = await eventGames("stray", 1, "--rule", "base=2");
   const others = (await eventGames("stray", 3)).slice(1);
   await upload(daemon, [stray, ...others]);
   const { rules, games } = await table("stray", "games=held");
