@@ -129,7 +129,8 @@ test("--follow skips and repeats nothing when the daemon stops or is killed", as
   const records = await eventGames("cup", 6);
   let daemon = await startDaemon();
   const listen = `127.0.0.1:${daemon.port}`;
-  const follower = launch(join(build, "jinhua"), ["changes", "--follow", "--json", "--limit", "6"], { env: daemon.env });
+  const args = ["changes", "--follow", "--json", "--limit", "6"];
+  const follower = launch(join(build, "jinhua"), args, { env: daemon.env });
   const closed = once(follower, "close");
   let printed = "";
   follower.stdout.on("data", (text) => (printed += text));
