@@ -5,7 +5,9 @@ IS_SYSTEM_WIDE = $(filter /usr /usr/local,$(PREFIX))
 SYSCONFDIR ?= $(if $(IS_SYSTEM_WIDE),,$(PREFIX))/etc
 
 UNITS := $(wildcard systemd/*.service systemd/*.socket systemd/*.timer)
-DOCUMENTS := $(wildcard README.md */*.md tools/*/*.md */*.png schema/*.json systemd/*.conf)
+# The manual, and every file that it links to.
+DOCUMENTS := $(wildcard *.md */*.md tools/*/*.md daemon/web/*.png daemon/jinhua.h schema/*.json systemd/*.conf \
+	tools/examples/*.mjs tools/examples/*.c) $(UNITS)
 
 INSTALLED_UNITS = $(DESTDIR)$(PREFIX)/lib/systemd/system
 INSTALLED_USERS = $(DESTDIR)$(PREFIX)/lib/sysusers.d/jinhua.conf

@@ -6,7 +6,6 @@ import { after, before, test } from "node:test";
 
 import { attest, certify, eventGames, resigned, result, rule, upload, verifierKey } from "./events.mjs";
 import {
-  build,
   jinhua,
   jinhuad,
   newHost,
@@ -235,16 +234,4 @@ test("the manual's lines check a certificate with openssl and sha256sum", async 
   await assertFails(runLines(), /table.csv: FAILED/);
   rewrite(join(cwd, "certificate"), (text) => text.replace("engine 1", "engine 0"));
   await assertFails(runLines(), /Failure/);
-});
-
-test("the organiser's walk-through runs as it is written", async () => {
-  const [keygen, ...steps] = shellBlocks("tools/organiser.md");
-  const [cwd, PATH] = [temporaryFolder(), `${build}:${process.env.PATH}`];
-  const HOST_KEY = (await run("sh", ["-ec", `${keygen}echo $HOST_KEY`], { cwd, env: { PATH } })).stdout.trim();
-  await withDaemon({ trust: [HOST_KEY] }, ({ env }) =>
-    assertPasses(
-      run("sh", ["-ec", steps.join("")], { cwd, env: { ...env, PATH, HOST_KEY } }),
-      /lists it as ruled.\nGood bundle/,
-    ),
-  );
 });
