@@ -51,6 +51,12 @@ test("a discarded wildcard does not win, and the page says why", () =>
     assert.deepEqual(await page.tiles(".outlet"), ["1s", "4s"]);
   }));
 
+test("a complete hand with too few doubles is not said to be unready", () =>
+  browser.visit(calculator("wild=9p&hand=123456789m111s2s&win=2s&min_doubles=3&lang=zh-Hans"), async (page) => {
+    await page.see(".outlet", "不够房规要求的起胡番数");
+    assert.doesNotMatch(await page.text(".outlet"), /没有听牌/);
+  }));
+
 test("Clear clears everything, and a bad rule is shown though it was folded", () =>
   browser.visit(calculator(`${PLAIN}&flags=sea_moon&base=20`), async (page) => {
     await page.see(".outlet", "the loser pays 80.");

@@ -69,6 +69,8 @@ test("a game is found by the start of a nickname and by the time of day", async 
     assert.deepEqual(await page.all("[type=time]", "value"), ["18:00", "06:00"]);
     await page.goto(`${daemon.url}/?lang=zh-Hans&from_time=18:00`);
     await page.see(".notice", "还需要选择日期");
+    await page.goto(`${daemon.url}/?lang=zh-Hans&from=2027-03-03&from_time=22:00&to=2027-03-03&to_time=02:00`);
+    await page.see(".notice", "截止时间早于起始时间");
   });
 });
 

@@ -26,5 +26,6 @@ export function dayRange({ from, to, from_time: fromTime, to_time: toTime }) {
   const start = from ? new Date(`${from}T${fromTime || "00:00"}`) : undefined;
   const end = to || toTime ? new Date(`${to || from}T${toTime || "23:59"}`) : undefined;
   if (start && end && !to && end < start) end.setDate(end.getDate() + 1);
+  if (start && end && end < start) throw new Error(say("The end is before the start. Check the days and times."));
   return { from: start?.toISOString(), to: end && new Date(end.getTime() + MINUTE_MILLISECONDS).toISOString() };
 }
