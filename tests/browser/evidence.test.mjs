@@ -60,6 +60,14 @@ test("a player who is fined for a false win was not short-changed, and the shuff
     await page.see("#fairness .notice.good");
   }));
 
+test("a wrong payment is not explained by the standard sum where house rules change it", async () => {
+  const record = { ...scriptedHand([...oneRound("7z", "4s"), CLAIM], [8, -8]), rules: { self_draw_doubles: 0 } };
+  await browser.visit(await reportOn(record), async (page) => {
+    await page.see(".answer .hint", "under this game's house rules");
+    assert.doesNotMatch(await page.text(".answer"), /twice on a self-draw/);
+  });
+});
+
 test("the table labels what was paid and what was due", () =>
   browser.visit(linkTo("two-under"), async (page) => {
     await page.see(".near .score");

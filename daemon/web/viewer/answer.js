@@ -4,7 +4,7 @@ import { box, dataTable, el, facts, hint } from "../common/dom.js";
 import { SEATS } from "./game.js";
 import { icon, notice, provenBy, STATUS_TONES, verdictBadges } from "../common/icons.js";
 import { longList } from "../common/list.js";
-import { findingText, pointsText } from "./moves.js";
+import { findingText, pointsText, ruleText } from "./moves.js";
 import { notable, showButton } from "./notable.js";
 import { localTime, partyName, phrase, refereeName, say, signed, terms } from "../common/words.js";
 
@@ -136,7 +136,7 @@ const findingList = (game, show) =>
     box(
       "",
       findingText(game.header, message),
-      hint(terms.findings[code]),
+      hint(ruleText(game.header, code)),
       blame && hint(blameText(game, blame)),
       isLateClaim(game, entry) && hint(say("The hand could win until the entry just before this claim.")),
     ),

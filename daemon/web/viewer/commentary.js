@@ -2,7 +2,7 @@
 import { box, el, facts, hint } from "../common/dom.js";
 import { seatOf } from "./game.js";
 import { notice } from "../common/icons.js";
-import { findingText, moveLine, openWinLines } from "./moves.js";
+import { findingText, moveLine, openWinLines, ruleText } from "./moves.js";
 import { meldRow, tileList, tileRow } from "../common/tiles.js";
 import { winParts } from "./win.js";
 import { partyName, say, terms } from "../common/words.js";
@@ -95,7 +95,7 @@ function faultNotice(game, index, table) {
     facts([
       [say("The hand as it stood"), isInHand && handAsItStood(before, move.seat ?? before.turn)],
       [say("Claimed"), moveLine(game.header, move, table)],
-      [say("The rule"), findings.map(({ code }) => el("p", {}, terms.findings[code]))],
+      [say("The rule"), findings.map(({ code }) => el("p", {}, ruleText(game.header, code)))],
       [say("Would have won"), waits],
       [say("Legal then"), fault && legalMoves(game, fault.legal, table)],
     ]),

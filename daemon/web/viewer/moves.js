@@ -24,6 +24,8 @@ const MOVE_PHRASES = {
   end: phrase("The host ends the game: %s"),
 };
 
+const PAYMENT_RULES = ["cap", "self_draw_doubles", "dealer_doubles", "max_points"];
+
 // No name can hold a control character, so this marks where drawn tiles go in a translated sentence.
 const TILES_HERE = "\u0001";
 
@@ -81,4 +83,14 @@ export function findingText(header, message) {
   const isTiles = (part, i) => i % 2 === 1 && !names.some((name) => name.split(/\W+/).includes(part));
   const drawn = parts.map((part, i) => (isTiles(part, i) ? tileRow(part) : part));
   return el("p", { class: "strong finding" }, drawn);
+}
+
+/**
+ * The rule that a finding breaks. The one for payments gives the standard sum, which house rules can change.
+ * @param {Header} header
+ * @param {string} code
+ */
+export function ruleText({ rules = {} }, code) {
+  const isChanged = code === "wrong_points" && Object.keys(rules).some((name) => PAYMENT_RULES.includes(name));
+  return isChanged ? say("The loser pays what the hand is worth under this game's house rules.") : terms.findings[code];
 }
