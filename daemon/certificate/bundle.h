@@ -17,6 +17,8 @@
 #define BUNDLE_CONSISTENCY "consistency.json"
 #define BUNDLE_RECORDS "records/"
 #define BUNDLE_PROOFS "proofs/"
+#define BUNDLE_SUMMARIES "summaries/"
+#define BUNDLE_ERASURES "erasures/"
 #define BUNDLE_MANIFEST "manifest"
 
 /* The store, as writing a bundle needs it. */
@@ -25,6 +27,12 @@ struct bundle_store {
     struct merkle *(*tree)(void *context, uint64_t size);
     bool (*leaf)(void *context, uint64_t index, struct buffer *text, struct error *error);
     bool (*record)(void *context, const uint8_t digest[HASH_SIZE], struct record *record, struct error *error);
+
+    /*
+     * Asked after `leaf` gave a stand-in, or `record` failed. It appends the leaf's text or summary as the table knew
+     * it, and gives the erasure that changed it, or -1. It fails unless that was removed on purpose. May be NULL.
+     */
+    bool (*remains)(void *context, uint64_t index, struct buffer *body, int64_t *erasure, struct error *error);
 };
 
 struct bundle_order {
@@ -34,6 +42,7 @@ struct bundle_order {
     struct bundle_store store;
     byte_sink *sink;
     void *sink_context;
+    const char *ledger; /* its name today, under which erasures are proved */
 };
 
 /* The same order gives the same bytes. */

@@ -130,7 +130,8 @@ static bool make_certified_table(struct bundle_check *check, struct error *error
 {
     struct bundle_scan *scan = &check->scan;
     const struct certificate *certificate = &check->certificate;
-    if (!proven_verdicts_match(&scan->verdicts, &scan->evidence, error))
+    if (!proven_verdicts_match(&scan->verdicts, &scan->evidence, error) ||
+        !unreplayed_check(&scan->unreplayed, &scan->evidence, error))
         return false;
     const struct buffer *table_json = &scan->kept[TABLE_JSON];
     files_read_withheld((struct span){.text = buffer_text(table_json), .length = table_json->length},

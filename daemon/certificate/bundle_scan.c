@@ -68,7 +68,11 @@ static bool keep_leaf(struct pass *pass, struct error *error)
 {
     const struct receipt *receipt = &pass->receipt;
     size_t length = strlen(receipt->text);
-    if (receipt->leaf.kind == LEAF_VERDICT) {
+    bool is_stand_in = stand_in_offset(receipt->text, length) != 0;
+    if (is_stand_in)
+        buffer_add(&pass->scan->unreplayed.stand_ins, &receipt->index, sizeof receipt->index);
+    /* A verdict's leaf names nobody, so it never needs a stand-in, and as evidence one is refused. */
+    if (receipt->leaf.kind == LEAF_VERDICT && !is_stand_in) {
         proven_verdicts_add(&pass->scan->verdicts, receipt);
         return true;
     }
@@ -113,9 +117,34 @@ static void take_records(struct pass *pass)
     pass->lines += count_lines(pass->unsupplied.text, pass->unsupplied.length);
 }
 
+static bool take_summaries(struct pass *pass, struct span file, struct error *error)
+{
+    pthread_mutex_lock(&pass->evidence_lock);
+    bool is_taken = unreplayed_take_games(&pass->scan->unreplayed, file, &pass->scan->evidence, error);
+    pthread_mutex_unlock(&pass->evidence_lock);
+    return is_taken;
+}
+
 static bool is_in(const char *name, const char *folder)
 {
     return strncmp(name, folder, strlen(folder)) == 0;
+}
+
+static bool is_in_series(const char *name)
+{
+    return is_in(name, BUNDLE_RECORDS) || is_in(name, BUNDLE_PROOFS) || is_in(name, BUNDLE_SUMMARIES) ||
+           is_in(name, BUNDLE_ERASURES);
+}
+
+/* Records are left to the pipeline. */
+static bool take_content(struct pass *pass, const char *name, struct error *error)
+{
+    struct span file = {.text = buffer_text(&pass->content), .length = pass->content.length};
+    if (is_in(name, BUNDLE_SUMMARIES))
+        return take_summaries(pass, file, error);
+    if (is_in(name, BUNDLE_ERASURES))
+        return unreplayed_take_erasures(&pass->scan->unreplayed, file, pass->key, error);
+    return !is_in(name, BUNDLE_PROOFS) || take_proofs(pass, error);
 }
 
 static int kept_named(const char *name)
@@ -130,7 +159,7 @@ static bool take_file(struct pass *pass, const char *name, struct error *error)
 {
     struct bundle_scan *scan = pass->scan;
     int which = kept_named(name);
-    bool is_expected = which < 0 ? is_in(name, BUNDLE_RECORDS) || is_in(name, BUNDLE_PROOFS) : !pass->seen[which];
+    bool is_expected = which < 0 ? is_in_series(name) : !pass->seen[which];
     if (!is_expected || strlen(name) > TEXT_MAX || scan->files.count == FILES_MAX)
         return fail(error, "%s does not belong in a bundle", printable(name).text);
     struct buffer *content = which < 0 ? &pass->content : &scan->kept[which];
@@ -139,7 +168,7 @@ static bool take_file(struct pass *pass, const char *name, struct error *error)
     buffer_clear(content);
     if (!bundle_read_file(pass->reader, which < 0 ? SERIES_FILE_MAX : kept_file(which).most, content))
         return fail_at(error, "%s", printable(name).text);
-    if (is_in(name, BUNDLE_PROOFS) && !take_proofs(pass, error))
+    if (!take_content(pass, name, error))
         return fail_at(error, "%s", printable(name).text);
     uint8_t hash[HASH_SIZE];
     sha256(buffer_text(content), content->length, hash);
@@ -252,6 +281,7 @@ bool bundle_scan_read(struct bundle_scan *scan, struct source *source, const uin
         .wording = error->wording,
         .evidence_lock = PTHREAD_MUTEX_INITIALIZER,
         .key = key,
+        .receipt.takes_stand_ins = true,
         .reading_error.wording = error->wording,
         .replay_error.wording = error->wording,
     };
@@ -279,5 +309,6 @@ void bundle_scan_free(struct bundle_scan *scan)
     file_list_free(&scan->files);
     evidence_free(&scan->evidence);
     proven_verdicts_free(&scan->verdicts);
+    unreplayed_free(&scan->unreplayed);
     free(scan->leaves);
 }

@@ -5,6 +5,7 @@
 #include "certificate/bundle.h"
 #include "certificate/manifest.h"
 #include "certificate/proven_verdicts.h"
+#include "certificate/unreplayed.h"
 
 /* The files that every bundle has once. The table's three come first. */
 enum { KEPT_CERTIFICATE = TABLE_FILE_COUNT, KEPT_RECEIPT, KEPT_CONSISTENCY, KEPT_MANIFEST, KEPT_COUNT };
@@ -15,6 +16,7 @@ struct bundle_scan {
     struct file_list files;   /* all but the manifest */
     struct evidence evidence; /* the games as they replay, with no index yet; and the proven rulings and results */
     struct proven_verdicts verdicts;
+    struct unreplayed unreplayed;
     uint64_t *leaves; /* the index of every proof */
     size_t leaf_count, leaf_capacity;
     struct checkpoint checkpoint; /* that they all lead to */

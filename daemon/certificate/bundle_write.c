@@ -6,9 +6,11 @@
 #include "base/memory.h"
 #include "certificate/bundle.h"
 #include "certificate/manifest.h"
+#include "certificate/unreplayed.h"
 #include "ledger/consistency.h"
 #include "ledger/receipt.h"
 #include "record/writer.h"
+#include "standings/table.h"
 
 enum { ZSTD_LEVEL = 3, FILE_TARGET_SIZE = 1 << 20, OUTPUT_SIZE = 128 << 10 };
 
@@ -29,7 +31,8 @@ struct writing {
     struct buffer packed;
     bool stopped; /* by the sink */
     struct file_list files;
-    struct series records, proofs;
+    struct series records, proofs, summaries, erasures;
+    struct buffer erasure_indexes; /* uint64_t, with repeats */
     struct record record;
 };
 
@@ -102,14 +105,33 @@ static bool add_table_files(struct writing *writing)
     return true;
 }
 
+/* Replaces what `body` holds. */
+static bool take_remains(struct writing *writing, uint64_t index, struct buffer *body, bool *is_erased)
+{
+    const struct bundle_store *store = &writing->order->store;
+    int64_t erasure = -1;
+    buffer_clear(body);
+    bool is_taken = store->remains && store->remains(store->context, index, body, &erasure, writing->error);
+    *is_erased = erasure >= 0;
+    if (*is_erased)
+        buffer_add(&writing->erasure_indexes, &erasure, sizeof erasure);
+    return is_taken;
+}
+
+static bool read_leaf(struct writing *writing, uint64_t index, struct buffer *leaf)
+{
+    const struct bundle_store *store = &writing->order->store;
+    buffer_clear(leaf);
+    if (!store->leaf(store->context, index, leaf, writing->error))
+        return false;
+    return !stand_in_offset(leaf->data, leaf->length) || take_remains(writing, index, leaf, &(bool){false});
+}
+
 /* Appends a leaf's receipt, and leaves the leaf's text in `leaf`. */
 static bool add_receipt(struct writing *writing, struct buffer *out, struct merkle *tree, uint64_t index,
                         const struct buffer *checkpoint, struct buffer *leaf)
 {
-    const struct bundle_store *store = &writing->order->store;
-    buffer_clear(leaf);
-    if (!store->leaf(store->context, index, leaf, writing->error) ||
-        !receipt_prove(out, leaf->data, leaf->length, index, tree, writing->error))
+    if (!read_leaf(writing, index, leaf) || !receipt_prove(out, leaf->data, leaf->length, index, tree, writing->error))
         return false;
     buffer_add(out, checkpoint->data, checkpoint->length);
     return true;
@@ -150,23 +172,29 @@ static bool flush_series(struct writing *writing, struct series *series, size_t 
     return added;
 }
 
-static bool add_record_of(struct writing *writing, const struct buffer *text)
+static bool add_summary(struct writing *writing, uint64_t index)
+{
+    struct buffer summary = {0};
+    bool is_erased;
+    bool is_taken = take_remains(writing, index, &summary, &is_erased);
+    if (is_taken)
+        unreplayed_write(&writing->summaries.text, &summary, is_erased);
+    buffer_free(&summary);
+    return is_taken && flush_series(writing, &writing->summaries, FILE_TARGET_SIZE);
+}
+
+static bool add_record_of(struct writing *writing, uint64_t index, const struct buffer *text)
 {
     const struct bundle_store *store = &writing->order->store;
     struct leaf leaf;
     if (leaf_kind_of(text->data, text->length) != LEAF_VERDICT)
         return true;
-    if (!leaf_parse(text->data, text->length, &leaf, writing->error) ||
-        !store->record(store->context, leaf.verdict.digest, &writing->record, writing->error))
+    if (!leaf_parse(text->data, text->length, &leaf, writing->error))
         return false;
+    if (!store->record(store->context, leaf.verdict.digest, &writing->record, writing->error))
+        return add_summary(writing, index);
     record_write_line(&writing->records.text, &writing->record);
     return flush_series(writing, &writing->records, FILE_TARGET_SIZE);
-}
-
-static bool collect_bytes(void *buffer, const void *bytes, size_t length)
-{
-    buffer_add(buffer, bytes, length);
-    return true;
 }
 
 static bool add_evidence(struct writing *writing)
@@ -177,21 +205,50 @@ static bool add_evidence(struct writing *writing)
     struct buffer checkpoint = {0};
     struct buffer leaf = {0};
     checkpoint_sign(&checkpoint, &writing->notary, head->size, head->root);
-    bool added =
-        part_unpack(&writing->order->certified->parts[PART_CONTENTS], collect_bytes, &contents, writing->error);
+    bool added = part_unpack_whole(&writing->order->certified->parts[PART_CONTENTS], &contents, writing->error);
     for (struct span rest = {.text = contents.data, .length = contents.length}, line;
          added && take_line(&rest, &line);) {
         uint64_t index;
         added =
             ((span_count(line, &index) && index < head->size) || fail(writing->error, "a stored table is damaged")) &&
             add_receipt(writing, &writing->proofs.text, tree, index, &checkpoint, &leaf) &&
-            flush_series(writing, &writing->proofs, FILE_TARGET_SIZE) && add_record_of(writing, &leaf);
+            flush_series(writing, &writing->proofs, FILE_TARGET_SIZE) && add_record_of(writing, index, &leaf);
     }
     buffer_free(&leaf);
     buffer_free(&checkpoint);
     buffer_free(&contents);
     merkle_free(tree);
-    return added && flush_series(writing, &writing->records, 1) && flush_series(writing, &writing->proofs, 1);
+    return added && flush_series(writing, &writing->records, 1) && flush_series(writing, &writing->proofs, 1) &&
+           flush_series(writing, &writing->summaries, 1);
+}
+
+/* It may have come after a restore, and the certificate's ledger must not sign for that history. */
+static bool add_erasure(struct writing *writing, uint64_t index)
+{
+    const struct bundle_order *order = writing->order;
+    struct merkle *tree = order->store.tree(order->store.context, index + 1);
+    struct buffer checkpoint = {0};
+    struct buffer leaf = {0};
+    uint8_t root[HASH_SIZE];
+    bool added = merkle_root(tree, root, writing->error);
+    if (added)
+        checkpoint_sign(&checkpoint, &(struct notary){.name = order->ledger, .signer = order->signer}, index + 1, root);
+    added = added && add_receipt(writing, &writing->erasures.text, tree, index, &checkpoint, &leaf);
+    buffer_free(&leaf);
+    buffer_free(&checkpoint);
+    merkle_free(tree);
+    return added && flush_series(writing, &writing->erasures, FILE_TARGET_SIZE);
+}
+
+static bool add_erasures(struct writing *writing)
+{
+    uint64_t *indexes = (void *)writing->erasure_indexes.data;
+    size_t count = writing->erasure_indexes.length / sizeof *indexes;
+    leaves_sort(indexes, count);
+    for (size_t i = 0; i < count; i++)
+        if ((!i || indexes[i] != indexes[i - 1]) && !add_erasure(writing, indexes[i]))
+            return false;
+    return flush_series(writing, &writing->erasures, 1);
 }
 
 static bool add_manifest(struct writing *writing)
@@ -217,8 +274,8 @@ static bool write_archive(struct writing *writing)
     archive_write_set_bytes_per_block(writing->tar, 0);
     archive_write_open(writing->tar, writing, NULL, on_tar_bytes, NULL);
     return add_file(writing, BUNDLE_CERTIFICATE, note) && add_table_files(writing) && add_table_proofs(writing) &&
-           add_evidence(writing) && add_manifest(writing) && archive_write_close(writing->tar) == ARCHIVE_OK &&
-           send_packed(writing, "", 0, ZSTD_e_end);
+           add_evidence(writing) && add_erasures(writing) && add_manifest(writing) &&
+           archive_write_close(writing->tar) == ARCHIVE_OK && send_packed(writing, "", 0, ZSTD_e_end);
 }
 
 bool bundle_write(const struct bundle_order *order, struct error *error)
@@ -230,6 +287,8 @@ bool bundle_write(const struct bundle_order *order, struct error *error)
         .zstd = must_exist(ZSTD_createCCtx()),
         .records = {BUNDLE_RECORDS, ".jsonl"},
         .proofs = {BUNDLE_PROOFS, ".txt"},
+        .summaries = {.folder = BUNDLE_SUMMARIES, .extension = ".txt"},
+        .erasures = {.folder = BUNDLE_ERASURES, .extension = ".txt"},
     };
     bool written = write_archive(&writing);
     /* Freeing closes the archive, whose end must not follow a failure, nor hide its cause. */
@@ -243,6 +302,9 @@ bool bundle_write(const struct bundle_order *order, struct error *error)
     file_list_free(&writing.files);
     buffer_free(&writing.records.text);
     buffer_free(&writing.proofs.text);
+    buffer_free(&writing.summaries.text);
+    buffer_free(&writing.erasures.text);
+    buffer_free(&writing.erasure_indexes);
     record_free(&writing.record);
     return written;
 }

@@ -44,6 +44,8 @@ static struct subject subject_of(const struct leaf *leaf)
         return (struct subject){.time = leaf->result.time, .label = &leaf->result.label};
     case LEAF_DIRECTIVE:
         return (struct subject){.time = leaf->directive.time};
+    case LEAF_ERASURE:
+        return (struct subject){.time = leaf->erasure.time};
     default:
         return (struct subject){.time = leaf->table.time};
     }

@@ -8,7 +8,7 @@
 
 static const char *const formats[LEAF_KIND_COUNT] = {
     [LEAF_VERDICT] = "jinhua-verdict/1", [LEAF_RULING] = "jinhua-ruling/1",   [LEAF_RESULT] = "jinhua-result/1",
-    [LEAF_TABLE] = "jinhua-table/1",     [LEAF_DIRECTIVE] = DIRECTIVE_FORMAT,
+    [LEAF_TABLE] = "jinhua-table/1",     [LEAF_DIRECTIVE] = DIRECTIVE_FORMAT, [LEAF_ERASURE] = ERASURE_FORMAT,
 };
 
 static const char *const marked_formats[LEAF_KIND_COUNT] = {
@@ -324,6 +324,9 @@ int leaf_kind_of(const char *text, size_t length)
 
 bool leaf_parse(const char *text, size_t length, struct leaf *leaf, struct error *error)
 {
+    size_t offset = stand_in_offset(text, length);
+    text += offset;
+    length -= offset;
     int kind = leaf_kind_of(text, length);
     if (kind < 0 || length > LEAF_MAX)
         return fail(error, "its leaf is of a kind that this release does not know");
@@ -331,6 +334,8 @@ bool leaf_parse(const char *text, size_t length, struct leaf *leaf, struct error
     memcpy(leaf->storage, text, length);
     if (kind == LEAF_RULING)
         return ruling_parse(leaf->storage, length, &leaf->ruling, error);
+    if (kind == LEAF_ERASURE)
+        return erasure_parse(leaf->storage, length, &leaf->erasure, error);
     if (kind == LEAF_DIRECTIVE)
         return directive_parse(leaf->storage, length, &leaf->directive, error);
     if (kind == LEAF_RESULT)

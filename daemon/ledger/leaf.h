@@ -9,6 +9,7 @@
 #define JINHUA_LEDGER_LEAF_H
 
 #include "ledger/directive.h"
+#include "ledger/erasure.h"
 
 enum { LEAF_MAX = 4096, REASON_MAX = 2000 };
 
@@ -19,6 +20,7 @@ enum leaf_kind {
     LEAF_RESULT = 2,
     LEAF_TABLE = 3,
     LEAF_DIRECTIVE = 4,
+    LEAF_ERASURE = 5,
     LEAF_KIND_COUNT
 };
 enum decision { DECISION_ACCEPT, DECISION_POINTS, DECISION_EXCLUDE, DECISION_COUNT };
@@ -52,6 +54,7 @@ struct result {
 
     bool is_forfeit;            /* so the points need not cancel */
     unsigned forfeiters;        /* as a ruling's */
+    bool is_erased;             /* no line of the leaf: it is a stand-in, with an alias for an account */
     int round;                  /* within which its id counts, or NO_ROUND */
     bool has_distinct_accounts; /* the referee confirmed that they are not the event's accounts that look alike */
     uint64_t replaces_below;    /* it replaces any game of its event and id among this many leaves of the ledger */
@@ -97,11 +100,12 @@ struct leaf {
         struct result result;
         struct directive directive;
         struct table_entry table;
+        struct erasure erasure;
     };
     char storage[LEAF_MAX + 1];
 };
 
-/* Refuses a kind or a version that it does not know. */
+/* Refuses a kind or a version that it does not know. Of a stand-in it reads the redacted text. */
 bool leaf_parse(const char *text, size_t length, struct leaf *leaf, struct error *error);
 
 /* The same reading for a caller that keeps the text, which is changed in place and which the members point into. */

@@ -64,10 +64,10 @@ bool receipt_open(const char *bytes, size_t length, const uint8_t key[KEY_SIZE],
         !open_checkpoint(rest, key, receipt, error))
         return false;
     size_t size;
-    if (!base64_parse(extra.text, extra.length, receipt->text, LEAF_MAX, &size))
+    if (!base64_parse(extra.text, extra.length, receipt->text, sizeof receipt->text - 1, &size))
         return fail(error, "its proof is damaged");
     receipt->text[size] = '\0';
-    merkle_leaf_hash(receipt->text, size, receipt->hash);
+    (receipt->takes_stand_ins ? leaf_hash : merkle_leaf_hash)(receipt->text, size, receipt->hash);
     if (!merkle_check_leaf(&proof, receipt->index, receipt->hash, receipt->checkpoint.size, receipt->checkpoint.root))
         return fail(error, "its proof does not lead from leaf %llu to the signed root",
                     (unsigned long long)receipt->index);

@@ -20,8 +20,9 @@ bool receipt_prove(struct buffer *out, const char *leaf, size_t length, uint64_t
 
 /* Start from zero, and free it after the last use. Receipts opened in turn have a shared checkpoint checked once. */
 struct receipt {
+    bool takes_stand_ins; /* the caller's to set; the proof then says nothing of such a text. See ledger/erasure.h */
     struct leaf leaf;
-    char text[LEAF_MAX + 1]; /* the leaf as it was hashed */
+    char text[STAND_IN_EXTRA + LEAF_MAX + 1]; /* the leaf as it was hashed */
     uint64_t index;
     uint8_t hash[HASH_SIZE];
     struct checkpoint checkpoint;

@@ -200,6 +200,12 @@ void summary_erase(struct buffer *out, const struct summary *summary, const char
     codec_number(&(struct codec){.out = out}, erased_seats, ALL_SEATS);
 }
 
+bool summary_is_erased(const void *blob, size_t length)
+{
+    struct summary summary;
+    return summary_unpack(blob, length, &summary, &(struct error){0}) && summary.erased_seats;
+}
+
 void summary_with_time_of(struct buffer *out, const struct buffer *sound, const struct buffer *damaged)
 {
     enum { TIME_OFFSET = 1 + BINARY_COUNT * HASH_SIZE };

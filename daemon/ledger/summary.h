@@ -49,6 +49,8 @@ bool summary_unpack(const void *blob, size_t length, struct summary *summary, st
 /* Appends the blob that `summary` was read from, with every seat of this account erased. */
 void summary_erase(struct buffer *out, const struct summary *summary, const char *account, const char *alias);
 
+bool summary_is_erased(const void *blob, size_t length);
+
 /* Appends a sound blob with the time of a damaged one, as far as that can be read. */
 void summary_with_time_of(struct buffer *out, const struct buffer *sound, const struct buffer *damaged);
 

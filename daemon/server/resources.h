@@ -70,4 +70,7 @@ request_handler get_replay;
 request_handler post_replay;
 request_handler post_score;
 
+/* erasures.c */
+request_handler post_erasure, get_erasures;
+
 #endif

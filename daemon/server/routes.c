@@ -60,6 +60,9 @@ const struct route routes[] = {
     {"GET", "/v1/audit.xlsx", ACCESS_CONFIDENTIAL, LANE_AUDIT, get_audit_workbook},
     {"GET", "/v1/player", ACCESS_READ, LANE_STREAM, get_player},
 
+    {"POST", "/v1/erasures", ACCESS_ADMIN, LANE_TABLE, post_erasure},
+    {"GET", "/v1/erasures", ACCESS_ADMIN, LANE_SEARCH, get_erasures},
+
     {"GET", "/v1/key", ACCESS_OPEN, LANE_LOOKUP, get_key},
     {"GET", "/v1/checkpoint", ACCESS_OPEN, LANE_LOOKUP, get_checkpoint},
     {"GET", "/v1/consistency", ACCESS_OPEN, LANE_LOOKUP, get_consistency},

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "ledger/merkle.h"
 
 enum { BLOCK_SIZE = 256 << 10 };
 
@@ -42,8 +41,9 @@ bool evidence_add_summary(struct evidence *evidence, uint64_t index, const void 
 static bool add_ruling(struct evidence *evidence, uint64_t index, char *text, size_t length, struct error *error)
 {
     struct ruling_evidence item = {.index = index};
-    merkle_leaf_hash(text, length, item.hash);
-    if (!ruling_parse(text, length, &item.ruling, error))
+    leaf_hash(text, length, item.hash);
+    size_t offset = stand_in_offset(text, length);
+    if (!ruling_parse(text + offset, length - offset, &item.ruling, error))
         return false;
     evidence->rulings = grow(evidence->rulings, &evidence->ruling_capacity, evidence->ruling_count + 1, sizeof item);
     evidence->rulings[evidence->ruling_count++] = item;
@@ -53,9 +53,12 @@ static bool add_ruling(struct evidence *evidence, uint64_t index, char *text, si
 static bool add_result(struct evidence *evidence, uint64_t index, char *text, size_t length, struct error *error)
 {
     struct result_evidence item = {.index = index};
-    merkle_leaf_hash(text, length, item.hash);
-    if (!result_parse(text, length, &item.result, error))
+    leaf_hash(text, length, item.hash);
+    size_t offset = stand_in_offset(text, length);
+    if (!result_parse(text + offset, length - offset, &item.result, error))
         return false;
+    const struct player *players = item.result.players;
+    item.result.is_erased = offset && (is_alias(players[0].account) || is_alias(players[1].account));
     evidence->results = grow(evidence->results, &evidence->result_capacity, evidence->result_count + 1, sizeof item);
     evidence->results[evidence->result_count++] = item;
     return true;
@@ -64,8 +67,9 @@ static bool add_result(struct evidence *evidence, uint64_t index, char *text, si
 static bool add_directive(struct evidence *evidence, uint64_t index, char *text, size_t length, struct error *error)
 {
     struct directive_evidence item = {.index = index};
-    merkle_leaf_hash(text, length, item.hash);
-    if (!directive_parse(text, length, &item.directive, error))
+    leaf_hash(text, length, item.hash);
+    size_t offset = stand_in_offset(text, length);
+    if (!directive_parse(text + offset, length - offset, &item.directive, error))
         return false;
     evidence->directives =
         grow(evidence->directives, &evidence->directive_capacity, evidence->directive_count + 1, sizeof item);
@@ -76,7 +80,8 @@ static bool add_directive(struct evidence *evidence, uint64_t index, char *text,
 bool evidence_add_leaf(struct evidence *evidence, uint64_t index, const char *text, size_t length, struct error *error)
 {
     char *kept = keep(evidence, text, length);
-    int kind = leaf_kind_of(text, length);
+    size_t offset = stand_in_offset(text, length);
+    int kind = leaf_kind_of(text + offset, length - offset);
     if (kind == LEAF_DIRECTIVE)
         return add_directive(evidence, index, kept, length, error);
     return kind == LEAF_RULING ? add_ruling(evidence, index, kept, length, error)

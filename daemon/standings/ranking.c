@@ -115,7 +115,7 @@ static bool add_games(struct table *table, struct row_index *index, struct error
             struct standing *row = row_of(table, index, game->players[seat].account);
             if (is_host_signed(game))
                 row->host_signed++;
-            else if (game->summary)
+            else if (game->summary && !(game->summary->erased_seats >> seat & 1))
                 add_key(row, game->summary->keys[seat]);
             if (!add_game(row, game, seat))
                 return overflowed(row, error);

@@ -14,7 +14,7 @@
 const char *const treatment_names[TREATMENT_COUNT] = {
     [TREATMENT_RULED] = "ruled",     [TREATMENT_ATTESTED] = "attested",     [TREATMENT_REPLACED] = "replaced",
     [TREATMENT_HELD] = "held",       [TREATMENT_RECOMPUTED] = "recomputed", [TREATMENT_VERIFIED] = "verified",
-    [TREATMENT_VOUCHED] = "vouched", [TREATMENT_SET_ASIDE] = "set_aside",
+    [TREATMENT_VOUCHED] = "vouched", [TREATMENT_SET_ASIDE] = "set_aside",   [TREATMENT_ERASED] = "erased",
 };
 const char *const bar_names[BAR_COUNT] = {
     [BAR_CONFLICT] = "conflict",         [BAR_OTHER_RULES] = "other_rules",
@@ -166,12 +166,17 @@ static char *event_rules(const struct work *work)
     return buffer_take(&described);
 }
 
+/* A roster cannot know an erased player any more, and the opponent must keep their points. */
+static bool is_on_roster(const struct work *work, const struct summary *game, int seat)
+{
+    return (game->erased_seats >> seat & 1) ||
+           roster_admits(&work->options->roster, game->players[seat].account, game->keys[seat]);
+}
+
 static uint32_t reasons_to_hold(const struct work *work, const struct candidate *candidate)
 {
     const struct summary *game = &candidate->game->summary;
-    const struct roster *roster = &work->options->roster;
-    bool on_roster = roster_admits(roster, game->players[0].account, game->keys[0]) &&
-                     roster_admits(roster, game->players[1].account, game->keys[1]);
+    bool on_roster = is_on_roster(work, game, 0) && is_on_roster(work, game, 1);
     bool is_faulty = game->status < STATUS_FLAGGED || (game->findings & ~(FINDINGS_RECOMPUTED | work->options->accept));
     bool lacks_signatures = work->options->needs_all_signatures && game->signed_by != SIGNED_BY_ALL;
     return candidate->in_conflict << BAR_CONFLICT | (strcmp(game->rules, work->table->rules) != 0) << BAR_OTHER_RULES |
@@ -187,6 +192,11 @@ static void treat_as_ruled(const struct candidate *candidate, struct table_game 
     game->bars = (ruling->decision == DECISION_EXCLUDE) << BAR_EXCLUDED | candidate->outruled << BAR_OUTRULED;
     if (!game->bars)
         game->points = ruling->decision == DECISION_POINTS ? ruling->points : game->summary->points;
+}
+
+bool is_erased(const struct table_game *game)
+{
+    return game->summary ? game->summary->erased_seats != 0 : game->result && game->result->is_erased;
 }
 
 bool is_host_signed(const struct table_game *game)
@@ -217,6 +227,8 @@ static enum treatment treatment_by_verdict(const struct table_game *game)
 {
     if (game->bars)
         return TREATMENT_HELD;
+    if (is_erased(game))
+        return TREATMENT_ERASED;
     if (game->summary->findings)
         return TREATMENT_RECOMPUTED;
     return is_host_signed(game) ? TREATMENT_VOUCHED : TREATMENT_VERIFIED;

@@ -12,6 +12,7 @@ enum treatment {
     TREATMENT_ATTESTED,
     TREATMENT_REPLACED,
     TREATMENT_HELD,
+    TREATMENT_ERASED,
     TREATMENT_RECOMPUTED,
     TREATMENT_VOUCHED,
     TREATMENT_VERIFIED,
@@ -134,6 +135,7 @@ void table_free(struct table *table);
 /* Requires that no game is held, unless the options allow it. */
 bool table_is_certifiable(const struct table *table, struct error *error);
 
+bool is_erased(const struct table_game *game);
 bool is_host_signed(const struct table_game *game);
 
 /* Whether the table has reached the round after which a directive on an account applies. */

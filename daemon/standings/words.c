@@ -21,6 +21,7 @@ static const char *const treatment_titles[TREATMENT_COUNT] = {
     [TREATMENT_REPLACED] = PHRASE("replaced"),     [TREATMENT_HELD] = PHRASE("held"),
     [TREATMENT_RECOMPUTED] = PHRASE("recomputed"), [TREATMENT_VERIFIED] = PHRASE("verified"),
     [TREATMENT_VOUCHED] = PHRASE("vouched"),       [TREATMENT_SET_ASIDE] = PHRASE("set aside"),
+    [TREATMENT_ERASED] = PHRASE("erased"),
 };
 
 static const char *const bar_titles[BAR_COUNT] = {

@@ -80,6 +80,13 @@ static int by_time(const void *left, const void *right)
     return instant_compare(time_of(left), time_of(right));
 }
 
+void annex_read(struct sql *sql, enum annex_kind kind, struct annex_rows *rows)
+{
+    struct annex_reading reading = {.sql = sql, .rows = rows};
+    sql_send(sql, SELECT_ROWS " WHERE kind = ?1", SQL_VALUES(sql_integer(kind)), take_row, &reading);
+    sql_wait(sql);
+}
+
 enum store_status store_annex(struct store_reader *reader, enum annex_kind kind, const uint8_t *subject,
                               struct annex_rows *rows, struct error *error)
 {
@@ -89,7 +96,7 @@ enum store_status store_annex(struct store_reader *reader, enum annex_kind kind,
         sql_send(reader->sql, SELECT_ROWS " WHERE kind = ?1 AND subject = ?2",
                  SQL_VALUES(sql_integer(kind), sql_blob(subject, HASH_SIZE)), take_row, &reading);
     else
-        sql_send(reader->sql, SELECT_ROWS " WHERE kind = ?1", SQL_VALUES(sql_integer(kind)), take_row, &reading);
+        annex_read(reader->sql, kind, rows);
     enum store_status status = sql_commit(reader->sql, error);
     if (rows->count)
         qsort(rows->items, rows->count, sizeof *rows->items, by_time);

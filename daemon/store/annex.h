@@ -14,6 +14,7 @@ enum annex_kind {
     ANNEX_NOTE = 1,    /* the subject is a game's digest, and the part tells its notes apart */
     ANNEX_LINK = 2,    /* the subject is the hash of a published link */
     ANNEX_SETTING = 3, /* the subject is the hash of an event's name, and the part that of the setting's */
+    ANNEX_ERASURE = 4, /* the subject is the hash of an alias */
 };
 
 struct annex_key {
@@ -48,6 +49,7 @@ struct annex_change {
 struct sql;
 
 void annex_apply(struct sql *sql, const struct annex_change *change);
+void annex_read(struct sql *sql, enum annex_kind kind, struct annex_rows *rows);
 void annex_require_sound(struct sql *sql);
 
 #endif

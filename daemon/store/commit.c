@@ -38,8 +38,9 @@ static void look_up(struct sql *sql, struct store_write *write)
     for (size_t i = 0; i < write->count; i++)
         derive_look_up(sql, &write->items[i]);
     if (write->has_premise)
-        sql_send(sql, "SELECT count(*) FROM leaves WHERE leaf >= ?1 AND kind = ?2",
-                 SQL_VALUES(sql_integer((int64_t)write->premise), sql_integer(item_leaf_kind(write->items))),
+        sql_send(sql, "SELECT count(*) FROM leaves WHERE leaf >= ?1 AND kind IN (?2, ?3)",
+                 SQL_VALUES(sql_integer((int64_t)write->premise), sql_integer(item_leaf_kind(write->items)),
+                            sql_integer(LEAF_ERASURE)),
                  sql_take_integer, &write->newer_leaves);
 }
 
@@ -165,6 +166,7 @@ static void store_items(struct batch *batch, struct store_write *const *writes, 
         return;
     for (size_t i = 0; i < batch->count; i++) {
         struct item *item = batch->slots[i].item;
+        item->outcome.is_erased = item->is_erased;
         tree_prove(&batch->tree, item_text(item), item->outcome.leaf, &item->proof);
     }
 }

@@ -75,7 +75,7 @@ void derive_look_up(struct sql *sql, struct item *item)
         look_up_result(sql, item);
     else if (item->kind == ITEM_DIRECTIVE)
         look_up_directive(sql, item);
-    else
+    else if (item->kind != ITEM_ERASURE)
         sql_send(
             sql,
             "SELECT game, is_in_conflict, leaf, body FROM games_now LEFT JOIN leaves ON leaf = verdict WHERE digest = ?1",
@@ -198,6 +198,17 @@ static void derive_text(struct derivation *derivation, const struct item *item)
     }
 }
 
+static void derive_erasure(struct sql *sql, const struct item *item)
+{
+    struct leaf leaf;
+    if (!leaf_parse(item->body.data, item->body.length, &leaf, &(struct error){0}))
+        return;
+    for (size_t i = 0; i < leaf.erasure.leaf_count; i++)
+        sql_send(sql, "INSERT INTO erased (leaf, erasure) VALUES (?1, ?2)",
+                 SQL_VALUES(sql_integer((int64_t)leaf.erasure.leaves[i]), sql_integer((int64_t)item->outcome.leaf)),
+                 NULL, NULL);
+}
+
 void derive_append(struct derivation *derivation, struct item *item)
 {
     item->outcome.leaf = tree_append(derivation->tree, item->leaf_hash);
@@ -211,6 +222,8 @@ void derive_append(struct derivation *derivation, struct item *item)
         derive_game(derivation, item);
     else if (item->kind == ITEM_CORRECTION)
         derive_correction(derivation, item);
+    else if (item->kind == ITEM_ERASURE)
+        derive_erasure(derivation->tree->sql, item);
     else
         derive_text(derivation, item);
 }

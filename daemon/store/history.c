@@ -57,7 +57,8 @@ static void take_game(void *context, struct sql_values row)
     if (!game->storage.game_count || !take_facts(sql, &row, (int64_t)game->storage.games[0].index, &facts))
         return;
     game->summary = &game->storage.games[0].summary;
-    lookup_took(&found->lookup, read_facts(game, facts, &found->lookup.error));
+    if (!game->summary->erased_seats)
+        lookup_took(&found->lookup, read_facts(game, facts, &found->lookup.error));
 }
 
 static void take_ruling(void *context, struct sql_values row)

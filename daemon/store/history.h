@@ -1,4 +1,4 @@
-/* The ledger in order, and a game as it stood when the ledger had some size. Nothing entered later changes either. */
+/* The ledger in order, and a game as it stood when the ledger had some size. Only an erasure changes either. */
 #ifndef JINHUA_STORE_HISTORY_H
 #define JINHUA_STORE_HISTORY_H
 
@@ -12,7 +12,7 @@ enum store_status store_leaves(struct store_reader *reader, uint64_t first, uint
 /* Start from zero; one can be used for many look-ups in turn. */
 struct past_game {
     const struct summary *summary;
-    struct stored_verdict stored;
+    struct stored_verdict stored; /* an erased game has neither this nor `paid` */
     int64_t paid[SEAT_COUNT];
     struct audit_standing standing; /* a ruling that a rival's later one has displaced is given as an exclusion */
     struct digests rivals;          /* if it is ruled: the other ruled games of its event, host and id */

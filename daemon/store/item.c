@@ -6,11 +6,21 @@
 #include "base/memory.h"
 #include "store/damage.h"
 
+enum item_kind item_kind_of(enum leaf_kind kind)
+{
+    static const enum item_kind kinds[LEAF_KIND_COUNT] = {
+        [LEAF_VERDICT] = ITEM_CORRECTION, [LEAF_RULING] = ITEM_RULING,       [LEAF_RESULT] = ITEM_RESULT,
+        [LEAF_TABLE] = ITEM_TABLE,        [LEAF_DIRECTIVE] = ITEM_DIRECTIVE, [LEAF_ERASURE] = ITEM_ERASURE,
+    };
+    return kinds[kind];
+}
+
 enum leaf_kind item_leaf_kind(const struct item *item)
 {
     static const enum leaf_kind kinds[] = {
-        [ITEM_GAME] = LEAF_VERDICT,  [ITEM_CORRECTION] = LEAF_VERDICT, [ITEM_RULING] = LEAF_RULING,
-        [ITEM_RESULT] = LEAF_RESULT, [ITEM_TABLE] = LEAF_TABLE,        [ITEM_DIRECTIVE] = LEAF_DIRECTIVE,
+        [ITEM_GAME] = LEAF_VERDICT,    [ITEM_CORRECTION] = LEAF_VERDICT, [ITEM_RULING] = LEAF_RULING,
+        [ITEM_RESULT] = LEAF_RESULT,   [ITEM_TABLE] = LEAF_TABLE,        [ITEM_DIRECTIVE] = LEAF_DIRECTIVE,
+        [ITEM_ERASURE] = LEAF_ERASURE,
     };
     return kinds[item->kind];
 }
@@ -58,7 +68,7 @@ static bool describe_text(struct item *item, struct error *error)
     } else if (leaf.kind == LEAF_TABLE) {
         memcpy(item->subject, leaf.table.id, HASH_SIZE);
         item->event = copy_text(leaf.table.event);
-    } else {
+    } else if (leaf.kind == LEAF_RULING) {
         memcpy(item->subject, leaf.ruling.digest, HASH_SIZE);
     }
     return true;
@@ -68,7 +78,7 @@ bool item_describe(struct item *item, struct error *error)
 {
     if (!(item_leaf_kind(item) == LEAF_VERDICT ? describe_verdict(item, error) : describe_text(item, error)))
         return false;
-    merkle_leaf_hash(item->leaf.data, item->leaf.length, item->leaf_hash);
+    leaf_hash(item->leaf.data, item->leaf.length, item->leaf_hash);
     return true;
 }
 
@@ -108,7 +118,7 @@ void item_put_record(struct sql *sql, int64_t game, const struct item *item)
 
 void item_forget_store(struct item *item)
 {
-    item->is_known = item->was_repaired = false;
+    item->is_known = item->is_erased = item->was_repaired = false;
     item->earlier_conflict_keys = 0;
     free(item->outcome.conflicts.items);
     item->outcome = (struct stored_item){0};

@@ -7,7 +7,7 @@
 #include "store/sql/sql.h"
 #include "store/write.h"
 
-enum item_kind { ITEM_GAME, ITEM_CORRECTION, ITEM_RULING, ITEM_RESULT, ITEM_TABLE, ITEM_DIRECTIVE };
+enum item_kind { ITEM_GAME, ITEM_CORRECTION, ITEM_RULING, ITEM_RESULT, ITEM_TABLE, ITEM_DIRECTIVE, ITEM_ERASURE };
 
 /*
  * In the table `results`, the id of a result with a round is followed by this and the round. A directive's id is this
@@ -35,7 +35,7 @@ struct item {
     struct certified certified;
 
     /* What the database has on the subject. */
-    bool is_known;
+    bool is_known, is_erased;
     struct buffer standing;
     int64_t game;
     enum status known_status;
@@ -61,6 +61,8 @@ struct store_write {
     struct buffer checkpoint;
 };
 
+/* A verdict is taken for a correction, which needs no record. */
+enum item_kind item_kind_of(enum leaf_kind kind);
 enum leaf_kind item_leaf_kind(const struct item *item);
 
 /* Takes an item with its kind and body. It fails only if the body is damaged. */

@@ -21,6 +21,7 @@ struct leaf_lookup {
     struct lookup lookup;
     uint64_t index;
     struct buffer *text;
+    bool is_erased;
 };
 
 static void take_leaf(void *context, struct sql_values row)
@@ -40,8 +41,11 @@ static void take_latest_verdict(void *context, struct sql_values row)
 {
     struct leaf_lookup *found = context;
     struct game_row game;
-    if (take_game_row(found->lookup.sql, &row, &game))
-        take_leaf(found, row);
+    if (!take_game_row(found->lookup.sql, &row, &game))
+        return;
+    take_leaf(found, row);
+    struct sql_value body = row_leaf(&row).body;
+    found->is_erased = summary_is_erased(body.bytes, body.length);
 }
 
 enum store_status store_receipt(struct store_reader *reader, const uint8_t digest[HASH_SIZE], struct buffer *receipt,
@@ -62,6 +66,8 @@ enum store_status store_receipt(struct store_reader *reader, const uint8_t diges
     buffer_free(&text);
     if (status == STORE_OK && !found.lookup.is_found)
         status = STORE_NOT_FOUND;
+    if (status == STORE_OK && found.is_erased)
+        status = STORE_ERASED;
     if (status != STORE_OK)
         buffer_resize(receipt, length_before);
     return status;

@@ -73,7 +73,7 @@ enum store_status store_game(struct store_reader *reader, const uint8_t digest[H
                  SQL_VALUES(sql_integer(found.row.game)), take_ruling, &found);
     enum store_status status = lookup_end(&found.lookup, error);
     list_rulings(game);
-    return status == STORE_OK && game->summary->erased_seats ? STORE_ERASED : status;
+    return status == STORE_OK && game->summary->erased_seats && !game->takes_erased ? STORE_ERASED : status;
 }
 
 void stored_game_free(struct stored_game *game)

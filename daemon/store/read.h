@@ -30,7 +30,8 @@ struct conflicts {
 
 /* Start from zero; one can be used for many look-ups in turn. */
 struct stored_game {
-    bool wants_last_ruling_only; /* the caller's to set */
+    bool wants_last_ruling_only; /* these two are the caller's to set */
+    bool takes_erased;           /* which has no `latest`, and is otherwise STORE_ERASED */
 
     uint8_t host[KEY_SIZE];
     struct instant received;

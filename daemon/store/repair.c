@@ -17,12 +17,6 @@ struct inspection {
     bool is_verdict_damaged, is_record_damaged, is_pruned, is_erased;
 };
 
-static bool is_erased_summary(struct sql_value body)
-{
-    struct summary summary;
-    return summary_unpack(body.bytes, body.length, &summary, &(struct error){0}) && summary.erased_seats;
-}
-
 static void inspect_game(void *context, struct sql_values row)
 {
     struct inspection *found = context;
@@ -42,8 +36,8 @@ static void inspect_game(void *context, struct sql_values row)
     struct sql_value packed = row_value(&row);
     checksum = row_integer(&row);
     /* Each of the three rows says so, and one is enough: damage to the others must not let an upload undo it. */
-    found->is_erased =
-        is_erased_summary(leaf.body) || removal_of(facts) == STORE_ERASED || removal_of(packed) == STORE_ERASED;
+    found->is_erased = summary_is_erased(leaf.body.bytes, leaf.body.length) || removal_of(facts) == STORE_ERASED ||
+                       removal_of(packed) == STORE_ERASED;
     found->is_pruned = removal_of(packed) == STORE_PRUNED;
     /* The upload was verified, so this spares an old record with the same bytes from being verified too. */
     bool is_same = packed.length == record->length && memcmp(packed.bytes, record->data, record->length) == 0;
@@ -104,6 +98,7 @@ static bool repair_verdict(struct tree *tree, const struct inspection *found)
 
 static void repair_game(struct tree *tree, const struct inspection *found)
 {
+    found->item->is_erased = found->is_erased;
     if (found->is_erased)
         return;
     if (found->is_record_damaged || found->is_pruned)

@@ -57,6 +57,11 @@ static const char *const second_migration[] = {
     "DROP TABLE terms",
     "CREATE TABLE index_keys (key INTEGER, game INTEGER, PRIMARY KEY (key, game)) WITHOUT ROWID",
 
+    /* Which erasures changed a leaf; and the leaf as it was, for a table that was kept. See store/removal/erase.h. */
+    "CREATE TABLE erased (leaf INTEGER, erasure INTEGER, PRIMARY KEY (leaf, erasure)) WITHOUT ROWID",
+    ("CREATE TABLE kept_leaves (table_leaf INTEGER, leaf INTEGER, body BLOB NOT NULL, checksum INTEGER NOT NULL,"
+     " PRIMARY KEY (table_leaf, leaf))"),
+
     /* See store/annex.h. */
     ("CREATE TABLE annex (kind INTEGER, subject BLOB, part BLOB, body BLOB NOT NULL, checksum INTEGER NOT NULL,"
      " PRIMARY KEY (kind, subject, part))"),
@@ -133,6 +138,8 @@ static const struct schema_table second_tables[] = {
     TABLE("events", true, "name", "name, games, flagged, earliest, latest, game_sum, result_sum, checksum", 8),
     TABLES_OF_EVERY_VERSION,
     TABLE("verdicts", false, "leaf", "leaf, findings, facts, checksum", 4),
+    TABLE("erased", true, "leaf, erasure", "leaf, erasure", 2),
+    TABLE("kept_leaves", false, "table_leaf, leaf", "table_leaf, leaf, body, checksum", 4),
     TABLE("annex", false, "kind, subject, part", "kind, subject, part, body, checksum", 5),
     TABLE("conversion", false, "game", "game", 1),
     TABLE("conflict_keys", true, "key", "key, game", 2),

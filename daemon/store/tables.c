@@ -5,6 +5,7 @@
 #include "store/handle.h"
 #include "store/item.h"
 #include "store/lookup.h"
+#include "store/removal/marker.h"
 #include "store/search/index_keys.h"
 
 /* Joins each row of `chosen` to the latest verdict that its game had at the size ?2. */
@@ -131,8 +132,10 @@ enum store_status store_tables(struct store_reader *reader, const char *event,
     struct table_listing listing = {
         .lookup = lookup_begin(reader->sql), .event = event, .visit = visit, .context = context};
     sql_send(reader->sql,
-             "SELECT " LEAF_COLUMNS ", id FROM certified LEFT JOIN leaves USING (leaf) ORDER BY certified.leaf DESC",
-             SQL_NO_VALUES, take_table, &listing);
+             "SELECT " LEAF_COLUMNS ", id FROM certified LEFT JOIN leaves USING (leaf) WHERE NOT EXISTS"
+             " (SELECT 1 FROM table_parts WHERE table_parts.leaf = certified.leaf AND part = ?1 AND bytes = ?2)"
+             " ORDER BY certified.leaf DESC",
+             SQL_VALUES(sql_integer(PART_CERTIFICATE), marker_of(STORE_ERASED)), take_table, &listing);
     return sql_commit(reader->sql, error);
 }
 
@@ -142,6 +145,7 @@ struct part_lookup {
     enum table_part part;
     struct buffer *bytes;
     uint64_t leaf;
+    enum store_status removal;
 };
 
 static void take_part(void *context, struct sql_values row)
@@ -155,7 +159,9 @@ static void take_part(void *context, struct sql_values row)
         return;
     }
     found->leaf = (uint64_t)leaf;
-    buffer_add(found->bytes, bytes.bytes, bytes.length);
+    found->removal = removal_of(bytes);
+    if (found->removal == STORE_OK)
+        buffer_add(found->bytes, bytes.bytes, bytes.length);
     lookup_took(&found->lookup, true);
 }
 
@@ -170,5 +176,24 @@ enum store_status store_table_part(struct store_reader *reader, const uint8_t id
     enum store_status status = lookup_end(&found.lookup, error);
     if (leaf)
         *leaf = found.leaf;
-    return status;
+    return status == STORE_OK ? found.removal : status;
+}
+
+enum store_status store_table_stands(struct store_reader *reader, const uint8_t id[HASH_SIZE], struct error *error)
+{
+    sql_begin(reader->sql, SQL_READ);
+    int64_t markers = sql_ask_integer(
+        reader->sql,
+        "SELECT count(*) FROM certified JOIN table_parts USING (leaf) WHERE id = ?1 AND part = ?2 AND bytes = ?3",
+        SQL_VALUES(sql_blob(id, HASH_SIZE), sql_integer(PART_CONTENTS), marker_of(STORE_ERASED)), 0);
+    enum store_status status = sql_commit(reader->sql, error);
+    return status == STORE_OK && markers ? STORE_ERASED : status;
+}
+
+enum store_status store_erasures_since(struct store_reader *reader, uint64_t size, int64_t *count, struct error *error)
+{
+    sql_begin(reader->sql, SQL_READ);
+    *count = sql_ask_integer(reader->sql, "SELECT count(*) FROM leaves WHERE leaf >= ?1 AND kind = ?2",
+                             SQL_VALUES(sql_integer((int64_t)size), sql_integer(LEAF_ERASURE)), 0);
+    return sql_commit(reader->sql, error);
 }

@@ -29,4 +29,10 @@ enum store_status store_tables(struct store_reader *reader, const char *event,
 enum store_status store_table_part(struct store_reader *reader, const uint8_t id[HASH_SIZE], enum table_part part,
                                    struct buffer *bytes, uint64_t *leaf, struct error *error);
 
+/* STORE_ERASED if the table was withdrawn. If its certificate went too, store_tables passes over it. */
+enum store_status store_table_stands(struct store_reader *reader, const uint8_t id[HASH_SIZE], struct error *error);
+
+/* Counts the erasures' leaves from this size on. */
+enum store_status store_erasures_since(struct store_reader *reader, uint64_t size, int64_t *count, struct error *error);
+
 #endif

@@ -1,5 +1,6 @@
 #include "store/tree.h"
 
+#include "ledger/erasure.h"
 #include "ledger/receipt.h"
 #include "store/damage.h"
 
@@ -113,7 +114,7 @@ bool tree_has_leaf(struct tree *tree, const struct buffer *leaf, uint64_t index)
 {
     uint8_t found[HASH_SIZE];
     uint8_t expected[HASH_SIZE];
-    merkle_leaf_hash(buffer_text(leaf), leaf->length, found);
+    leaf_hash(buffer_text(leaf), leaf->length, found);
     return index < merkle_size(tree->merkle) && merkle_leaf(tree->merkle, index, expected, &tree->error) &&
            memcmp(found, expected, HASH_SIZE) == 0;
 }

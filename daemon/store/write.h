@@ -58,6 +58,7 @@ enum store_status store_write_status(const struct store_write *write, struct err
 struct stored_item {
     uint64_t leaf;              /* its index in the ledger */
     bool is_duplicate;          /* it was stored already, and the receipt is for that leaf */
+    bool is_erased;             /* a duplicate game that must not come back */
     struct conflicts conflicts; /* a game's */
 };
 

@@ -12,7 +12,7 @@ async function live() {
 }
 
 const inFile = (name) => async () => (await import(`./${name}.mjs`)).measure();
-const files = ["verify", "import", "audit", "leagues", "daemon", "growth", "event", "scale", "memory"];
+const files = ["verify", "import", "audit", "leagues", "daemon", "growth", "event", "scale", "retention", "memory"];
 const parts = Object.fromEntries(files.map((name) => [name, inFile(name)]));
 parts.live = live;
 

@@ -139,6 +139,8 @@ test("every operation answers as described", async () => {
   await call(200, "GET /v1/games/{digest}/notes", game);
   await call(200, "POST /v1/referees/{id}/revoke", { part: referee.id });
   await call(200, "GET /v1/referees");
+  await call(200, "POST /v1/erasures", { body: { account: record.players[0].account, reason: "Asked" } });
+  await call(200, "GET /v1/erasures");
   await call(200, "GET /v1/standings.xlsx", { query: { event } });
   await call(200, "POST /v1/standings.xlsx", { body: { event } });
   for (const part of ["table.xlsx", "files.zip"]) await call(200, `GET /v1/tables/{id}/${part}`, { part: id });

@@ -4,6 +4,7 @@ import { createHash } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 
 import { jinhua, jinhuad, startDaemon, storeArguments } from "./harness.mjs";
+import { asHostSigned } from "./host_signed.mjs";
 
 /** Lines of one-hand games by the vectors' host, in the event "simulated". */
 export async function shortGames(count, ...args) {
@@ -48,6 +49,9 @@ export class Workload {
   digests = [];
   rulings = [];
   tables = [];
+  erased = [];
+  #victims = 0;
+  #model;
   #roots = new Map();
   #fresh = new Set();
 
@@ -55,6 +59,7 @@ export class Workload {
   constructor(lines) {
     this.unsent = [...lines];
     this.share = Infinity;
+    this.#model = JSON.parse(lines[0]);
   }
 
   noteHead(text) {
@@ -104,18 +109,39 @@ export class Workload {
     this.noteHead(reply.json.receipt);
   }
 
+  /** It runs beside the daemon, and outlives a kill. */
+  async prune(daemon) {
+    const before = ["--before", "2100-01-01T00:00:00Z", "--held"];
+    const { status, stdout, stderr } = await jinhuad(["prune", ...(await storeArguments(daemon.data)), ...before]);
+    assert.equal(status, 0, stdout + stderr);
+  }
+
+  /** Each victim has one game, outside the event that is certified. */
+  async erase(daemon) {
+    const account = `victim-${this.#victims++}`;
+    const game = asHostSigned(this.#model, (record) => {
+      Object.assign(record, { id: account.replace("victim", "v"), event: "erased" });
+      record.players[0].account = account;
+    });
+    const stored = await this.#attempt(daemon.post("/v1/games", JSON.stringify(game)));
+    const reply = stored && (await this.#attempt(daemon.post("/v1/erasures", { account, reason: "r", confirm: true })));
+    if (!reply) return;
+    this.erased.push(stored.json.results[0].verdict.digest);
+    this.noteHead(reply.json.receipts[0]);
+  }
+
   async watch(daemon) {
     const reply = await this.#attempt(daemon.get("/v1/checkpoint"));
     if (reply) this.noteHead(reply.text);
   }
 
-  /** Does every kind of work at once, until `ending` settles. */
-  async runUntil(daemon, ending) {
+  /** Does the usual kinds of work and the further ones at once, until `ending` settles. */
+  async runUntil(daemon, ending, further = []) {
     let isOver = false;
     const repeat = async (step) => {
       while (!isOver) await this[step](daemon);
     };
-    const loops = ["upload", "upload", "upload", "rule", "certify", "watch"].map(repeat);
+    const loops = ["upload", "upload", "upload", "rule", "certify", "watch", ...further].map(repeat);
     await Promise.all([ending.finally(() => (isOver = true)), ...loops]);
   }
 
@@ -133,6 +159,8 @@ export class Workload {
       const { bytes } = await daemon.get(`/v1/tables/${id}/table.json`);
       assert.equal(createHash("sha256").update(bytes).digest("hex"), hash, `table ${id} was lost`);
     }
+    for (const digest of this.erased)
+      assert.equal((await daemon.get(`/v1/games/${digest}`)).status, 410, `game ${digest} came back`);
     await this.watch(daemon);
     const last = headOf((await daemon.get("/v1/checkpoint")).text);
     for (const [size, root] of this.#roots) {
@@ -153,9 +181,9 @@ export async function killRepeatedly(kills) {
     work.share = life * gamesPerLife;
     // The moment is within a few times one round of work, so that a slow machine is killed at work too.
     const start = performance.now();
-    for (const step of ["upload", "rule", "certify"]) await work[step](daemon);
+    for (const step of ["upload", "rule", "certify", "erase"]) await work[step](daemon);
     const delay = ((performance.now() - start) * (state % 200)) / 100;
-    await work.runUntil(daemon, sleep(delay).then(() => daemon.kill()));
+    await work.runUntil(daemon, sleep(delay).then(() => daemon.kill()), ["prune", "erase"]);
     daemon = await daemon.restart();
   }
   await work.audit(daemon);

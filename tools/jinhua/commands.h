@@ -28,6 +28,7 @@ extern const struct command referees_command;
 extern const struct command publish_command;
 extern const struct command host_command;
 extern const struct command prune_command;
+extern const struct command erase_command;
 
 extern const struct program tool_program;
 

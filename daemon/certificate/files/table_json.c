@@ -111,6 +111,7 @@ void files_put_game(struct json_writer *json, const struct vocabulary *words, co
         put_points(json, game->players, game->points);
     else
         json_put_text(json, "points", NULL);
+    put_mark(json, "erased", is_erased(game));
     put_mark(json, "forfeit", is_forfeit(game));
     put_forfeiters(json, game->forfeiters);
     put_mark(json, "bye", is_bye(game));
@@ -294,7 +295,8 @@ static void write_opening(struct buffer *out, const struct vocabulary *words, co
     files_put_rules(&json, words, table->rules);
     json_open_object(&json, "treatments");
     for (const struct term *treatment = words->treatments; treatment->name; treatment++)
-        if (treatment->value != TREATMENT_SET_ASIDE || table->treated[treatment->value])
+        if ((treatment->value != TREATMENT_SET_ASIDE && treatment->value != TREATMENT_ERASED) ||
+            table->treated[treatment->value])
             json_put_integer(&json, treatment->name, (int64_t)table->treated[treatment->value]);
     json_close_object(&json);
     if (words->host_word)

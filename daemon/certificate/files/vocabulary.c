@@ -95,6 +95,8 @@ void files_say_reason(struct buffer *out, const struct vocabulary *words, const 
         files_say_bars(out, words, wording, game->bars, 0);
     } else if (game->ruling || game->result) {
         buffer_add_text(out, game->ruling ? game->ruling->ruling.reason : game->result->reason);
+    } else if (game->treatment == TREATMENT_ERASED) {
+        buffer_add_text(out, translate(wording, words->why_erased));
     } else if (game->treatment == TREATMENT_REPLACED) {
         buffer_add_text(out, translate(wording, words->why_replaced));
     } else if (game->bars) {

@@ -19,7 +19,7 @@ struct vocabulary {
     const struct term *statistics, *treatments, *bars, *findings, *decisions;
     const struct term *endings; /* NULL in a version that has none */
     const char *const *rules;
-    const char *why_replaced, *why_recomputed, *why_verified;
+    const char *why_erased, *why_replaced, *why_recomputed, *why_verified;
     const char *host_word; /* what is said of a host-signed game; NULL in a version that has none, and no signed_by */
     struct wording languages[LANGUAGE_COUNT]; /* English first */
 };

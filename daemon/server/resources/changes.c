@@ -1,4 +1,5 @@
-/* GET /v1/changes: the ledger as a feed. An entry is made only from the ledger up to it, so it never changes. */
+/* GET /v1/changes: the ledger as a feed. An entry is made only from the ledger up to it, so only an erasure changes it.
+ */
 #include <string.h>
 #include <sys/param.h>
 
@@ -50,7 +51,10 @@ static void put_outcome(struct json_writer *json, const struct past_game *game)
     json_put_text(json, "signed_by", signed_by_names[summary->signed_by]);
     json_put_bool(json, "in_conflict", game->standing.is_in_conflict);
     json_put_bool(json, "ruled", settlement.is_ruled);
-    json_put_pair(json, "paid", game->paid);
+    if (summary->erased_seats)
+        json_put_text(json, "paid", NULL);
+    else
+        json_put_pair(json, "paid", game->paid);
     json_put_pair(json, "due", summary->points);
     if (settlement.counts)
         json_put_pair(json, "final", settlement.due);
@@ -107,7 +111,7 @@ static bool put_changes(struct feed *feed, const struct buffer *texts)
         feed->number++;
         json_open_object(json, NULL);
         json_put_integer(json, "number", (int64_t)feed->number);
-        put_kind(json, text);
+        put_kind(json, text + stand_in_offset(text, strlen(text)));
         put_line(json, text, "time");
         put_line(json, text, "event");
         put_line(json, text, "id");

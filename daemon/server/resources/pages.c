@@ -39,11 +39,13 @@ void get_game_page(struct request *request)
 {
     uint8_t digest[HASH_SIZE];
     struct stored_game game = {0};
-    bool is_missing = !hex_parse(request->argument, strlen(request->argument), digest, sizeof digest) ||
-                      store_game(request->reader, digest, &game, &request->error) == STORE_NOT_FOUND;
+    enum store_status found = STORE_NOT_FOUND;
+    if (hex_parse(request->argument, strlen(request->argument), digest, sizeof digest))
+        found = store_game(request->reader, digest, &game, &request->error);
+    enum http_status status = found == STORE_ERASED ? HTTP_410_GONE : HTTP_200_OK;
     stored_game_free(&game);
     bool ends_in_slash = request->path[strlen(request->path) - 1] == '/';
-    reply_page(request, is_missing ? HTTP_404_NOT_FOUND : HTTP_200_OK, ends_in_slash ? "../../" : "../");
+    reply_page(request, found == STORE_NOT_FOUND ? HTTP_404_NOT_FOUND : status, ends_in_slash ? "../../" : "../");
 }
 
 /* Appends the asset and returns its type, or NULL if there is none of that name. */

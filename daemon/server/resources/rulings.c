@@ -170,7 +170,8 @@ static enum entry_outcome enter_ruling(struct request *request, struct attempt *
 static enum entry_outcome try_ruling(struct request *request, void *document)
 {
     uint8_t digest[HASH_SIZE];
-    struct attempt attempt = {.note = json_member_text(document, "note"), .game.wants_last_ruling_only = true};
+    struct attempt attempt = {.note = json_member_text(document, "note"),
+                              .game = {.wants_last_ruling_only = true, .takes_erased = true}};
     enum entry_outcome outcome = ENTRY_REFUSED;
     if (request_digest(request, digest) && request_shown(request, &attempt.shown) &&
         request_check_store(request, store_game(request->reader, digest, &attempt.game, &request->error))) {

@@ -10,6 +10,7 @@
 #include "server/resources.h"
 #include "server/resources/table_rows.h"
 #include "server/resources/tables.h"
+#include "store/removal/erase.h"
 #include "store/tables.h"
 
 static bool load_part(struct request *request, enum table_part part, struct buffer *bytes, uint64_t *leaf)
@@ -60,9 +61,16 @@ void get_certificate(struct request *request)
     buffer_free(&note);
 }
 
-static struct merkle *open_tree(void *reader, uint64_t size)
+struct bundle_source {
+    struct store_reader *reader;
+    uint64_t table;
+    bool is_sound; /* what was asked for last is there, or was removed on purpose */
+};
+
+static struct merkle *open_tree(void *context, uint64_t size)
 {
-    return store_tree(reader, size);
+    const struct bundle_source *source = context;
+    return store_tree(source->reader, size);
 }
 
 static bool was_found(enum store_status status, struct error *error)
@@ -70,20 +78,26 @@ static bool was_found(enum store_status status, struct error *error)
     return status == STORE_NOT_FOUND ? fail(error, "a stored table is damaged") : status == STORE_OK;
 }
 
-static bool read_leaf(void *reader, uint64_t index, struct buffer *text, struct error *error)
+static bool read_leaf(void *context, uint64_t index, struct buffer *text, struct error *error)
 {
-    return was_found(store_leaf(reader, index, text, error), error);
+    struct bundle_source *source = context;
+    source->is_sound = was_found(store_leaf(source->reader, index, text, error), error);
+    return source->is_sound;
 }
 
-static bool read_record(void *reader, const uint8_t digest[HASH_SIZE], struct record *record, struct error *error)
+static bool read_record(void *context, const uint8_t digest[HASH_SIZE], struct record *record, struct error *error)
 {
-    return was_found(store_record(reader, digest, record, error), error);
+    struct bundle_source *source = context;
+    enum store_status status = store_record(source->reader, digest, record, error);
+    source->is_sound = status == STORE_OK || status == STORE_PRUNED || status == STORE_ERASED;
+    return was_found(status, error);
 }
 
-static bool collect_bytes(void *buffer, const void *bytes, size_t length)
+static bool read_remains(void *context, uint64_t index, struct buffer *body, int64_t *erasure, struct error *error)
 {
-    buffer_add(buffer, bytes, length);
-    return true;
+    const struct bundle_source *source = context;
+    return source->is_sound &&
+           was_found(store_remains(source->reader, source->table, index, body, erasure, error), error);
 }
 
 /* Once a stream has begun it can only be cut short, so all that the bundle will hold is checked first. */
@@ -91,7 +105,7 @@ static bool check_contents(struct request *request, const struct bundle_order *o
 {
     struct buffer contents = {0};
     struct buffer indexes = {0};
-    bool is_read = part_unpack(&order->certified->parts[PART_CONTENTS], collect_bytes, &contents, &request->error);
+    bool is_read = part_unpack_whole(&order->certified->parts[PART_CONTENTS], &contents, &request->error);
     uint64_t index;
     for (struct span rest = {.text = contents.data, .length = contents.length}, line; take_line(&rest, &line);)
         if (span_count(line, &index))
@@ -163,14 +177,21 @@ struct packing {
 static void reply_packed(struct request *request, const uint8_t id[HASH_SIZE], struct packing packing)
 {
     struct certified certified = {0};
+    struct bundle_source source = {.reader = request->reader};
     struct bundle_order order = {.certified = &certified,
                                  .signer = store_signer(request->store),
-                                 .store = {request->reader, open_tree, read_leaf, read_record},
+                                 .ledger = store_ledger_name(request->store),
+                                 .store = {.context = &source,
+                                           .tree = open_tree,
+                                           .leaf = read_leaf,
+                                           .record = read_record,
+                                           .remains = read_remains},
                                  .sink = send_bytes,
                                  .sink_context = request};
     enum store_status status = STORE_OK;
     for (int part = 0; status == STORE_OK && part < PART_COUNT; part++)
         status = store_table_part(request->reader, id, part, &certified.parts[part], &order.index, &request->error);
+    source.table = order.index;
     if (request_check_store(request, status) && check_contents(request, &order)) {
         struct error error = {0};
         reply_file_name(request, packing.name);

@@ -217,6 +217,16 @@ static void reply_table(struct request *request, const struct certificate *certi
     buffer_free(&location);
 }
 
+/* A table that was made before an erasure would bring the player's name back into the store. */
+static bool check_nobody_erased(struct request *request, const struct certificate *certificate)
+{
+    int64_t count;
+    if (!request_check_store(request,
+                             store_erasures_since(request->reader, certificate->head.size, &count, &request->error)))
+        return false;
+    return !count || reply_problem(request, HTTP_503_UNAVAILABLE, "an account was erased meanwhile; try again");
+}
+
 /* The store takes an earlier table's id as a duplicate, and gives its receipt. */
 static enum entry_outcome try_table(struct request *request, void *context)
 {
@@ -226,6 +236,7 @@ static enum entry_outcome try_table(struct request *request, void *context)
     struct buffer corrections = {0};
     enum entry_outcome outcome = ENTRY_REFUSED;
     if (request_check_store(request, store_checkpoint(request->reader, &head, NULL, &request->error)) &&
+        check_nobody_erased(request, &fresh->certificate) &&
         find_repeated(request, &fresh->certificate, &earlier, &corrections) &&
         (earlier.layout || check_new(request, fresh, &corrections))) {
         const struct certificate *chosen = earlier.layout ? &earlier : &fresh->certificate;
@@ -255,7 +266,7 @@ void post_table(struct request *request)
     certificate_free(&fresh.certificate);
 }
 
-static void put_summary(struct json_writer *json, const struct certificate *certificate)
+static void put_summary(struct json_writer *json, const struct certificate *certificate, bool is_withdrawn)
 {
     json_open_object(json, NULL);
     put_identity(json, certificate);
@@ -263,6 +274,8 @@ static void put_summary(struct json_writer *json, const struct certificate *cert
         json_put_hex(json, "supersedes", certificate->options.supersedes, HASH_SIZE);
     else
         json_put_text(json, "supersedes", NULL);
+    if (is_withdrawn)
+        json_put_bool(json, "withdrawn", true);
     json_close_object(json);
 }
 
@@ -278,7 +291,7 @@ static enum store_status put_tables(struct request *request, struct json_writer 
         struct certificate one = {0};
         status = load_certificate(request, ids.items[i], &note, &one);
         if (!earlier)
-            put_summary(json, &one);
+            put_summary(json, &one, store_table_stands(request->reader, ids.items[i], &request->error) == STORE_ERASED);
         else if (one.options.has_supersedes && memcmp(one.options.supersedes, earlier, HASH_SIZE) == 0)
             json_put_hex(json, NULL, one.id, HASH_SIZE);
         certificate_free(&one);
@@ -305,6 +318,7 @@ void get_table(struct request *request)
     struct buffer note = {0};
     struct certificate certificate = {0};
     if (request_digest(request, id) &&
+        request_check_store(request, store_table_stands(request->reader, id, &request->error)) &&
         request_check_store(request, load_certificate(request, id, &note, &certificate))) {
         struct object_reply object;
         struct json_writer *json = object_reply_begin(&object);

@@ -76,6 +76,18 @@ static void put_result(struct upload *upload, const char *verdict, size_t length
     json_close_object(json);
 }
 
+static void put_erased(struct upload *upload, size_t index)
+{
+    const struct buffer *text = store_write_leaf(upload->write, index);
+    struct leaf leaf;
+    bool is_read = leaf_parse(text->data, text->length, &leaf, &(struct error){0});
+    json_open_object(&upload->json, NULL);
+    json_put_text(&upload->json, "stored", "no");
+    json_put_text(&upload->json, "reason", "erased");
+    json_put_text(&upload->json, "id", is_read ? leaf.verdict.label.id : "");
+    json_close_object(&upload->json);
+}
+
 /* Once the slice's write is durable. */
 static void answer_slice(struct upload *upload)
 {
@@ -89,10 +101,12 @@ static void answer_slice(struct upload *upload)
         const struct stored_item *stored = is_stored ? store_write_item(upload->write, written) : NULL;
         if (item->outcome == UPLOAD_UNTRUSTED)
             json_put_raw(&upload->json, NULL, text, item->text_length);
+        else if (stored && stored->is_erased)
+            put_erased(upload, written);
         else
             put_result(upload, text, item->text_length, stored, written);
         written += is_stored;
-        upload->is_all_stored &= is_stored;
+        upload->is_all_stored &= stored && !stored->is_erased;
         if (upload->stores)
             metrics_count_record(metrics, stored && stored->is_duplicate ? UPLOAD_DUPLICATE : item->outcome);
     }

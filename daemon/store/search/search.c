@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "store/handle.h"
 #include "store/lookup.h"
+#include "store/removal/marker.h"
 #include "store/search/timeline.h"
 #include "store/stored_verdict.h"
 
@@ -49,6 +50,8 @@ static bool take_paid(struct page *page, struct sql_values *row, int64_t leaf, i
     struct sql_value facts;
     if (!take_facts(page->lookup.sql, row, leaf, &facts))
         return false;
+    if (removal_of(facts) == STORE_ERASED)
+        return true;
     if (!lookup_took(&page->lookup,
                      stored_verdict_read(&page->verdict, facts.bytes, facts.length, &page->lookup.error)))
         return false;

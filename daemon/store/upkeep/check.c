@@ -1,9 +1,11 @@
 #include "store/upkeep/check.h"
 
 #include "base/hex.h"
+#include "ledger/erasure.h"
 #include "store/annex.h"
 #include "store/damage.h"
 #include "store/folder.h"
+#include "store/removal/marker.h"
 #include "store/signing.h"
 #include "store/upkeep/raw_table.h"
 #include "store/upkeep/replay.h"
@@ -69,12 +71,18 @@ static bool parts_match_checksums(struct check *check, int64_t leaf, const struc
     return true;
 }
 
+static bool has_lost_files(const struct raw_table *table)
+{
+    const struct buffer *contents = &table->certified.parts[PART_CONTENTS];
+    return removal_of(sql_blob(contents->data, contents->length)) == STORE_ERASED;
+}
+
 static void check_table(struct check *check, int64_t leaf)
 {
     struct raw_table table = {0};
     struct error error = {.text = "a part does not match its checksum"};
     if (raw_table_read(check->sql, leaf, &table) &&
-        !(certified_check(&table.certified, check->ledger.key, table.id, &error) &&
+        !((has_lost_files(&table) || certified_check(&table.certified, check->ledger.key, table.id, &error)) &&
           parts_match_checksums(check, leaf, &table)))
         check_fault(check, "table %s is damaged: %s", hex_of(table.id, HASH_SIZE).text, error.text);
     certified_free(&table.certified);
@@ -110,6 +118,30 @@ static void check_for_strays(struct check *check)
              SQL_VALUES(sql_integer(LEAF_VERDICT)), report_stray, check);
 }
 
+static void report_undeclared(void *check, struct sql_values row)
+{
+    check_fault(check, "leaf %lld is marked as erased, but no erasure lists it", (long long)row_integer(&row));
+}
+
+static void check_kept_leaf(void *check, struct sql_values row)
+{
+    struct leaf_row copy = row_leaf(&row);
+    if (!leaf_row_holds(&copy))
+        check_fault(check, "a table's copy of leaf %lld does not match its checksum", (long long)copy.index);
+}
+
+/* A kept leaf's checksum has its table where a leaf's has its kind. */
+static void check_erasures(struct check *check)
+{
+    struct sql_value opening = sql_blob(STAND_IN_OPENING, strlen(STAND_IN_OPENING));
+    sql_send(check->sql,
+             "SELECT leaf FROM verdicts WHERE facts = ?1 UNION SELECT leaf FROM table_parts WHERE bytes = ?1"
+             " UNION SELECT leaf FROM leaves WHERE substr(body, 1, length(?2)) = ?2 EXCEPT SELECT leaf FROM erased",
+             SQL_VALUES(marker_of(STORE_ERASED), opening), report_undeclared, check);
+    sql_send(check->sql, "SELECT leaf, table_leaf, body, checksum FROM kept_leaves", SQL_NO_VALUES, check_kept_leaf,
+             check);
+}
+
 static void check_settings(struct check *check, const struct checkpoint *checkpoint)
 {
     if (!ledger_row_read(check->sql, &check->ledger))
@@ -127,6 +159,8 @@ static void check_settings(struct check *check, const struct checkpoint *checkpo
     check_for_strays(check);
     check_games(check);
     check_tables(check);
+    if (check->ledger.version > 1)
+        check_erasures(check);
     if (check->ledger.version > 1) {
         require_sound_name(check->sql, check->ledger.name);
         annex_require_sound(check->sql);

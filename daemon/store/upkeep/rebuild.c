@@ -16,17 +16,12 @@ struct rebuild {
 
 static bool item_from_row(struct item *item, struct sql_values *row, struct error *error)
 {
-    static const enum item_kind kinds[LEAF_KIND_COUNT] = {[LEAF_VERDICT] = ITEM_CORRECTION,
-                                                          [LEAF_RULING] = ITEM_RULING,
-                                                          [LEAF_RESULT] = ITEM_RESULT,
-                                                          [LEAF_TABLE] = ITEM_TABLE,
-                                                          [LEAF_DIRECTIVE] = ITEM_DIRECTIVE};
     int64_t kind = row_integer(row);
     struct sql_value body = row_value(row);
     bool has_record = row_integer(row);
     if (kind < 0 || kind >= LEAF_KIND_COUNT)
         return fail(error, "it is of no known kind");
-    item->kind = kind == LEAF_VERDICT && has_record ? ITEM_GAME : kinds[kind];
+    item->kind = kind == LEAF_VERDICT && has_record ? ITEM_GAME : item_kind_of((enum leaf_kind)kind);
     item->is_anew = true; /* a referee may enter again what was displaced or withdrawn */
     buffer_add(&item->body, body.bytes, body.length);
     return item_describe(item, error);

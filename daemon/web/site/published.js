@@ -16,6 +16,7 @@ const PUBLISHED_TREATMENTS = {
   verified: phrase("Signed by both players, and replayed"),
   vouched: phrase("The host's word"),
   recomputed: phrase("Counts with the computed points"),
+  erased: phrase("A player was erased; the points stand"),
   ruled: phrase("A referee has ruled"),
   attested: phrase("A referee's word, with no record"),
   replaced: phrase("Replaced by another entry"),

@@ -69,6 +69,8 @@ static void say_subject(struct buffer *out, const struct wording *wording, const
     const struct leaf *leaf = &receipt->leaf;
     if (leaf->kind == LEAF_DIRECTIVE)
         say(out, wording, "The directive of entry %llu: ", (unsigned long long)receipt->index);
+    else if (leaf->kind == LEAF_ERASURE)
+        say(out, wording, "The erasure of %s: ", printable(leaf->erasure.alias).text);
     else if (leaf->kind == LEAF_VERDICT)
         say(out, wording, "Game %s (%s): ", printable(leaf->verdict.label.id).text,
             hex_of(leaf->verdict.digest, HASH_SIZE).text);

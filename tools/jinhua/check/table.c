@@ -61,6 +61,27 @@ static void say_withheld(struct checking *checking, const struct table *table)
                 printable(game->label->id).text, hex_of(game->summary->digest, HASH_SIZE).text);
 }
 
+static void say_unreplayed(struct checking *checking, const struct unreplayed *unreplayed)
+{
+    const struct wording *wording = checking->call->wording;
+    for (size_t i = 0; i < unreplayed->game_count; i++) {
+        const struct summary *game = &unreplayed->games[i].summary;
+        if (unreplayed->games[i].is_erased)
+            say(&checking->out, wording, "Not replayed, as it was erased: game %s (%s)\n",
+                printable(game->label.id).text, hex_of(game->digest, HASH_SIZE).text);
+        else
+            say(&checking->out, wording, "Not replayed, as it was pruned: game %s (%s)\n",
+                printable(game->label.id).text, hex_of(game->digest, HASH_SIZE).text);
+    }
+    if (unreplayed->game_count)
+        say(&checking->out, wording,
+            "The ledger has those games' status and points. Their players, rules and counts of hands are the certifier's word.\n");
+    if (unreplayed->stand_ins.length)
+        say(&checking->out, wording,
+            "Referees' entries that an erasure changed: %zu. The ledger has their hashes; their text is the certifier's word.\n",
+            unreplayed->stand_ins.length / sizeof(uint64_t));
+}
+
 /* What is left once the bundle is known to be intact: that it is the table which this reader expects. */
 static bool report_bundle(struct checking *checking, const struct bundle_check *check, const uint8_t *id)
 {
@@ -71,6 +92,7 @@ static bool report_bundle(struct checking *checking, const struct bundle_check *
     say_certificate(checking, &check->certificate);
     say_table(checking, &check->table);
     say_withheld(checking, &check->table);
+    say_unreplayed(checking, &check->scan.unreplayed);
     return check_omissions(checking, &check->certificate, &check->scan.kept[TABLE_JSON]);
 }
 
@@ -83,6 +105,9 @@ static bool check_and_report(struct checking *checking, struct source *bundle, c
         holds = report_bundle(checking, &check, id);
     if (holds && check.is_rejudged)
         say_rejudged(checking, &check);
+    else if (holds && (check.scan.unreplayed.game_count || check.scan.unreplayed.stand_ins.length))
+        say(&checking->out, call->wording,
+            "Good bundle, but for what is the certifier's word above: the other records were replayed, every proof holds, and they give this table byte for byte.\n");
     else if (holds)
         say(&checking->out, call->wording,
             "Good bundle: every record was replayed, every proof holds, and they give this table byte for byte.\n");

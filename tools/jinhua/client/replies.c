@@ -100,6 +100,8 @@ static void say_no_verdict(struct buffer *out, const struct wording *wording, co
     buffer_printf(out, "%s\n    ", printable(text_of(result, "id")).text);
     if (detail)
         buffer_printf(out, "%s\n", printable(detail).text);
+    else if (strcmp(text_of(result, "reason"), "erased") == 0)
+        say(out, wording, "It was erased at a player's request, and cannot be stored again.\n");
     else if (host)
         say(out, wording, "The daemon does not trust its host. To trust it: jinhuad --trust %s\n",
             printable(host).text);

@@ -60,7 +60,8 @@ static void take_refusal(struct outbox_sender *sender, const struct upload_resul
 static void take_result(void *context, const struct upload_result *result)
 {
     struct outbox_sender *sender = context;
-    if (stored_of(result->json) == STORED_NO) {
+    /* The daemon had an erased game once, and will never take it again. */
+    if (stored_of(result->json) == STORED_NO && strcmp(text_of(result->json, "reason"), "erased") != 0) {
         take_refusal(sender, result);
         return;
     }
