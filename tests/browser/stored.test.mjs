@@ -55,3 +55,33 @@ test("a pruned game still shows its verdict and ruling, and a fine is still no s
   };
   await browser.visit(linkTo(underpaid), use, { refusals: [410] });
 });
+
+test("an erased game says so, and a published table says why a game is held", async () => {
+  const event = "erasing";
+  const [played, faulty] = await eventGames(event, 2, "--seed", "erasing");
+  const renamed = (record) => Object.assign(record.players[0], { account: "leaver", name: "要走的人" });
+  const opponent = played.players[1].account;
+  const cutShort = { ...faulty, players: [played.players[1], { account: "stayer", name: "留下" }], hands: 3 };
+  const [game] = await upload(daemon, [asHostSigned(played, renamed), asHostSigned(cutShort)]);
+  const { link } = (await daemon.post("/v1/links", { standings: { event } })).json;
+  const erasure = await daemon.post("/v1/erasures", { account: "leaver", reason: "asked", confirm: true });
+  assert.ok(erasure.status < 300, erasure.text);
+  const use = async (page) => {
+    await page.see(".notice", "抹除");
+    assert.doesNotMatch(await page.text("main"), /重试|无法回放/);
+    await page.evaluate((token) => sessionStorage.setItem("jinhua.token", token), daemon.token);
+    const lists = [
+      [`event=${event}`, "a.game", "应得"],
+      [`table=${link}&account=${opponent}`, ".published-entry .badge", "有问题"],
+      [`page=standings&event=${event}`, ".desk table", opponent],
+      [`page=player&account=${opponent}&event=${event}`, "a.game", "应得"],
+    ];
+    for (const [query, ...answer] of lists) {
+      await page.goto(`${daemon.url}/?lang=zh-Hans&${query}`);
+      await page.see(...answer);
+      assert.doesNotMatch(await page.text("main"), /leaver|要走的人|null|undefined/);
+      await assertFitsPhones(page);
+    }
+  };
+  await browser.visit(linkTo(game), use, { refusals: [410] });
+});

@@ -1,11 +1,12 @@
 // The page that a players' link opens: the standings, and what adds up to one player's points.
 import { address, ask } from "./api.js";
+import { causeTitle } from "../common/counting.js";
 import { box, card, dataTable, disclosure, el, facts, fill, hint } from "../common/dom.js";
 import { field } from "./forms.js";
 import { setTitle } from "../common/frame.js";
 import { badge, notice } from "../common/icons.js";
-import { longList } from "../common/list.js";
-import { localTime, phrase, say, signed } from "../common/words.js";
+import { longList, longTable } from "../common/list.js";
+import { localTime, phrase, refereeName, say, signed } from "../common/words.js";
 
 /** @typedef {Record<string, any>} Row a row of table.json */
 
@@ -24,23 +25,16 @@ const PUBLISHED_TREATMENTS = {
 };
 
 /** @type {Record<string, string>} */
-const PUBLISHED_CAUSES = {
-  withdrawn: phrase("A referee withdrew this result"),
-  disqualified: phrase("One of the players was disqualified"),
-  later_round: phrase("It belongs to a later round"),
-};
-
-/** @type {Record<string, string>} */
 const PUBLISHED_DIRECTIVES = {
   penalty: phrase("Penalty"),
   bonus: phrase("Bonus"),
   disqualification: phrase("Disqualified"),
 };
 
-/** @param {Row} entry */
+/** @param {any} entry a ruling, a result or a directive */
 const refereeWord = (entry) =>
   facts([
-    [say("Referee"), entry.referee_token ? entry.referee : say("%s (name entered by the organiser)", entry.referee)],
+    [say("Referee"), refereeName(entry)],
     [say("Reason"), entry.reason],
     [say("Entered at"), localTime(entry.time)],
   ]);
@@ -57,6 +51,7 @@ function publishedGame(game, account, { rulings, results }) {
     : results.filter(({ id, round }) => id === game.id && round === game.round);
   const title = opponent ? say("Against %s", opponent.name || opponent.account) : say("Bye");
   const causes = /** @type {string[]} */ (game.causes);
+  const canOpen = game.digest && game.treatment !== "erased";
   const treatment = PUBLISHED_TREATMENTS[game.treatment];
   return box(
     "published-entry",
@@ -66,11 +61,11 @@ function publishedGame(game, account, { rulings, results }) {
       "badges",
       treatment && badge("note", say(treatment)),
       game.signed_by === "host" && game.treatment !== "vouched" && badge("note", say("The host's word")),
-      causes.map((cause) => PUBLISHED_CAUSES[cause] && badge("note", say(PUBLISHED_CAUSES[cause]))),
+      game.counts ? [] : causes.map((cause) => badge("note", causeTitle(cause))),
       game.forfeit && badge("note", say("Forfeit")),
     ),
     words.length > 0 && disclosure(say("The referee's reason"), () => refereeWord(words[words.length - 1])),
-    game.digest && el("a", { class: "button", href: address(`games/${game.digest}`) }, say("Open the game")),
+    canOpen && el("a", { class: "button", href: address(`games/${game.digest}`) }, say("Open the game")),
   );
 }
 
@@ -119,12 +114,8 @@ function playersCard(link, standings) {
   /** @param {string} wanted */
   const show = (wanted) => {
     const rows = standings.filter(({ account, name }) => folded(`${account}\n${name}`).includes(folded(wanted)));
-    const rest = rows.slice(PLAYERS_AT_ONCE);
-    fill(
-      shown,
-      rows.length > 0 ? table(rows.slice(0, PLAYERS_AT_ONCE)) : hint(say("There is no such player in this table.")),
-      rest.length > 0 && disclosure(say("%s more", rest.length), () => table(rest)),
-    );
+    const none = hint(say("There is no such player in this table."));
+    fill(shown, rows.length > 0 ? longTable(rows, PLAYERS_AT_ONCE, table) : none);
   };
   show("");
   const finder = field(say("Find your name or account"), "player", { oninput: (event) => show(event.target.value) });
@@ -161,8 +152,8 @@ export async function publishedPage(main, link) {
   const path = `v1/published/${encodeURIComponent(link)}`;
   const [about, table] = await Promise.all([ask(path), ask(`${path}/rows`, { query: { account } })]);
   const row = table.standings.find((/** @type {Row} */ other) => other.account === account);
-  const hostWord = table.host_signed > 0 && `${say("Games on the host's word")}: ${table.host_signed}`;
-  const held = table.treatments.held > 0 && `${say("Held games")}: ${table.treatments.held}`;
+  const hostWord = table.host_signed > 0 && say("%s: %s", say("Games on the host's word"), table.host_signed);
+  const held = table.treatments.held > 0 && say("%s: %s", say("Held games"), table.treatments.held);
   setTitle(about.event);
   main.append(
     box(
