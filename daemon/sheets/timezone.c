@@ -8,6 +8,13 @@
 
 enum { DAY_SECONDS = 24 * 60 * 60, ZONE_NAME_SIZE = 64 };
 
+/* ICU also lists abbreviations that are no names in the tz database. Its CST is Chicago's, and not China's. */
+static bool is_abbreviation(const char *name)
+{
+    static const char names[] = "CET EET EST GMT HST MET MST PRC ROC ROK UCT UTC WET";
+    return strlen(name) == 3 && !strstr(names, name);
+}
+
 /* ICU takes a zone that it does not know for UTC, so a name is looked up first. */
 static bool find_zone(const char *name, UChar zone[ZONE_NAME_SIZE])
 {
@@ -17,8 +24,7 @@ static bool find_zone(const char *name, UChar zone[ZONE_NAME_SIZE])
     UBool is_listed = false;
     u_strFromUTF8(given, ZONE_NAME_SIZE, &length, name, -1, &status);
     ucal_getCanonicalTimeZoneID(given, length, zone, ZONE_NAME_SIZE, &is_listed, &status);
-    /* It also lists abbreviations, of which CST is Chicago's and not China's. */
-    return status == U_ZERO_ERROR && is_listed && (strchr(name, '/') || strcmp(name, "PRC") == 0);
+    return status == U_ZERO_ERROR && is_listed && !is_abbreviation(name);
 }
 
 int timezone_offset(const char *name, int64_t instant)
