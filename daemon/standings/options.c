@@ -395,9 +395,8 @@ void json_put_ranking_options(struct json_writer *json, const struct table_optio
         json_put_text(json, "utc_offset", utc_offset_text(options->utc_offset).text);
 }
 
-void json_put_options(struct json_writer *json, const char *name, const struct table_options *options, bool all)
+void json_put_counting_options(struct json_writer *json, const struct table_options *options)
 {
-    json_open_object(json, name);
     json_put_text(json, "event", options->event);
     if (options->hosts.count)
         json_put_hosts(json, "host", &options->hosts);
@@ -422,6 +421,12 @@ void json_put_options(struct json_writer *json, const char *name, const struct t
     json_put_ranking_options(json, options);
     if (options->has_supersedes)
         json_put_hex(json, "supersedes", options->supersedes, HASH_SIZE);
+}
+
+void json_put_options(struct json_writer *json, const char *name, const struct table_options *options, bool all)
+{
+    json_open_object(json, name);
+    json_put_counting_options(json, options);
     if (all) {
         json_put_bool(json, "allow_held", options->allow_held);
         json_put_text(json, "lang", language_tags[options->language]);

@@ -67,6 +67,9 @@ void options_mark_given(struct table_options *options, const char *name);
 
 void options_free(struct table_options *options);
 
+/* As members of an open object: all that were given but `allow_held` and `lang`. */
+void json_put_counting_options(struct json_writer *json, const struct table_options *options);
+
 /* Those that were given; `allow_held` and `lang` only if `all`. */
 void json_put_options(struct json_writer *json, const char *name, const struct table_options *options, bool all);
 

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 
-import { eventGames, signedOff } from "./events.mjs";
+import { certify, eventGames, signedOff } from "./events.mjs";
 import { build, run, startDaemon, temporaryFile, temporaryFolder } from "./harness.mjs";
 
 let daemon;
@@ -82,6 +82,17 @@ test("a correction starts from the earlier table's options, and a table has only
   assert.deepEqual([rival.status, rival.json.correction], [409, second.id]);
 });
 
+test("the tool's correction keeps the earlier table's language and held games", async () => {
+  await play("kept", "1", "ann", "bo", 8);
+  await daemon.post("/v1/games", await eventGames("kept", 1));
+  const first = await certify(daemon, "kept", "--rules", "base=3", "--allow-held", "--lang", "zh-Hant");
+  const optionsOf = async ({ id }) => (await daemon.get(`/v1/tables/${id}`)).json.options;
+  const second = await certify(daemon, "kept", "--supersedes", first.id);
+  assert.deepEqual(await optionsOf(second), { ...(await optionsOf(first)), supersedes: first.id });
+  const third = await certify(daemon, "kept", "--supersedes", second.id, "--lang", "en");
+  assert.equal((await optionsOf(third)).lang, "en");
+});
+
 test("a ruling from a stale page overrides no other, and a game says how it counts with no token", async () => {
   const [record] = await eventGames("stale", 1);
   const { digest, points } = (await daemon.post("/v1/games", record)).json.results[0].verdict;
@@ -103,7 +114,8 @@ test("a ruling from a stale page overrides no other, and a game says how it coun
 
 test("sheets in several time zones are read at once, each in its own", async () => {
   const sheet = "id\tstarted\taccount1\tpoints1\taccount2\tpoints2\n1\t2027/7/1 20:00\t007\t8\t008\t-8\n";
-  const zones = Object.entries({ "Asia/Shanghai": "+08:00", "Europe/Berlin": "+02:00", "America/New_York": "-04:00" });
+  const cities = { "Asia/Shanghai": "+08:00", "Europe/Berlin": "+02:00", "America/New_York": "-04:00" };
+  const zones = Object.entries({ ...cities, CET: "+02:00", PRC: "+08:00", Hongkong: "+08:00", EST5EDT: "-04:00" });
   const read = (timezone) =>
     daemon.post(`/v1/sheets/results?${new URLSearchParams({ event: "e", ...signedOff, timezone })}`, sheet);
   const check = async ([zone, offset]) =>

@@ -123,18 +123,16 @@ static int attest_files(struct call *call, struct client *client, const struct r
     return status;
 }
 
-/* A referee's own token gives the name for results that have none. A trial asks no daemon. */
+/* A referee's own token gives the name for results that have none. That is all that a trial asks of a daemon. */
 static int run_attest(struct call *call)
 {
     struct results_style style;
     uint32_t accept = 0;
     if (!read_style(call, &style, &accept))
         return call_refuse(call);
-    if (call_has(call, "dry-run"))
-        return attest_files(call, NULL, &style, accept);
     struct client *client = client_open(call);
     if (!client)
-        return call_refuse(call);
+        return call_has(call, "dry-run") ? attest_files(call, NULL, &style, accept) : call_refuse(call);
     bool needs_name = !style.referee && client_is_a_referee(client);
     struct json_value *identity = needs_name ? client_get_json(client, "/v1/whoami", &call->error) : NULL;
     if (identity)

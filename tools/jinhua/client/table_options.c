@@ -50,7 +50,14 @@ bool add_table_options(struct call *call, struct buffer *out)
     bool was_read = read_options(call, &options);
     if (was_read) {
         struct json_writer json = json_begin(out);
-        json_put_options(&json, NULL, &options, true);
+        json_open_object(&json, NULL);
+        json_put_counting_options(&json, &options);
+        /* A correction inherits whatever is left out. */
+        if (options.allow_held)
+            json_put_bool(&json, "allow_held", true);
+        if (!options.has_supersedes || call_has(call, "lang"))
+            json_put_text(&json, "lang", language_tags[options.language]);
+        json_close_object(&json);
         json_finish(&json);
     }
     options_free(&options);
