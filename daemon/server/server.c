@@ -17,6 +17,7 @@
 #include "server/log.h"
 #include "server/metrics.h"
 #include "server/notify.h"
+#include "server/resources/public_tables.h"
 #include "server/settings.h"
 #include "server/work/lanes.h"
 #include "server/work/mailbox.h"
@@ -62,6 +63,7 @@ static void on_tick(evutil_socket_t descriptor, short what, void *context)
     struct server *server = context;
     connections_tend(server->connections);
     waiters_tend(server->waiters);
+    public_tables_tend();
     notify_watchdog(&server->watchdog_due);
     if (server->stopping_since && !server->exchange_count && !connections_count(server->connections))
         event_base_loopbreak(server->base);

@@ -197,3 +197,11 @@ enum store_status store_erasures_since(struct store_reader *reader, uint64_t siz
                              SQL_VALUES(sql_integer((int64_t)size), sql_integer(LEAF_ERASURE)), 0);
     return sql_commit(reader->sql, error);
 }
+
+enum store_status store_decisions_since(struct store_reader *reader, uint64_t size, int64_t *count, struct error *error)
+{
+    sql_begin(reader->sql, SQL_READ);
+    *count = sql_ask_integer(reader->sql, "SELECT count(*) FROM leaves WHERE leaf >= ?1 AND kind <> ?2",
+                             SQL_VALUES(sql_integer((int64_t)size), sql_integer(LEAF_VERDICT)), 0);
+    return sql_commit(reader->sql, error);
+}

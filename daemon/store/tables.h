@@ -35,4 +35,8 @@ enum store_status store_table_stands(struct store_reader *reader, const uint8_t 
 /* Counts the erasures' leaves from this size on. */
 enum store_status store_erasures_since(struct store_reader *reader, uint64_t size, int64_t *count, struct error *error);
 
+/* Counts the leaves from this size on that are not verdicts. */
+enum store_status store_decisions_since(struct store_reader *reader, uint64_t size, int64_t *count,
+                                        struct error *error);
+
 #endif

@@ -7,29 +7,14 @@ import { gameNamed } from "../e2e/disputes.mjs";
 import { eventGames, resigned, signedOff, upload, verifierKey } from "../e2e/events.mjs";
 import { jinhua, run, startDaemon, temporaryFolder } from "../e2e/harness.mjs";
 import { enterToken, launchChromium, PHONE, rowsIn, withPage } from "./chromium.mjs";
+import { click, fillIn, see, unfold } from "./desk.mjs";
 import { assertFitsPhones } from "./fit.mjs";
 
 const [daemon, browser] = await Promise.all([startDaemon(), launchChromium()]);
 after(() => Promise.all([daemon.stop(), browser.close()]));
 
-const click = (scope, name) => scope.getByRole("button", { name, exact: true }).click();
-const see = (scope, text) => scope.getByText(text).first().waitFor();
 const file = (name, content) => ({ name, mimeType: "", buffer: Buffer.from(content) });
 const totals = async (page) => (await rowsIn(page, ".standings")).map((cells) => [cells[1].split(" ")[0], cells[2]]);
-
-async function unfold(scope, title) {
-  const summary = scope.locator("summary", { hasText: title }).first();
-  await summary.click();
-  return summary.locator("..");
-}
-
-async function fillIn(scope, values) {
-  for (const [name, value] of Object.entries(values)) {
-    const control = scope.locator(`[name=${name}]`);
-    const isMenu = await control.evaluate(({ localName }) => localName === "select");
-    await (isMenu ? control.selectOption(value) : control.fill(value));
-  }
-}
 
 async function assertFits(page) {
   const size = page.viewportSize();

@@ -4,7 +4,7 @@
 
 #include "certificate/layout.h"
 #include "server/resources.h"
-#include "server/resources/refereeing.h"
+#include "server/resources/public_tables.h"
 #include "store/tables.h"
 
 static const struct table_game *find_game(const struct table *table, const uint8_t digest[HASH_SIZE])
@@ -35,21 +35,25 @@ static void reply_counting(struct request *request, const struct current_table *
     object_reply_end(request, &object, HTTP_200_OK, STORE_OK);
 }
 
-/* The table's own refusal would name the event's other hosts. */
+static void reply_from_table(struct request *request, const struct current_table *current, bool is_made,
+                             const void *digest)
+{
+    reply_counting(request, current, digest, is_made ? NULL : "no_table");
+}
+
 static void count_game(struct request *request, const struct summary *game)
 {
-    struct table_options options = {0};
-    struct current_table current = {0};
-    struct error *error = &request->error;
-    snprintf(options.event, sizeof options.event, "%s", game->label.event);
-    if (!*options.event) {
-        if (request_check_store(request, store_checkpoint(request->reader, &current.head, NULL, error)))
-            reply_counting(request, &current, game->digest, "no_event");
-    } else if (request_add_settings(request, &options) && request_evidence(request, options.event, &current)) {
-        bool is_made = table_make(&current.evidence, &options, &request->config->trust, &current.table, error);
-        reply_counting(request, &current, game->digest, is_made ? NULL : "no_table");
+    if (!*game->label.event) {
+        struct current_table none = {0};
+        if (request_check_store(request, store_checkpoint(request->reader, &none.head, NULL, &request->error)))
+            reply_counting(request, &none, game->digest, "no_event");
+        return;
     }
-    current_table_free(&current);
+    struct table_options options = {0};
+    snprintf(options.event, sizeof options.event, "%s", game->label.event);
+    reply_from_public_table(
+        request, &options,
+        (struct public_table_use){.digest = game->digest, .reply = reply_from_table, .context = game->digest});
     options_free(&options);
 }
 

@@ -7,7 +7,8 @@
 #include "base/memory.h"
 #include "server/resources.h"
 #include "server/resources/links.h"
-#include "server/resources/refereeing.h"
+#include "server/resources/public_tables.h"
+#include "server/resources/selection.h"
 #include "server/resources/table_rows.h"
 #include "server/resources/tables.h"
 #include "store/tables.h"
@@ -128,15 +129,32 @@ static void reply_excerpt(struct request *request, const struct table_source *so
     buffer_free(&excerpt.mention);
 }
 
+static void reply_from_live_table(struct request *request, const struct current_table *current, bool is_made,
+                                  const void *context)
+{
+    (void)context;
+    if (!is_made) {
+        reply_problem(request, HTTP_422_UNPROCESSABLE, "these standings cannot be shown now; ask the organiser");
+        return;
+    }
+    const char *account = query_value(&request->query, "account");
+    struct table part = current->table;
+    if (account)
+        part = table_select(&current->table, &(struct selection){.account = account});
+    else
+        part.game_count = part.result_count = part.ruling_count = 0;
+    reply_excerpt(request, &(struct table_source){.live = &part});
+    if (account)
+        selected_table_free(&part);
+}
+
 static void reply_live_excerpt(struct request *request, const struct json_value *published)
 {
     struct table_options options = {0};
-    struct current_table current = {0};
-    if (!options_from_json(published, &options, &request->error))
+    if (options_from_json(published, &options, &request->error))
+        reply_from_public_table(request, &options, (struct public_table_use){.reply = reply_from_live_table});
+    else
         reply_error(request, HTTP_422_UNPROCESSABLE);
-    else if (request_table(request, &options, &current))
-        reply_excerpt(request, &(struct table_source){.live = &current.table});
-    current_table_free(&current);
     options_free(&options);
 }
 

@@ -105,15 +105,20 @@ static void fix_utc_offset(struct table_options *options, const struct table *ta
     options->utc_offset = timezone_offset(options->timezone, table->games[0].label->started_at.seconds) / 60 * 60;
 }
 
+bool current_table_make(struct request *request, struct table_options *options, struct current_table *current)
+{
+    bool is_made = table_make(&current->evidence, options, &request->config->trust, &current->table, &request->error);
+    if (is_made)
+        fix_utc_offset(options, &current->table);
+    return is_made;
+}
+
 bool request_table(struct request *request, struct table_options *options, struct current_table *current)
 {
-    struct error *error = &request->error;
     if (!request_add_settings(request, options) || !request_evidence(request, options->event, current))
         return false;
-    if (table_make(&current->evidence, options, &request->config->trust, &current->table, error)) {
-        fix_utc_offset(options, &current->table);
+    if (current_table_make(request, options, current))
         return true;
-    }
     struct buffer hosts = {0};
     struct json_writer json = json_begin(&hosts);
     json_put_hosts(&json, NULL, &current->table.hosts);

@@ -47,6 +47,9 @@ bool request_add_settings(struct request *request, struct table_options *options
 
 /* The event's settings fill in the options that were not given. */
 bool request_table(struct request *request, struct table_options *options, struct current_table *current);
+
+/* From the evidence that it has. If this fails, the request has the error, but no reply yet. */
+bool current_table_make(struct request *request, struct table_options *options, struct current_table *current);
 void current_table_free(struct current_table *current);
 
 #endif

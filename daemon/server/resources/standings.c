@@ -1,11 +1,10 @@
 /* The events, and an event's table as it would be now. */
-#include <stdlib.h>
 #include <string.h>
 
-#include "base/memory.h"
 #include "certificate/layout.h"
 #include "server/resources.h"
 #include "server/resources/corrections.h"
+#include "server/resources/selection.h"
 #include "server/resources/shown.h"
 #include "server/resources/table_rows.h"
 #include "store/search/search.h"
@@ -54,36 +53,20 @@ static void send_piece(struct outlet *outlet)
     buffer_clear(&outlet->text);
 }
 
-/* Which of a table's games a reply lists. The standings are always those of all. */
-struct selection {
-    bool only_held, only_refereed;
-    const char *account;
-};
-
-static bool is_selected(const struct selection *selection, const struct table_game *game)
-{
-    const char *account = selection->account;
-    if (account && strcmp(game->players[0].account, account) != 0 && strcmp(game->players[1].account, account) != 0)
-        return false;
-    return !selection->only_refereed || game->treatment == TREATMENT_HELD || game->ruling || game->result;
-}
-
 /* A part is not table.json, so it has room for the state that the whole has only in its header. */
 static void write_part(struct outlet *outlet, const struct table *table, const struct selection *selection,
                        const char *state)
 {
-    struct table part = *table;
-    part.games = allocate(table->game_count, sizeof *part.games);
-    part.game_count = 0;
+    struct table part = table_select(table, selection);
+    size_t left_out = table->result_count - part.result_count;
     if (selection->account)
         part.ruling_count = part.result_count = part.conflicting_count = 0;
-    for (size_t i = 0; i < table->game_count; i++)
-        if (is_selected(selection, &table->games[i]))
-            part.games[part.game_count++] = table->games[i];
     files_write_json(outlet, layout_latest()->words, &part, selection->only_held);
     buffer_resize(&outlet->text, outlet->text.length - strlen("}\n"));
+    if (selection->latest_results)
+        buffer_printf(&outlet->text, ",\n\"earlier_results\":%zu", left_out);
     buffer_printf(&outlet->text, ",\n\"state\":\"%s\"}\n", state);
-    free(part.games);
+    selected_table_free(&part);
 }
 
 static void reply_json(struct request *request, const struct current_table *current, const struct selection *selection)
@@ -92,7 +75,7 @@ static void reply_json(struct request *request, const struct current_table *curr
     struct outlet outlet = {.drain = send_piece, .context = request};
     reply_header(request, "Table-State", state.text);
     reply_stream_begin(request, TYPE_JSON);
-    if (selection->only_held || selection->only_refereed || selection->account)
+    if (selection->only_held || selection->only_refereed || selection->account || selection->latest_results)
         write_part(&outlet, &current->table, selection, state.text);
     else
         files_write_json(&outlet, layout_latest()->words, &current->table, false);
@@ -101,16 +84,28 @@ static void reply_json(struct request *request, const struct current_table *curr
     buffer_free(&outlet.text);
 }
 
-static void reply_standings(struct request *request, struct table_options *options)
+static bool request_selection(struct request *request, struct selection *selection)
 {
     const char *games = query_value(&request->query, "games");
-    const struct selection selection = {.only_held = games && strcmp(games, "held") == 0,
-                                        .only_refereed = games && strcmp(games, "refereed") == 0,
-                                        .account = query_value(&request->query, "account")};
+    int64_t latest = 0;
+    if (!query_integer(&request->query, "results", 1, INT32_MAX, &latest, &request->error))
+        return reply_error(request, HTTP_400_BAD_REQUEST);
+    *selection = (struct selection){.only_held = games && strcmp(games, "held") == 0,
+                                    .only_refereed = games && strcmp(games, "refereed") == 0,
+                                    .account = query_value(&request->query, "account"),
+                                    .latest_results = (size_t)latest};
+    if (games && !selection->only_held && !selection->only_refereed && strcmp(games, "all") != 0)
+        return reply_problem(request, HTTP_400_BAD_REQUEST, "games must be all, held or refereed");
+    return true;
+}
+
+static void reply_standings(struct request *request, struct table_options *options)
+{
+    struct selection selection = {0};
     struct current_table current = {0};
-    if (games && !selection.only_held && !selection.only_refereed && strcmp(games, "all") != 0) {
-        reply_problem(request, HTTP_400_BAD_REQUEST, "games must be all, held or refereed");
-    } else if (request_table(request, options, &current)) {
+    if (!request_selection(request, &selection))
+        return;
+    if (request_table(request, options, &current)) {
         if (strstr(request->path, ".xlsx"))
             reply_workbook(request, &(struct table_source){.live = &current.table});
         else
@@ -140,8 +135,8 @@ static bool inherit_options(struct request *request, struct table_options *optio
 void get_standings(struct request *request)
 {
     static const char *const parameters[] = {
-        "event",      "host...",    "from",  "to",         "rules...", "roster",   "accept...", "signed_by",
-        "allow_held", "supersedes", "games", "rank_by...", "round",    "timezone", "account",   NULL};
+        "event",      "host...", "from",       "to",    "rules...", "roster",  "accept...", "signed_by", "allow_held",
+        "supersedes", "games",   "rank_by...", "round", "timezone", "account", "results",   NULL};
     if (!request_allow(request, parameters))
         return;
     struct table_options options = {0};
@@ -155,7 +150,8 @@ void get_standings(struct request *request)
 void post_standings(struct request *request)
 {
     struct table_options options = {0};
-    if (request_allow(request, (const char *const[]){"games", "account", NULL}) && request_options(request, &options))
+    if (request_allow(request, (const char *const[]){"games", "account", "results", NULL}) &&
+        request_options(request, &options))
         reply_standings(request, &options);
     options_free(&options);
 }

@@ -14,13 +14,15 @@ import { remembered, say } from "../common/words.js";
  *   signed_by: string, reason: string, referee?: string, round?: number, bye?: boolean, forfeit?: boolean,
  *   forfeited_by?: number | string, rules?: Record<string, number>}} TableGame
  * @typedef {{standings: Record<string, any>[], games: TableGame[], rulings: any[], results: any[], directives?: any[],
- *   options: Record<string, any>, rules: Record<string, number>, host_signed: number, state: string}} ShownTable
+ *   options: Record<string, any>, rules: Record<string, number>, host_signed: number, state: string,
+ *   earlier_results?: number}} ShownTable
  *
  * @typedef {object} Desk one event's page
  * @property {string} event
  * @property {Record<string, any>} settings
  * @property {Record<string, any>} options what the page's filters ask for
  * @property {ShownTable} table what is on the screen
+ * @property {boolean} [wantsAllResults] else the table has only the latest
  * @property {() => Promise<void>} refresh shows the table as it is now, and leaves all forms as they are
  * @property {(name: string, value: string) => void} filter sets one of the filters
  */

@@ -73,7 +73,11 @@ export function historyCard(desk) {
     limit *= 2;
     update();
   });
-  const element = card("", box("fields wide", finder), list, box("actions", more));
+  const earlier = button("", () => {
+    desk.wantsAllResults = true;
+    desk.refresh();
+  });
+  const element = card("", box("fields wide", finder), list, box("actions", more, earlier));
   const item = keeping((/** @type {PastEntry} */ entry) => {
     const onChanged = () => {
       changedHere.add(entry.name);
@@ -94,6 +98,8 @@ export function historyCard(desk) {
     fill(element.children[0], `${say("Rulings, results and decisions")} · ${all.length}`);
     arrange(list, found.slice(0, limit).map(item));
     more.hidden = found.length <= limit;
+    earlier.hidden = !desk.table.earlier_results;
+    fill(earlier, say("Fetch the earlier results too (%s)", desk.table.earlier_results ?? 0));
     element.hidden = all.length === 0;
   };
   return { element, update };

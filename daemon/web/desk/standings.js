@@ -21,6 +21,8 @@ import { phrase, say, signed } from "../common/words.js";
 
 /** @import { Desk } from "./entering.js" */
 
+const LATEST_RESULTS = 1000;
+
 const COUNT_COLUMNS = {
   games: phrase("Games"),
   won: phrase("Won"),
@@ -145,7 +147,8 @@ function openDesk(event, form) {
     fill(chosen, activeFilters(desk, values));
     const settings = await ask("v1/settings", { access: "read", query: { event }, signal });
     const options = filteredOptions(event, values, settings);
-    const query = account ? { account } : { games: "refereed" };
+    const results = desk.wantsAllResults ? undefined : LATEST_RESULTS;
+    const query = account ? { account } : { games: "refereed", results };
     const table = await ask("v1/standings", { access: "read", query, body: options, signal }).catch((error) => {
       if (error.problem?.hosts?.length > 1 && !options.host) return error.problem;
       throw error;
