@@ -149,11 +149,11 @@ const struct command attest_command = {
     .least_operands = 1,
     .most_operands = ANY_NUMBER,
     .summary = PHRASE("enter results that have no signed record, from CSV or from transcripts"),
-    .description =
-        PHRASE("A CSV file has the columns id, started, account1, points1, account2 and points2, and may have\n"
-               "name1, name2, forfeit, event, referee and reason, in any order. Transcripts are replayed first.\n"
-               "Points must cancel, unless one side has 0 or the row's forfeit is yes.\n"
-               "If anything is wrong, nothing is entered. Needs the admin token; safe to run twice."),
+    .description = PHRASE(
+        "A CSV file has the columns id, started, account1, points1, account2 and points2, and may have\n"
+        "name1, name2, round, forfeit, forfeited_by, event, referee and reason, in any order.\n"
+        "Transcripts are replayed first. Points must cancel, unless one side has 0 or the row's forfeit is yes.\n"
+        "If anything is wrong, nothing is entered. Needs a referee's or the admin's token; safe to run twice."),
     .example =
         "jinhua attest --event spring-cup --timezone Asia/Shanghai --referee 李明 --reason \"Real table\" round1.csv",
     .options =
