@@ -42,7 +42,6 @@ async function print(...options) {
   const { folder } = await certify(daemon, event, ...options);
   const url = pathToFileURL(join(folder, "table.html")).href;
   const pdf = await withPage(browser, url, {}, (page) => page.pdf({ preferCSSPageSize: true }));
-  if (process.env.KEEP) (await import("node:fs")).writeFileSync(`/tmp/ev2/${options[1].replace("/","")}.pdf`, pdf);
   const { stdout } = await run("pdftotext", ["-bbox", temporaryFile("table.pdf", pdf), "-"]);
   const paper = stdout.match(/<page width="(\S+)" height="(\S+)"/).slice(1).map(Number);
   const found = stdout.matchAll(/<word xMin="\S+" yMin="(\S+)" xMax="(\S+)" yMax="(\S+)">(.*)<\/word>/g);

@@ -65,20 +65,3 @@ void page_put_time_fact(struct page *page, const char *english, struct instant t
     buffer_add_text(&page->scratch, instant_format(time).text);
     page_put_fact(page, english);
 }
-
-void page_put_standings(struct page *page, const struct table *table)
-{
-    for (size_t i = 0; i < table->standing_count; i++) {
-        const struct standing *row = &table->standings[i];
-        buffer_add_text(page->out, "<tr>");
-        if (row->rank == NO_RANK)
-            buffer_add_text(page->out, "<td class=\"n\">—</td>");
-        else
-            page_put_number(page, row->rank);
-        page_put_between(page, "<td>", row->player.account, "</td>");
-        page_put_between(page, "<td>", row->player.name, "</td>");
-        for (const struct term *stat = page->words->statistics; stat->name; stat++)
-            page_put_number(page, row->stats[stat->value]);
-        page_end_row(page);
-    }
-}

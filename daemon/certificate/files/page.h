@@ -24,7 +24,4 @@ void page_put_fact(struct page *page, const char *english);
 void page_put_hosts_fact(struct page *page, const char *english, const struct trust *hosts);
 void page_put_time_fact(struct page *page, const char *english, struct instant time);
 
-/* One table row for each account. */
-void page_put_standings(struct page *page, const struct table *table);
-
 #endif

@@ -46,6 +46,20 @@ static void put_opening(struct page *page, const char *event)
     page_put_between(page, "<h1>", event, "</h1></header>\n");
 }
 
+static void put_rows(struct page *page, const struct table *table)
+{
+    for (size_t i = 0; i < table->standing_count; i++) {
+        const struct standing *row = &table->standings[i];
+        buffer_add_text(page->out, "<tr>");
+        page_put_number(page, row->rank);
+        page_put_between(page, "<td>", row->player.account, "</td>");
+        page_put_between(page, "<td>", row->player.name, "</td>");
+        for (const struct term *stat = page->words->statistics; stat->name; stat++)
+            page_put_number(page, row->stats[stat->value]);
+        page_end_row(page);
+    }
+}
+
 static void put_standings(struct page *page, const struct table *table)
 {
     page_put_phrase(page, "<h2>", "Ranking", "</h2>\n<section><table class=\"s\">\n<thead><tr>");
@@ -55,7 +69,7 @@ static void put_standings(struct page *page, const struct table *table)
     for (const struct term *stat = page->words->statistics; stat->name; stat++)
         page_put_phrase(page, "<th class=\"n\">", stat->title, "</th>");
     buffer_add_text(page->out, "</tr></thead>\n");
-    page_put_standings(page, table);
+    put_rows(page, table);
     page_put_phrase(page, "</table></section>\n<p><small>",
                     "Order: points, then games won, then hands won. Rows equal on all three share a rank.",
                     "</small></p>\n");

@@ -23,7 +23,7 @@ static void put_row(struct page *page, const struct table *table, struct decisio
     page_put_between(page, "</td><td>", row.reason, "</td>");
     page_put_between(page, "<td>", row.referee, "<br>");
     v2_say_time(page, table->options, row.time);
-    page_put_scratch(page, "<small>", "</small></td>");
+    page_put_scratch(page, "<small class=\"w\">", "</small></td>");
     page_end_row(page);
 }
 

@@ -5,6 +5,8 @@
 
 enum { SHORT_DIGEST_SIZE = 6 };
 
+static const char no_number[] = "<td class=\"n\">—</td>";
+
 static const char style[] =
     "@page{size:A4;margin:15mm}\n"
     "body{font:14px/1.45 system-ui,'PingFang SC','Microsoft YaHei','Noto Sans CJK SC',sans-serif;color:#1b1f1d;"
@@ -20,9 +22,13 @@ static const char style[] =
     "th{font-size:.85em;vertical-align:bottom;border-bottom:2px solid #1b1f1d}\n"
     "td{overflow-wrap:anywhere;min-width:5em}td.n{min-width:0}\n"
     ".n{text-align:right;font-variant-numeric:tabular-nums}\n"
-    "td.n,td.w{white-space:nowrap}\n"
-    ".s td:nth-child(4){font-weight:700}\n"
-    ".s td:nth-child(3){min-width:7em}\n"
+    "td.n,.w{white-space:nowrap}\n"
+    ".s td:nth-child(3){font-weight:700}\n"
+    ".s th{font-size:.75em}\n"
+    ".g tbody{break-inside:avoid}\n"
+    ".g td:last-child:not(.n){width:40%}\n"
+    "code{font:.83em ui-monospace,Menlo,Consolas,'DejaVu Sans Mono',monospace;display:block;width:max-content;"
+    "max-width:32.5ch}\n"
     ".x{background:#f3f1ea}\n"
     "small{color:#555}\n"
     "dl{display:grid;grid-template-columns:max-content 1fr;gap:.2em 1.2em}\n"
@@ -55,16 +61,36 @@ static void put_host_word(struct page *page, const struct table *table)
     page_put_scratch(page, "<p><b>", "</b></p>\n");
 }
 
+/* The account has a line of its own, on which the style keeps 32 characters together. */
+static void put_player(struct page *page, const struct player *player)
+{
+    page_put_between(page, "<td>", player->name, "");
+    page_put_between(page, "<code>", player->account, "</code></td>");
+}
+
+static void put_standing(struct page *page, const struct standing *row)
+{
+    buffer_add_text(page->out, "<tr>");
+    if (row->rank == NO_RANK)
+        buffer_add_text(page->out, no_number);
+    else
+        page_put_number(page, row->rank);
+    put_player(page, &row->player);
+    for (const struct term *stat = page->words->statistics; stat->name; stat++)
+        page_put_number(page, row->stats[stat->value]);
+    page_end_row(page);
+}
+
 static void put_standings(struct page *page, const struct table *table)
 {
     page_put_phrase(page, "<h2>", "Ranking", "</h2>\n<section><table class=\"s\">\n<thead><tr>");
     page_put_phrase(page, "<th class=\"n\">", "Rank", "</th>");
-    page_put_phrase(page, "<th>", "Account", "</th>");
-    page_put_phrase(page, "<th>", "Name", "</th>");
+    page_put_phrase(page, "<th>", "Name and account", "</th>");
     for (const struct term *stat = page->words->statistics; stat->name; stat++)
         page_put_phrase(page, "<th class=\"n\">", stat->title, "</th>");
     buffer_add_text(page->out, "</tr></thead>\n");
-    page_put_standings(page, table);
+    for (size_t i = 0; i < table->standing_count; i++)
+        put_standing(page, &table->standings[i]);
     say(&page->scratch, page->wording, "Ranked by each of these in turn, and equal rows share a rank: ");
     v2_say_order(page, table->options);
     page_put_scratch(page, "</table></section>\n<p><small>", "</small></p>\n");
@@ -81,6 +107,10 @@ static void put_how_to_check(struct page *page)
         "</p>\n<pre>jinhua check --key VERIFIER_KEY bundle.tar.zst</pre>\n");
     page_put_phrase(page, "<p>",
                     "Add --receipt FILE with a receipt that you kept, to see whether your game was left out.",
+                    "</p>\n");
+    page_put_phrase(page, "<p>",
+                    "A later table may have corrected this one. To find out, open the organiser's link to this table: "
+                    "if it was corrected, its page says so and leads to the new one.",
                     "</p></footer>\n");
 }
 
@@ -110,8 +140,10 @@ static void put_other_rules(struct page *page, const struct table *table, const 
 
 static void put_game_reason(struct page *page, const struct table *table, const struct table_game *game)
 {
+    page_put_phrase(page, "<td rowspan=\"2\"><b>", term_of(page->words->treatments, game->treatment)->title,
+                    "</b><br>");
     files_say_reason(&page->scratch, page->words, page->wording, game);
-    page_put_scratch(page, "<td><bdi>", "</bdi>");
+    page_put_scratch(page, "<bdi>", "</bdi>");
     if (game->ruling || game->result) {
         say(&page->scratch, page->wording, "Referee: %s",
             game->ruling ? game->ruling->ruling.referee : game->result->referee);
@@ -134,42 +166,48 @@ static void put_game_reason(struct page *page, const struct table *table, const 
     buffer_add_text(page->out, "</td>");
 }
 
-static void put_game(struct page *page, const struct table *table, const struct table_game *game)
+static void put_game_label(struct page *page, const struct table *table, const struct table_game *game)
 {
-    page_put_between(page, game->points ? "<tr><td>" : "<tr class=\"x\"><td>", game->label->id, "");
+    page_put_between(page, "<td rowspan=\"2\"><code>", game->label->id, "</code>");
+    v2_say_time(page, table->options, game->label->started_at);
+    page_put_scratch(page, "<small>", "</small>");
     if (game->summary)
         page_put_between(page, "<br><small>", hex_of(game->summary->digest, SHORT_DIGEST_SIZE).text, "</small>");
-    v2_say_time(page, table->options, game->label->started_at);
-    page_put_scratch(page, "</td><td class=\"w\"><small>", "</small>");
     if (game->round) {
         say(&page->scratch, page->wording, "Round %d", game->round);
         page_put_scratch(page, "<br>", "");
     }
     buffer_add_text(page->out, "</td>");
-    for (int seat = 0; seat < SEAT_COUNT; seat++) {
-        page_put_between(page, "<td>", game->players[seat].name, "<br>");
-        page_put_between(page, "<small>", game->players[seat].account, "</small></td>");
-        if (game->points && *game->players[seat].account)
-            page_put_number(page, game->points[seat]);
-        else
-            buffer_add_text(page->out, "<td class=\"n\">—</td>");
-    }
-    page_put_phrase(page, "<td class=\"w\">", term_of(page->words->treatments, game->treatment)->title, "</td>");
+}
+
+static void put_seat(struct page *page, const struct table_game *game, int seat)
+{
+    put_player(page, &game->players[seat]);
+    if (game->points && *game->players[seat].account)
+        page_put_number(page, game->points[seat]);
+    else
+        buffer_add_text(page->out, no_number);
+}
+
+/* Each seat has a row, since an id and two accounts do not fit side by side on A4. */
+static void put_game(struct page *page, const struct table *table, const struct table_game *game)
+{
+    buffer_add_text(page->out, game->points ? "<tbody><tr>" : "<tbody class=\"x\"><tr>");
+    put_game_label(page, table, game);
+    put_seat(page, game, 0);
     put_game_reason(page, table, game);
+    buffer_add_text(page->out, "</tr><tr>");
+    put_seat(page, game, 1);
     page_end_row(page);
 }
 
 static void put_games(struct page *page, const struct table *table)
 {
-    page_put_phrase(page, "<h2>", "Games in scope", "</h2>\n<section><table>\n<thead><tr>");
-    page_put_phrase(page, "<th>", "Id and digest", "</th>");
-    page_put_phrase(page, "<th>", "Start time", "</th>");
-    for (int seat = 0; seat < SEAT_COUNT; seat++) {
-        page_put_phrase(page, "<th>", "Name and account", "</th>");
-        page_put_phrase(page, "<th class=\"n\">", "Points", "</th>");
-    }
-    page_put_phrase(page, "<th>", "Treatment", "</th>");
-    page_put_phrase(page, "<th>", "Grounds", "</th></tr></thead>\n");
+    page_put_phrase(page, "<h2>", "Games in scope", "</h2>\n<section><table class=\"g\">\n<thead><tr>");
+    page_put_phrase(page, "<th>", "Id, start time and digest", "</th>");
+    page_put_phrase(page, "<th>", "Name and account", "</th>");
+    page_put_phrase(page, "<th class=\"n\">", "Points", "</th>");
+    page_put_phrase(page, "<th>", "Treatment and grounds", "</th></tr></thead>\n");
     for (size_t i = 0; i < table->game_count; i++)
         put_game(page, table, &table->games[i]);
     buffer_add_text(page->out, "</table></section>\n");
