@@ -72,15 +72,16 @@ test("direct enters each kind, and check prints the table after a round", async 
   const { bundle } = await certify(daemon, "cup", "--round", "2", "--rank-by", "won");
   const checked = await jinhua(["check", "--key", await verifierKey(daemon), "--receipt", receipt, bundle]);
   assert.equal(checked.status, 0, checked.stderr);
-  assert.match(checked.stdout, /round 2/);
+  assert.match(checked.stdout, /"rank_by":\["won"\],"round":2/);
   await assertRefused(`direct fine --event cup ${SIGNED_OFF}`, /penalty/);
   await assertRefused(`direct penalty --account B --event cup ${SIGNED_OFF}`, /points/);
   await assertRefused(`direct bonus --account Z --points 1 --event cup ${SIGNED_OFF}`, /Z/);
 });
 
 test("a ruling names who forfeited, whatever the points", async () => {
-  const [{ verdict }] = await upload(daemon, await eventGames("absent", 1));
-  const accounts = verdict.players.map(({ account }) => account);
+  const [record] = await eventGames("absent", 1);
+  const [{ verdict }] = await upload(daemon, [record]);
+  const accounts = record.players.map(({ account }) => account);
   for (const [seat, records] of [["0", ["0-1-0", "1-0-0"]], ["1", ["1-0-0", "0-1-0"]], ["both", ["0-1-0", "0-1-0"]]]) {
     await tool(`rule ${verdict.digest} --points 0,0 --forfeited-by ${seat} ${SIGNED_OFF}`);
     const listed = (await rows("--event absent")).map((row) => row.replace(/^\d+ /, ""));

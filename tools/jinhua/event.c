@@ -1,7 +1,19 @@
+#include <stdlib.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "client/table_options.h"
 #include "commands.h"
+
+/* A setting may be named as its option is, so that rank-by means rank_by. */
+static void put_unset(struct json_writer *json, const char *given)
+{
+    char *name = copy_text(printable(given).text);
+    for (char *hyphen = strchr(name, '-'); hyphen; hyphen = strchr(hyphen, '-'))
+        *hyphen = '_';
+    json_put_text(json, name, NULL);
+    free(name);
+}
 
 /* The table's options that were given, less those that only a certificate has, and a null for each --unset. */
 static bool add_changes(struct call *call, struct buffer *body, size_t *count)
@@ -19,7 +31,7 @@ static bool add_changes(struct call *call, struct buffer *body, size_t *count)
         *count += strcmp(member->name, "event") != 0;
     }
     for (size_t i = 0; call_value_at(call, "unset", i); i++, ++*count)
-        json_put_text(&json, printable(call_value_at(call, "unset", i)).text, NULL);
+        put_unset(&json, call_value_at(call, "unset", i));
     json_close_object(&json);
     json_finish(&json);
     json_free(options);

@@ -183,6 +183,8 @@ static void take_event(void *context, struct sql_values row)
     listing->visit(listing->context, &event);
 }
 
+/* Directives are no results (ID_SEPARATOR in store/item.h). An event that has only those has no times, and is left out.
+ */
 enum store_status store_events(struct store_reader *reader,
                                void (*visit)(void *context, const struct found_event *event), void *context,
                                struct error *error)
@@ -190,8 +192,8 @@ enum store_status store_events(struct store_reader *reader,
     struct event_listing listing = {.sql = reader->sql, .visit = visit, .context = context};
     sql_begin(reader->sql, SQL_READ);
     sql_send(reader->sql,
-             "SELECT " EVENT_COLUMNS ", (SELECT count(DISTINCT id) FROM results WHERE event = name)"
-             " FROM events WHERE name <> '' ORDER BY name",
+             "SELECT " EVENT_COLUMNS ", (SELECT count(DISTINCT id) FROM results WHERE event = name AND id >= ' ')"
+             " FROM events WHERE name <> '' AND earliest <= latest ORDER BY name",
              SQL_NO_VALUES, take_event, &listing);
     return sql_commit(reader->sql, error);
 }
