@@ -60,7 +60,7 @@ static int back_up(struct call *call, const struct store_options *options)
     char *backup = keep ? dated_path(folder) : copy_text(folder);
     struct ledger_report report = {0};
     struct check_report check = {.on_fault = print_fault};
-    bool is_done = store_checked_backup(options, backup, keep ? &check : NULL, &report, &call->error);
+    bool is_done = store_backup(options, backup, keep ? &check : NULL, &report, &call->error);
     if (is_done && keep)
         is_done = prune(folder, backup, keep, &call->error);
     struct buffer heading = {0};

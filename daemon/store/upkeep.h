@@ -15,10 +15,6 @@ struct ledger_report {
 /* How the folder of a backup ends while it is being made. */
 #define UNFINISHED_SUFFIX ".unfinished"
 
-/* Copies one snapshot and the secrets into a new folder. A daemon may be running. */
-bool store_backup(const struct store_options *options, const char *backup, struct ledger_report *report,
-                  struct error *error);
-
 /* Removes a backup's own files and drafts, and then its folder if nothing else is in it. */
 bool store_remove_backup(const char *backup, struct error *error);
 
@@ -40,9 +36,12 @@ struct check_report {
 /* Checks one snapshot, and changes nothing. A daemon may be running. False means that the check could not run. */
 bool store_check(const struct store_options *options, struct check_report *report, struct error *error);
 
-/* Makes a backup, which gets its name only if it passes that check. A NULL `check` skips it. */
-bool store_checked_backup(const struct store_options *options, const char *backup, struct check_report *check,
-                          struct ledger_report *report, struct error *error);
+/*
+ * Copies one snapshot and the secrets into a new folder, which gets its name only if it passes that check. A NULL
+ * `check` skips it. A daemon may be running.
+ */
+bool store_backup(const struct store_options *options, const char *backup, struct check_report *check,
+                  struct ledger_report *report, struct error *error);
 
 struct reverify_report {
     uint64_t games, changed, damaged;

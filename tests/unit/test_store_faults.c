@@ -241,7 +241,7 @@ static bool back_up(void)
 {
     snprintf(backup, sizeof backup, "%s/backup", site.root);
     struct ledger_report report = {0};
-    bool is_made = store_backup(&site.options, backup, &report, &site.error);
+    bool is_made = store_backup(&site.options, backup, NULL, &report, &site.error);
     buffer_free(&report.verifier_key);
     return is_made;
 }

@@ -20,7 +20,7 @@ const rewording = [
   patch("standings/table.h", /( {4}BAR_OTHER_RULES,\n)( {4}BAR_OFF_ROSTER,\n)/, "$2$1"),
   patch("standings/table.h", /( {4}STAT_LOST,\n)( {4}STAT_TIED,\n)/, "$2$1"),
 ];
-const extraWin = patch("standings/ranking.c", "WON] += loser == 1 - seat;", "WON] += loser != seat || seat;");
+const extraWin = patch("standings/ranking.c", "WON] += outcome > 0;", "WON] += outcome > 0 || seat;");
 const countingFix = patch("ledger/summary.c", "DEALT_IN] += hand->win.by !=", "DEALT_IN] += hand->win.by ==");
 const scoringFix = patch("rules/score.c", "score->patterns = search.best_patterns;", "$& doubles += doubles == 2;");
 

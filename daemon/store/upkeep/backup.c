@@ -77,8 +77,8 @@ static bool make_backup(struct sql *source, const char *folder, const char *back
     return is_made;
 }
 
-bool store_checked_backup(const struct store_options *options, const char *backup, struct check_report *check,
-                          struct ledger_report *report, struct error *error)
+bool store_backup(const struct store_options *options, const char *backup, struct check_report *check,
+                  struct ledger_report *report, struct error *error)
 {
     if (access(backup, F_OK) == 0 && !folder_is_empty(backup))
         return fail(error, "%s exists already; name a new folder", printable(backup).text);
@@ -92,12 +92,6 @@ bool store_checked_backup(const struct store_options *options, const char *backu
                        : make_backup(source, options->folder, backup, &checkpoint, check, report, error);
     sql_close(source);
     return is_made;
-}
-
-bool store_backup(const struct store_options *options, const char *backup, struct ledger_report *report,
-                  struct error *error)
-{
-    return store_checked_backup(options, backup, NULL, report, error);
 }
 
 /* The folder may have kept its key when the store was lost. */
