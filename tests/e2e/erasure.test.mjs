@@ -4,57 +4,15 @@ import { readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { attest, certify, eventGames, resigned, result, rule, signedOff, upload, verifierKey } from "./events.mjs";
+import { ACCOUNT, NAME, assertGone, erase, fill, standingsOf, upkeep, withPerson } from "./erasures.mjs";
+import { attest, certify, eventGames, resigned, result, rule, upload, verifierKey } from "./events.mjs";
 import {
-  jinhua, jinhuad, newHost, onSqlite, run, startDaemon, storeArguments, temporaryFile, temporaryFolder, vectorHost,
-  withDaemon,
+  jinhua, newHost, run, startDaemon, temporaryFile, temporaryFolder, vectorHost, withDaemon,
 } from "./harness.mjs";
 import { unpackRelease } from "./releases.mjs";
 import { headOf } from "./workload.mjs";
 
-const [ACCOUNT, NAME] = ["zq-8841027", "欧阳小美"];
-
-const upkeep = async (data, command, ...args) => jinhuad([command, ...(await storeArguments(data)), ...args]);
-const erase = (daemon, args, input) =>
-  daemon.jinhua(["erase", "--account", ACCOUNT, "--reason", `Asked for by ${NAME}`, ...args], { input });
-const standingsOf = async (daemon) => (await daemon.get("/v1/standings?event=cup")).json;
 const check = async (daemon, file, ...args) => jinhua(["check", "--key", await verifierKey(daemon), ...args, file]);
-
-function withPerson(record, seat, changes) {
-  const players = [...record.players];
-  players[seat] = { ...players[seat], account: ACCOUNT, name: NAME };
-  return resigned(record, { players, ...changes });
-}
-
-/** Two games of the person and two of others, and every other place in which a store can name somebody. */
-async function fill(daemon) {
-  const [first, second, ...others] = await eventGames("cup", 4);
-  const records = [withPerson(first, 0), withPerson(second, 1), ...others];
-  const games = await upload(daemon, records);
-  await rule(daemon, games[1], { points: [3, -3], reason: `${NAME} left early`, note: "She was ill" });
-  await rule(daemon, games[2], { accept: true, reason: `Seen by ${ACCOUNT}`, note: `Ask ${NAME}` });
-  const [attested] = await attest(daemon, result("cup", "r1", [ACCOUNT, "bo"], 7));
-  const penalty = { event: "cup", kind: "penalty", account: ACCOUNT, points: 5, ...signedOff };
-  assert.equal((await daemon.post("/v1/directives", penalty)).status, 201);
-  const roster = records.flatMap(({ players }) => players.map(({ account, key }) => ({ account, keys: [key] })));
-  assert.equal((await daemon.post("/v1/settings", { event: "cup", roster })).status, 200);
-  return { records, games, attested };
-}
-
-/** Tables' files lie in the database as zstd, so those that it still serves are searched too. */
-async function assertGone(daemon, words = [ACCOUNT, NAME]) {
-  const names = onSqlite ? readdirSync(daemon.data) : [];
-  const places = names.map((name) => [name, readFileSync(join(daemon.data, name))]);
-  const backup = join(temporaryFolder(), "backup");
-  assert.equal((await upkeep(daemon.data, "backup", backup)).status, 0);
-  places.push(["the backup", readFileSync(join(backup, "store.db"))], ["the log", Buffer.from(daemon.log)]);
-  for (const { id } of (await daemon.get("/v1/tables")).json.tables)
-    for (const file of ["table.json", "table.csv", "table.html"])
-      places.push([file, (await daemon.get(`/v1/tables/${id}/${file}`)).bytes]);
-  for (const [place, bytes] of places)
-    for (const word of words) assert.ok(!bytes.includes(word), `${place} has ${word}`);
-  assert.match((await upkeep(daemon.data, "fsck")).stdout, /is sound/);
-}
 
 test("nothing goes without a confirmation, a choice for each table, and the admin token", () =>
   withDaemon({}, async (daemon) => {
@@ -114,7 +72,8 @@ test("the bytes go, the links answer 410, and everybody keeps their points and r
     const checked = await check(daemon, (await certify(daemon, "cup")).bundle, "--receipt", held);
     assert.equal(checked.status, 0, checked.stderr);
     assert.equal(checked.stdout.match(/Not replayed, as it was erased/g).length, 2);
-    assert.doesNotMatch(checked.stdout, /every record was replayed/);
+    assert.match(checked.stdout, /^Games that could not be replayed: 2\..*\nPartly checked bundle/s);
+    assert.doesNotMatch(checked.stdout, /Good bundle|said to be pruned/);
 
     const [later] = await eventGames("later", 1, "--seed", "later");
     const [fresh] = await upload(daemon, [withPerson(later, 0, { id: "new" })]);
@@ -152,13 +111,15 @@ test("a bundle that calls a game erased fails without the erasure that lists it"
     assert.match(stderr, /no erasure in the ledger lists it/);
   }));
 
-test("check says which games were pruned", () =>
+test("check says first what a certifier could gain by calling games pruned, and names them", () =>
   withDaemon({}, async (daemon) => {
     await fill(daemon);
     await upkeep(daemon.data, "prune", "--before", "2100-01-01T00:00:00Z");
     const { status, stdout } = await check(daemon, (await certify(daemon, "cup")).bundle);
     assert.equal(status, 0);
     assert.equal(stdout.match(/Not replayed, as it was pruned/g).length, 4);
+    assert.match(stdout, /^Games that could not be replayed: 4\..*other accounts.*\n.*said to be pruned: 4\./);
+    assert.doesNotMatch(stdout, /Good bundle/);
   }));
 
 test("a referee can still rule on an erased game, and a short account is not seen in others' reasons", () =>

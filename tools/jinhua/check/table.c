@@ -61,6 +61,27 @@ static void say_withheld(struct checking *checking, const struct table *table)
                 printable(game->label->id).text, hex_of(game->summary->digest, HASH_SIZE).text);
 }
 
+/* This comes before the standings, which a reader would otherwise take as proven. */
+static void say_unproven(struct checking *checking, const struct unreplayed *unreplayed)
+{
+    const struct wording *wording = checking->call->wording;
+    size_t pruned = 0;
+    for (size_t i = 0; i < unreplayed->game_count; i++)
+        pruned += !unreplayed->games[i].is_erased;
+    if (unreplayed->game_count)
+        say(&checking->out, wording,
+            "Games that could not be replayed: %zu. The ledger has their status and points, but not who played or how. Whoever certified this table could have given those points to other accounts, or changed whether they count, and this check would not show it.\n",
+            unreplayed->game_count);
+    if (pruned)
+        say(&checking->out, wording,
+            "Of those, said to be pruned: %zu. The ledger does not record pruning, so this can be said of any game. To be sure, ask for a bundle with their records.\n",
+            pruned);
+    if (unreplayed->stand_ins.length)
+        say(&checking->out, wording,
+            "Referees' entries that an erasure changed: %zu. The ledger has only their hashes, so their players, points and decisions are the certifier's word.\n",
+            unreplayed->stand_ins.length / sizeof(uint64_t));
+}
+
 static void say_unreplayed(struct checking *checking, const struct unreplayed *unreplayed)
 {
     const struct wording *wording = checking->call->wording;
@@ -73,13 +94,6 @@ static void say_unreplayed(struct checking *checking, const struct unreplayed *u
             say(&checking->out, wording, "Not replayed, as it was pruned: game %s (%s)\n",
                 printable(game->label.id).text, hex_of(game->digest, HASH_SIZE).text);
     }
-    if (unreplayed->game_count)
-        say(&checking->out, wording,
-            "The ledger has those games' status and points. Their players, rules and counts of hands are the certifier's word.\n");
-    if (unreplayed->stand_ins.length)
-        say(&checking->out, wording,
-            "Referees' entries that an erasure changed: %zu. The ledger has their hashes; their text is the certifier's word.\n",
-            unreplayed->stand_ins.length / sizeof(uint64_t));
 }
 
 /* What is left once the bundle is known to be intact: that it is the table which this reader expects. */
@@ -89,6 +103,7 @@ static bool report_bundle(struct checking *checking, const struct bundle_check *
         return false;
     if (id && memcmp(id, check->certificate.id, HASH_SIZE) != 0)
         return fail(&checking->call->error, "the bundle is of another table than the certificate beside it");
+    say_unproven(checking, &check->scan.unreplayed);
     say_certificate(checking, &check->certificate);
     say_table(checking, &check->table);
     say_withheld(checking, &check->table);
@@ -107,7 +122,7 @@ static bool check_and_report(struct checking *checking, struct source *bundle, c
         say_rejudged(checking, &check);
     else if (holds && (check.scan.unreplayed.game_count || check.scan.unreplayed.stand_ins.length))
         say(&checking->out, call->wording,
-            "Good bundle, but for what is the certifier's word above: the other records were replayed, every proof holds, and they give this table byte for byte.\n");
+            "Partly checked bundle: the other records were replayed and every proof holds, but the table is right only if the certifier's word above is true.\n");
     else if (holds)
         say(&checking->out, call->wording,
             "Good bundle: every record was replayed, every proof holds, and they give this table byte for byte.\n");
