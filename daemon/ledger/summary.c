@@ -7,8 +7,9 @@
 
 /*
  * A blob is its version in a byte, five hashes and keys, the numbers below as codec_signed writes them, and eight
- * strings with their NULs. Version 2 then has the ending, and the erased seats if any. A game with neither is still
- * packed as version 1, so that it gives the very bytes that are stored for it.
+ * strings with their NULs. Version 2 then has the ending, and for an erased game its erased seats and whether it was
+ * off the roster. A game with neither is still packed as version 1, so that it gives the very bytes that are stored for
+ * it.
  */
 enum { SUMMARY_VERSION = 1, SUMMARY_VERSION_WITH_ENDING = 2 };
 
@@ -147,6 +148,7 @@ static bool unpack_ending(struct codec *cursor, uint8_t version, struct summary 
     summary->ending = version == SUMMARY_VERSION ? ENDING_NONE : (enum ending)codec_number(cursor, 0, ENDING_COUNT - 1);
     bool has_more = version != SUMMARY_VERSION && cursor->at < cursor->end;
     summary->erased_seats = has_more ? (unsigned)codec_number(cursor, 0, ALL_SEATS) : 0;
+    summary->was_off_roster = summary->erased_seats ? codec_number(cursor, 0, 1) : 0;
     return codec_done(cursor);
 }
 
@@ -198,6 +200,7 @@ void summary_erase(struct buffer *out, const struct summary *summary, const char
     buffer_add(out, summary->rules, strlen(summary->rules) + 1);
     codec_number(&(struct codec){.out = out}, summary->ending, ENDING_COUNT - 1);
     codec_number(&(struct codec){.out = out}, erased_seats, ALL_SEATS);
+    codec_number(&(struct codec){.out = out}, summary->was_off_roster, 1);
 }
 
 bool summary_is_erased(const void *blob, size_t length)

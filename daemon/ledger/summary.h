@@ -38,6 +38,7 @@ struct summary {
     uint32_t hands;     /* won or drawn */
     enum ending ending;
     unsigned erased_seats; /* bit n: seat n has an alias for its account, and no name or key */
+    bool was_off_roster;   /* whether its event's roster refused one of those seats when that was erased */
     int64_t points[SEAT_COUNT];
     struct seat_counts counts[SEAT_COUNT];
 };
@@ -46,7 +47,7 @@ struct summary {
 void summary_pack(struct buffer *out, const struct record *record, const struct verdict *verdict, struct instant time);
 bool summary_unpack(const void *blob, size_t length, struct summary *summary, struct error *error);
 
-/* Appends the blob that `summary` was read from, with every seat of this account erased. */
+/* Appends the blob that `summary` was read from, with every seat of this account erased, and its `was_off_roster`. */
 void summary_erase(struct buffer *out, const struct summary *summary, const char *account, const char *alias);
 
 bool summary_is_erased(const void *blob, size_t length);

@@ -30,7 +30,8 @@ static void add_hands(int64_t stats[STAT_COUNT], const struct summary *summary, 
 /* SEAT_NONE for a tie. A seat that resigned has lost even if it was ahead, unless a referee set other points. */
 static int loser_of(const struct table_game *game)
 {
-    int resigner = game_adds_hands(game) ? ending_resigner(game->summary->ending) : SEAT_NONE;
+    const struct summary *played = game_adds_hands(game) ? game->summary : NULL;
+    int resigner = played ? ending_resigner(played->ending) : SEAT_NONE;
     if (resigner != SEAT_NONE)
         return resigner;
     return game->points[0] == game->points[1] ? SEAT_NONE : game->points[1] < game->points[0];

@@ -3,11 +3,13 @@
 
 #include "standings/making.h"
 
-/* A roster cannot know an erased player any more, and the opponent must keep their points. */
+/* A roster cannot know an erased player any more, so what it said at the erasure stands. */
 static bool is_on_roster(const struct work *work, const struct summary *game, int seat)
 {
-    return (game->erased_seats >> seat & 1) ||
-           roster_admits(&work->options->roster, game->players[seat].account, game->keys[seat]);
+    const struct roster *roster = &work->options->roster;
+    if (game->erased_seats >> seat & 1)
+        return !roster->count || !game->was_off_roster;
+    return roster_admits(roster, game->players[seat].account, game->keys[seat]);
 }
 
 static uint32_t reasons_to_hold(const struct work *work, const struct candidate *candidate)

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "json/writer.h"
 #include "store/damage.h"
 #include "store/handle.h"
 #include "store/item.h"
@@ -40,6 +41,18 @@ void annex_apply(struct sql *sql, const struct annex_change *change)
     if (body.length)
         sql_send(sql, "INSERT INTO annex (kind, subject, part, body, checksum) VALUES (?1, ?2, ?3, ?4, ?5)",
                  SQL_VALUES(kind, subject, part, body, sql_integer(checksum_of_row(key, body))), NULL, NULL);
+}
+
+void annex_put(struct sql *sql, const struct annex_key *key, const struct json_value *body)
+{
+    struct annex_change change = {.key = *key};
+    if (body) {
+        struct json_writer json = json_begin(&change.body);
+        json_put_value(&json, NULL, body);
+        json_finish(&json);
+    }
+    annex_apply(sql, &change);
+    buffer_free(&change.body);
 }
 
 struct annex_reading {

@@ -49,6 +49,7 @@ struct annex_change {
 struct sql;
 
 void annex_apply(struct sql *sql, const struct annex_change *change);
+void annex_put(struct sql *sql, const struct annex_key *key, const struct json_value *body); /* NULL removes it */
 void annex_read(struct sql *sql, enum annex_kind kind, struct annex_rows *rows);
 void annex_require_sound(struct sql *sql);
 

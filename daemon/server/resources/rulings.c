@@ -49,7 +49,8 @@ static void put_replaced(struct json_writer *json, const struct attempt *attempt
 {
     const struct ruling *ruling = &attempt->ruling;
     json_open_array(json, "replaced");
-    for (size_t i = 0; ruling->decision != DECISION_EXCLUDE && i < attempt->current.evidence.game_count; i++) {
+    bool may_replace = attempt->candidates && ruling->decision != DECISION_EXCLUDE;
+    for (size_t i = 0; may_replace && i < attempt->current.evidence.game_count; i++) {
         const struct candidate *other = &attempt->candidates[i];
         const struct summary *game = &other->game->summary;
         bool is_namesake = strcmp(game->label.id, ruling->label.id) == 0 &&

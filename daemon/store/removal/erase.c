@@ -9,6 +9,7 @@
 #include "store/lookup.h"
 #include "store/removal/marker.h"
 #include "store/removal/outside.h"
+#include "store/removal/rosters.h"
 #include "store/search/index_rows.h"
 
 /* The item that a body gives, for its rows in the derived tables. The caller frees it. */

@@ -6,12 +6,14 @@
 #include "certificate/certified.h"
 #include "json/writer.h"
 #include "store/damage.h"
+#include "store/removal/rosters.h"
 #include "store/search/index_keys.h"
 #include "store/upkeep/raw_table.h"
 
 struct tracing {
     struct traces *traces;
     struct sql *sql;
+    struct stored_rosters rosters;
     struct leaf_set rulings; /* on the person's games */
     struct leaf_set found;   /* the index of each traced leaf */
 };
@@ -73,6 +75,14 @@ static void note_game(struct traces *traces, int64_t game, const struct summary 
     buffer_free(&unused);
 }
 
+/* No roster can tell once the account and its key are gone, and a game that was held must not come to count. */
+static void note_refusal(const struct tracing *tracing, struct summary *summary)
+{
+    for (int seat = 0; seat < SEAT_COUNT; seat++)
+        if (strcmp(summary->players[seat].account, tracing->traces->person.account) == 0)
+            summary->was_off_roster |= !stored_rosters_admit(&tracing->rosters, summary, seat);
+}
+
 static void take_verdict(void *context, struct sql_values row)
 {
     struct tracing *tracing = context;
@@ -92,6 +102,7 @@ static void take_verdict(void *context, struct sql_values row)
     struct traced_leaf *leaf = add_leaf(tracing, &stored);
     leaf->game = game.game;
     leaf->is_latest = stored.index == game.verdict;
+    note_refusal(tracing, &summary);
     summary_erase(&leaf->after, &summary, traces->person.account, traces->person.alias);
     if (leaf->is_latest)
         note_game(traces, game.game, &summary);
@@ -256,11 +267,13 @@ static void look_at_table(struct tracing *tracing, int64_t leaf)
 void traces_find(struct traces *traces, struct sql *sql)
 {
     struct tracing tracing = {.traces = traces, .sql = sql};
+    stored_rosters_read(&tracing.rosters, sql);
     find_games(&tracing);
     sql_send(sql, "SELECT body FROM kept_leaves", SQL_NO_VALUES, learn_kept_names, &traces->person);
     find_entries(&tracing);
     for (int64_t leaf = raw_table_after(sql, -1); leaf >= 0; leaf = raw_table_after(sql, leaf))
         look_at_table(&tracing, leaf);
+    stored_rosters_free(&tracing.rosters);
     leaf_set_free(&tracing.rulings);
     leaf_set_free(&tracing.found);
 }
