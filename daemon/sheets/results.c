@@ -129,24 +129,37 @@ static bool check_spelling(struct row_reading *in, const char *event)
     return !is_slip || at_cell(in, EVENT);
 }
 
-/* "3", "R3", "Round 3" or "第3轮". */
-static bool read_round(struct row_reading *in, int *round)
+/* Cuts "R3", "Round 3" or "第3轮" down to its number. Other text stays whole. */
+static const char *unframe_round(char *cell)
 {
-    char *cell = fold_width(in->row->cells[ROUND]);
     char *digits = cell + strcspn(cell, "0123456789");
     char *end = digits + strspn(digits, "0123456789");
-    bool is_framed = is_one_of(end, (const char *const[]){"", "轮", "輪", " 轮", " 輪", NULL});
-    char *number = copy_text(digits);
-    number[end - digits] = *digits = '\0';
-    is_framed &= is_one_of(cell, (const char *const[]){"", "r", "round", "round ", "第", "第 ", NULL});
-    int64_t value = NO_ROUND;
-    bool is_read =
-        !*in->row->cells[ROUND] || decimal_parse(is_framed ? number + strspn(number, "0") : in->row->cells[ROUND], 1,
-                                                 ROUND_MAX, &value, &in->error);
-    *round = (int)value;
-    free(number);
-    free(cell);
-    return is_read || at_cell(in, ROUND);
+    char *opening = copy_bytes(cell, (size_t)(digits - cell));
+    bool is_framed = is_one_of(opening, (const char *const[]){"", "r", "round", "round ", "第", "第 ", NULL}) &&
+                     is_one_of(end, (const char *const[]){"", "轮", "輪", " 轮", " 輪", NULL});
+    free(opening);
+    if (is_framed)
+        *end = '\0';
+    return is_framed ? digits : cell;
+}
+
+/* The number is read as points are, since a spreadsheet may save 3 as "3.0". */
+static bool read_round(struct row_reading *in, int *round)
+{
+    const char *cell = in->row->cells[ROUND];
+    *round = NO_ROUND;
+    if (!*cell)
+        return true;
+    char *folded = fold_width(cell);
+    int64_t number = 0;
+    bool is_number = cell_points(unframe_round(folded), in->sheet->delimiter, &number, &in->error);
+    free(folded);
+    if (!is_number || number < 1 || number > ROUND_MAX) {
+        integer_out_of_range(cell, strlen(cell), 1, ROUND_MAX, &in->error);
+        return at_cell(in, ROUND);
+    }
+    *round = (int)number;
+    return true;
 }
 
 static bool read_forfeiters(struct row_reading *in, struct result *result)

@@ -86,7 +86,7 @@ test("a sheet with rounds, a bye and forfeits invents no player and no tie", asy
     "1,2,2027-03-01T10:00:00Z,C,,4,,",
     "第2轮,1,2027-03-01T12:00:00Z,A,C,0,0,A",
     "R2,2,2027-03-01T12:00:00Z,B,轮空,0,,",
-    "3,1,2027-03-01T14:00:00Z,B,C,0,0,both",
+    "3.0,1,2027-03-01T14:00:00Z,B,C,0,0,both",
   ];
   const path = temporaryFile("results.csv", sheet.join("\n"));
   for (let time = 0; time < 2; time++) {
