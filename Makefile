@@ -34,7 +34,7 @@ COMPILE = $(CC) $(SOURCE_FLAGS) $(WARNINGS) $(HARDENING) -fPIC -fvisibility=hidd
 LINK = $(CC) -pthread $(CFLAGS) $(SANITIZE_$(VARIANT)) -Wl,-z,relro,-z,now,-z,noexecstack,--as-needed $(LDFLAGS) -fno-lto
 
 LIBRARY_LIBS := -lyajl -lzstd -lisal -lcrypto -lsodium
-SHARED_LIBS := -lxlsxwriter -larchive -lcsv -licui18n -licuuc $(LIBRARY_LIBS) -lm
+SHARED_LIBS := -lxlsxwriter -larchive -lcsv -licui18n -licuuc -lglib-2.0 $(LIBRARY_LIBS) -lm
 TOOL_LIBS := -lcurl $(SHARED_LIBS)
 DAEMON_LIBS := -lqrencode -lz -lsqlite3 -lpq -levent_openssl -levent_extra -levent_core -lssl $(SHARED_LIBS)
 ALL_LIBS = $(DAEMON_LIBS) $(TOOL_LIBS)
@@ -62,6 +62,8 @@ catalogues = $(OBJ)/$1/zh-Hans.mo $(OBJ)/$1/zh-Hant.mo
 
 $(OBJ)/daemon/words/language.o: $(call catalogues,daemon/words)
 $(filter $(OBJ)/daemon/certificate/v%/words.o,$(SHARED_OBJECTS)): $(OBJ)/%/words.o: $(call catalogues,%)
+$(OBJ)/daemon/sheets/timezone.o tidy/daemon/sheets/timezone.c: \
+	SOURCE_FLAGS += $(patsubst -I%,-isystem %,$(shell pkg-config --cflags-only-I glib-2.0))
 $(OBJ)/daemon/web/assets.o: $(wildcard daemon/web/*/*)
 
 # Everything but the two main()s, with its inner names, for the programs and the tests.

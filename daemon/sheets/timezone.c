@@ -1,44 +1,53 @@
 #include "sheets/timezone.h"
 
+#include <glib.h>
+#include <pthread.h>
+#include <stdlib.h>
 #include <string.h>
-#include <unicode/ucal.h>
-#include <unicode/ustring.h>
 
+#include "base/file.h"
 #include "base/text.h"
 
-enum { DAY_SECONDS = 24 * 60 * 60, ZONE_NAME_SIZE = 64 };
+#define ZONE_FOLDER "/usr/share/zoneinfo"
 
-/* ICU also lists abbreviations that are no names in the tz database. Its CST is Chicago's, and not China's. */
-static bool is_abbreviation(const char *name)
+enum { DAY_SECONDS = 24 * 60 * 60 };
+
+/* A sheet asks about one zone four times a row, so the last zone stays loaded. */
+static pthread_mutex_t zone_lock = PTHREAD_MUTEX_INITIALIZER;
+static GTimeZone *last_zone;
+
+/* By its path, since GLib would take other text for a rule: "UTC+8" would be eight hours behind. */
+static GTimeZone *load_zone(const char *name)
 {
-    static const char names[] = "CET EET EST GMT HST MET MST PRC ROC ROK UCT UTC WET";
-    return strlen(name) == 3 && !strstr(names, name);
+    char *path = path_join(ZONE_FOLDER, name);
+    if (!last_zone || strcmp(g_time_zone_get_identifier(last_zone), path) != 0) {
+        g_clear_pointer(&last_zone, g_time_zone_unref);
+        last_zone = g_time_zone_new_identifier(path);
+    }
+    free(path);
+    return last_zone;
 }
 
-/* ICU takes a zone that it does not know for UTC, so a name is looked up first. */
-static bool find_zone(const char *name, UChar zone[ZONE_NAME_SIZE])
+static bool find_offset(const char *name, int64_t instant, int *offset)
 {
-    UErrorCode status = U_ZERO_ERROR;
-    UChar given[ZONE_NAME_SIZE];
-    int32_t length = 0;
-    UBool is_listed = false;
-    u_strFromUTF8(given, ZONE_NAME_SIZE, &length, name, -1, &status);
-    ucal_getCanonicalTimeZoneID(given, length, zone, ZONE_NAME_SIZE, &is_listed, &status);
-    return status == U_ZERO_ERROR && is_listed && !is_abbreviation(name);
+    if (offset_parse(name, offset))
+        return true;
+    /* No zone has a dot in its name, and two would lead out of the folder. */
+    if (strchr(name, '.'))
+        return false;
+    pthread_mutex_lock(&zone_lock);
+    GTimeZone *zone = load_zone(name);
+    if (zone)
+        *offset = g_time_zone_get_offset(zone, g_time_zone_find_interval(zone, G_TIME_TYPE_UNIVERSAL, instant));
+    pthread_mutex_unlock(&zone_lock);
+    return zone != NULL;
 }
 
 int timezone_offset(const char *name, int64_t instant)
 {
     int offset = 0;
-    UChar zone[ZONE_NAME_SIZE];
-    if (offset_parse(name, &offset) || !find_zone(name, zone))
-        return offset;
-    UErrorCode status = U_ZERO_ERROR;
-    UCalendar *calendar = ucal_open(zone, -1, "", UCAL_GREGORIAN, &status);
-    ucal_setMillis(calendar, (double)instant * 1000, &status);
-    offset = ucal_get(calendar, UCAL_ZONE_OFFSET, &status) + ucal_get(calendar, UCAL_DST_OFFSET, &status);
-    ucal_close(calendar);
-    return offset / 1000;
+    find_offset(name, instant, &offset);
+    return offset;
 }
 
 /* Where the clocks change, an hour is skipped or comes twice, and mktime would pick one reading in silence. */
@@ -59,10 +68,9 @@ static bool zone_offset(const void *name, const struct tm *local, int *offset, s
 bool timezone_choose(const char *name, struct clock_style *style, struct error *error)
 {
     int offset;
-    UChar zone[ZONE_NAME_SIZE];
     style->zone = name;
     style->offset_at = zone_offset;
-    return offset_parse(name, &offset) || find_zone(name, zone) ||
+    return find_offset(name, 0, &offset) ||
            fail(error, "expected an offset such as +08:00, or a zone such as Asia/Shanghai, found \"%s\"",
                 printable(name).text);
 }

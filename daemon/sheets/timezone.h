@@ -1,4 +1,7 @@
-/* A time zone: an offset from UTC, or a name that ICU knows. Safe among threads, since it leaves TZ alone. */
+/*
+ * A time zone: an offset from UTC, or a name in the system's tz database. GLib reads that, since the C library's TZ is
+ * shared by all threads, and ICU's own copy is as old as ICU.
+ */
 #ifndef JINHUA_SHEETS_TIMEZONE_H
 #define JINHUA_SHEETS_TIMEZONE_H
 

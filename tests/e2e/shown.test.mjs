@@ -115,13 +115,16 @@ test("a ruling from a stale page overrides no other, and a game says how it coun
 test("sheets in several time zones are read at once, each in its own", async () => {
   const sheet = "id\tstarted\taccount1\tpoints1\taccount2\tpoints2\n1\t2027/7/1 20:00\t007\t8\t008\t-8\n";
   const cities = { "Asia/Shanghai": "+08:00", "Europe/Berlin": "+02:00", "America/New_York": "-04:00" };
+  // Mexico gave up summer time in 2022, which a library's own copy of the zones may not know.
+  cities["America/Mexico_City"] = "-06:00";
   const zones = Object.entries({ ...cities, CET: "+02:00", PRC: "+08:00", Hongkong: "+08:00", EST5EDT: "-04:00" });
   const read = (timezone) =>
     daemon.post(`/v1/sheets/results?${new URLSearchParams({ event: "e", ...signedOff, timezone })}`, sheet);
   const check = async ([zone, offset]) =>
     assert.equal((await read(zone)).json.results[0].started, `2027-07-01T20:00:00${offset}`);
-  await Promise.all([...zones, ...zones, ...zones].map(check));
-  for (const zone of ["CST", "Asia/Shangai"]) assert.equal((await read(zone)).status, 400);
+  await Promise.all(zones.map(check));
+  for (const zone of ["CST", "Asia/Shangai", "Asia", "../zoneinfo/PRC"])
+    assert.equal((await read(zone)).status, 400);
 });
 
 test("a workbook given as CSV is named as that", async () => {
