@@ -24,6 +24,15 @@ static void make_plain(const char *account, char plain[TEXT_MAX + 1])
     plain[length] = '\0';
 }
 
+bool accounts_look_alike(const char *a, const char *b)
+{
+    char plain_a[TEXT_MAX + 1];
+    char plain_b[TEXT_MAX + 1];
+    make_plain(a, plain_a);
+    make_plain(b, plain_b);
+    return strcmp(plain_a, plain_b) == 0;
+}
+
 void spellings_add(struct spellings *spellings, const struct player players[SEAT_COUNT])
 {
     spellings->items =

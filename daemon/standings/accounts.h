@@ -18,6 +18,9 @@ struct spelling {
     bool is_known;     /* it is not in question */
 };
 
+/* True of equal accounts too. */
+bool accounts_look_alike(const char *a, const char *b);
+
 /* Add them all, sort once, and then ask. */
 void spellings_add(struct spellings *spellings, const struct player players[SEAT_COUNT]);
 void spellings_sort(struct spellings *spellings);

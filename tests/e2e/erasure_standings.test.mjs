@@ -69,6 +69,26 @@ test("so does a game that is off a published link's own roster", () =>
     assert.deepEqual(treatments(before), ["held", "verified"]);
   }));
 
+test("a result that is held for a look-alike account must be settled first, whichever of the two is erased", () =>
+  withDaemon({}, async (daemon) => {
+    const [record] = await eventGames("cup", 1);
+    const [own, opponent] = record.players.map(({ account }) => account);
+    const typed = result("cup", "r1", [`0${own}`, "bo"], 7);
+    await attest(daemon, typed);
+    await upload(daemon, [record]);
+    const eraseOne = (account) => daemon.post("/v1/erasures", { account, reason: "Asked", confirm: true });
+    for (const account of [own, `0${own}`]) {
+      const { status, json } = await eraseOne(account);
+      assert.equal(status, 409);
+      assert.match(json.detail, /result "r1" of event "cup" is held/);
+    }
+    assert.equal((await eraseOne(opponent)).status, 201);
+    assert.deepEqual(treatments(await standingsOf(daemon)), ["erased", "held"]);
+    await post(daemon, "/v1/results", { results: [typed], distinct_accounts: true });
+    assert.equal((await eraseOne(own)).status, 201);
+    assert.deepEqual(treatments(await standingsOf(daemon)), ["attested", "erased"]);
+  }));
+
 for (const opponents of ["keep", "void", "win"])
   test(`conflicts, replacements, byes and a disqualification (${opponents}) count as before`, () =>
     withDaemon({}, async (daemon) => {

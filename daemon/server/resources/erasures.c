@@ -140,6 +140,15 @@ static void reply_question(struct request *request, const struct erasing *erasin
     buffer_free(&list);
 }
 
+static void reply_doubt(struct request *request, const struct doubt *doubt)
+{
+    error_set(
+        &request->error,
+        "result \"%s\" of event \"%s\" is held, since this account may be spelt in two ways there; correct, confirm or withdraw that result first",
+        printable(doubt->id).text, printable(doubt->event).text);
+    reply_error(request, HTTP_409_CONFLICT);
+}
+
 /* It sweeps even if nothing was found, so sending the request again finishes an erasure that was cut off. */
 static void finish_erasing(struct request *request, const struct erasing *erasing, bool sweeps)
 {
@@ -158,6 +167,8 @@ static void erase(struct request *request, struct erasing *erasing, bool sweeps)
         finish_erasing(request, erasing, sweeps);
     else if (erasing->outcome == ERASURE_SHOWN)
         reply_erasing(request, erasing, false);
+    else if (erasing->outcome == ERASURE_NEEDS_REFEREE)
+        reply_doubt(request, &erasing->doubt);
     else
         reply_question(request, erasing);
 }

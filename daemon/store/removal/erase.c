@@ -144,6 +144,8 @@ static enum erasure_outcome decide(struct erasing *erasing)
     struct traces *traces = &erasing->traces;
     if (traces->hosts.count > 1 && !erasing->hosts.count)
         return ERASURE_NEEDS_HOST;
+    if (*erasing->doubt.id)
+        return ERASURE_NEEDS_REFEREE;
     bool is_undecided = false;
     for (size_t i = 0; i < traces->table_count; i++) {
         traces->tables[i].is_withdrawn =
@@ -179,6 +181,9 @@ static struct sql *connect_to(const struct store *store, enum sql_access access)
 
 enum store_status store_erase(struct store_reader *reader, struct erasing *erasing, struct error *error)
 {
+    enum store_status status = doubt_find(&erasing->doubt, reader->sql, erasing->account, error);
+    if (status != STORE_OK)
+        return status;
     struct store *store = reader->store;
     enum sql_access access = erasing->is_confirmed ? SQL_WRITE : SQL_READ;
     struct sql *sql = connect_to(store, access);
@@ -188,7 +193,7 @@ enum store_status store_erase(struct store_reader *reader, struct erasing *erasi
     struct checkpoint latest = signing_begin(&store->signing, sql, access, &tree);
     if (tree_require_extends(&tree, &latest))
         erase_in(&tree, erasing);
-    enum store_status status = signing_commit(&store->signing, &tree, NULL, &note, error);
+    status = signing_commit(&store->signing, &tree, NULL, &note, error);
     for (size_t i = 0; i < erasing->receipt_count; i++)
         buffer_add(&erasing->receipts[i], note.data, note.length);
     buffer_free(&note);

@@ -3,12 +3,13 @@
 #define JINHUA_STORE_REMOVAL_ERASE_H
 
 #include "store/read.h"
+#include "store/removal/doubts.h"
 #include "store/removal/traces.h"
 
 enum table_choice { TABLES_UNDECIDED, TABLES_KEPT, TABLES_WITHDRAWN };
 
 /* Only the first two are a success. */
-enum erasure_outcome { ERASURE_SHOWN, ERASURE_DONE, ERASURE_NEEDS_HOST, ERASURE_NEEDS_CHOICE };
+enum erasure_outcome { ERASURE_SHOWN, ERASURE_DONE, ERASURE_NEEDS_HOST, ERASURE_NEEDS_CHOICE, ERASURE_NEEDS_REFEREE };
 
 /* Start from zero. It points into itself, so it is never copied. */
 struct erasing {
@@ -19,6 +20,7 @@ struct erasing {
     enum table_choice other_tables;
 
     enum erasure_outcome outcome;
+    struct doubt doubt;
     struct traces traces;
     uint64_t note_count, roster_count;
     struct buffer *receipts; /* for the erasure's leaves */

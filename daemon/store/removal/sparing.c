@@ -1,12 +1,10 @@
 #include "store/removal/sparing.h"
 
-#include <stdio.h>
+#include <stddef.h>
 
-#include "standings/table.h"
-#include "store/handle.h"
+#include "store/damage.h"
+#include "store/removal/event_table.h"
 #include "store/search/index_keys.h"
-#include "store/settings.h"
-#include "store/tables.h"
 #include "store/upkeep/raw_table.h"
 
 /* An event's table is made in memory. A name with more games than this is a lobby, which nobody referees. */
@@ -53,38 +51,12 @@ static void add_held(struct sparing *sparing, const struct table *table)
             leaf_set_add(&sparing->held, verdict_index_of(game->summary));
 }
 
-static bool read_options(struct store_reader *reader, const char *event, struct table_options *options,
-                         struct error *error)
-{
-    struct buffer text = {0};
-    struct json_value *settings = NULL;
-    snprintf(options->event, sizeof options->event, "%s", event);
-    if (store_settings(reader, event, &text, error) == STORE_OK)
-        settings = json_parse(text.data, text.length, error);
-    bool is_read = settings && options_add_settings(settings, options, error);
-    json_free(settings);
-    buffer_free(&text);
-    return is_read;
-}
-
-/* Every host was trusted when its games were stored. */
 static bool find_held(struct sparing *sparing, struct sql *sql, const char *event, struct error *error)
 {
-    struct store_reader reader = {.sql = sql};
-    struct evidence evidence = {0};
-    struct table_options options = {0};
-    struct table table = {0};
-    bool is_read = read_options(&reader, event, &options, error) &&
-                   store_evidence(&reader, event, INT64_MAX, &evidence, error) == STORE_OK;
-    for (size_t i = 0; i < evidence.game_count; i++)
-        trust_add(&options.hosts, evidence.games[i].summary.host);
-    /* The games are listed even if their points overflow. */
-    if (is_read)
-        table_make(&evidence, &options, &options.hosts, &table, &(struct error){0});
-    add_held(sparing, &table);
-    table_free(&table);
-    options_free(&options);
-    evidence_free(&evidence);
+    struct event_table made = {0};
+    bool is_read = event_table_read(&made, sql, event, error);
+    add_held(sparing, &made.table);
+    event_table_free(&made);
     return is_read;
 }
 
