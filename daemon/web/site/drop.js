@@ -125,7 +125,8 @@ function recordList(file, verdicts, signal) {
 async function kindOfFile(file) {
   const unreadable = () =>
     Promise.reject(new Error(say("%s cannot be read. If it is a folder, choose a file in it.", file.name)));
-  const bytes = [...new Uint8Array(await file.slice(0, SNIFFED_BYTES).arrayBuffer().catch(unreadable))];
+  const start = await new Response(file.slice(0, SNIFFED_BYTES)).arrayBuffer().catch(unreadable);
+  const bytes = [...new Uint8Array(start)];
   const hex = bytes.map((byte) => byte.toString(16).padStart(2, "0")).join("");
   if (COMPRESSED.test(hex)) return "compressed";
   const text = new TextDecoder().decode(new Uint8Array(bytes));
