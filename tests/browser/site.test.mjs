@@ -131,7 +131,7 @@ test("a referee rules on a held game, certifies the table and saves a bundle tha
       await page.getByLabel("Referee", { exact: true }).fill("R2");
       await page.getByLabel("Reason").fill("On appeal");
       await click(page, "Enter the ruling");
-      await page.getByText("Earlier ruling by R1, now replaced").waitFor();
+      await page.getByText("Earlier ruling by R1 (name entered by the organiser), now replaced").waitFor();
     });
   });
 });
