@@ -34,7 +34,7 @@ test("the answer comes first: what is wrong, paid, due and the difference", () =
 
 test("a verified game shows its deal, its secrets and its winning sum", () =>
   browser.visit(linkTo(honest), async (page) => {
-    await page.see("h2", "Every move was legal");
+    await page.see(".headline", "Every move was legal");
     const deal = honest.record.log.find(({ act, seat }) => act === "deal" && seat === 0);
     assert.deepEqual((await kindsIn(page, ".near .hand")).sort(), [...deal.tiles].sort());
     await page.see("main", "Every tile dealt and drawn is the one that the wall gives.");
