@@ -104,6 +104,15 @@ test("a sheet with rounds, a bye and forfeits invents no player and no tie", asy
   }
 });
 
+test("a sheet's times are in the event's zone, and the tool says who forfeited in which round", async () => {
+  await daemon.post("/v1/settings", { event: "zoned", timezone: "Asia/Tokyo" });
+  const sheet = "round,id,started,account1,account2,points1,points2,forfeited_by\n2,1,2027/3/1 20:00,A,B,0,0,B\n";
+  const args = ["attest", "--event", "zoned", "--referee", "R", "--reason", "Sheet", temporaryFile("r.csv", sheet)];
+  assert.match((await daemon.jinhua(args)).stdout, /2027-03-01T20:00:00\+09:00 .* Round 2 +B forfeited/);
+  const { json } = await daemon.post("/v1/sheets/results?event=zoned&referee=R&reason=Sheet", sheet);
+  assert.equal(json.results[0].started, "2027-03-01T20:00:00+09:00");
+});
+
 test("a result that gains a round counts once", async () => {
   const plain = result("moved", "1", ["A", "B"], 8);
   for (const version of [plain, { ...plain, round: 1 }, plain]) {

@@ -109,7 +109,7 @@ static int attest_files(struct call *call, struct client *client, const struct r
 {
     struct collection collection;
     struct buffer out = {0};
-    collection_open(&collection, call_has(call, "replace"), call_has(call, "distinct-accounts"));
+    collection_open(&collection, call->wording, call_has(call, "replace"), call_has(call, "distinct-accounts"));
     int status = collect_results(call, style, accept, &collection);
     collection_close(&collection, &out);
     if (status == EXIT_PASSED) {
@@ -123,22 +123,55 @@ static int attest_files(struct call *call, struct client *client, const struct r
     return status;
 }
 
-/* A referee's own token gives the name for results that have none. That is all that a trial asks of a daemon. */
+/* What the daemon knows and the command line left out. The style points into it. */
+struct known {
+    struct json_value *identity, *settings;
+};
+
+static bool ask_for_name(struct call *call, struct client *client, struct known *known, struct results_style *style)
+{
+    if (style->referee || !client_is_a_referee(client))
+        return true;
+    known->identity = client_get_json(client, "/v1/whoami", &call->error);
+    style->referee = json_member_text(known->identity, "referee");
+    return known->identity != NULL;
+}
+
+/* If the daemon does not say, a time that needs the zone is refused, so no failure has to be reported here. */
+static void ask_for_zone(struct client *client, struct known *known, struct results_style *style)
+{
+    if (style->clock.zone || !style->event)
+        return;
+    struct error ignored = {0};
+    struct buffer target = {0};
+    buffer_add_text(&target, "/v1/settings");
+    target_add(&target, "event", style->event);
+    known->settings = client_get_json(client, target.data, &ignored);
+    buffer_free(&target);
+    const char *zone = json_member_text(known->settings, "timezone");
+    struct clock_style clock = style->clock;
+    if (zone && timezone_choose(zone, &clock, &ignored))
+        style->clock = clock;
+}
+
+/* A trial needs no daemon, unless it has a referee's own token. */
 static int run_attest(struct call *call)
 {
     struct results_style style;
     uint32_t accept = 0;
     if (!read_style(call, &style, &accept))
         return call_refuse(call);
+    bool is_trial = call_has(call, "dry-run");
     struct client *client = client_open(call);
     if (!client)
-        return call_has(call, "dry-run") ? attest_files(call, NULL, &style, accept) : call_refuse(call);
-    bool needs_name = !style.referee && client_is_a_referee(client);
-    struct json_value *identity = needs_name ? client_get_json(client, "/v1/whoami", &call->error) : NULL;
-    if (identity)
-        style.referee = json_member_text(identity, "referee");
-    int status = needs_name && !identity ? call_refuse(call) : attest_files(call, client, &style, accept);
-    json_free(identity);
+        return is_trial ? attest_files(call, NULL, &style, accept) : call_refuse(call);
+    struct known known = {0};
+    bool is_ready = ask_for_name(call, client, &known, &style);
+    if (is_ready && (!is_trial || client_is_a_referee(client)))
+        ask_for_zone(client, &known, &style);
+    int status = is_ready ? attest_files(call, client, &style, accept) : call_refuse(call);
+    json_free(known.identity);
+    json_free(known.settings);
     client_close(client);
     return status;
 }

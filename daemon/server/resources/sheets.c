@@ -19,7 +19,8 @@ static bool request_sheet(struct request *request, struct buffer *text)
     return request_hold(request, bytes < SHEET_BYTES_HELD_MAX ? bytes : SHEET_BYTES_HELD_MAX);
 }
 
-static bool read_style(struct request *request, struct results_style *style)
+/* The style points into `settings`. */
+static bool read_style(struct request *request, struct table_options *settings, struct results_style *style)
 {
     const struct query *query = &request->query;
     const char *order = query_value(query, "date_order");
@@ -30,6 +31,11 @@ static bool read_style(struct request *request, struct results_style *style)
                                     .reason = query_value(query, "reason")};
     if (order && !date_order_parse(order, &style->clock.order))
         return reply_problem(request, HTTP_400_BAD_REQUEST, "date_order must be dmy or mdy");
+    if (!zone && style->event && options_set(settings, "event", style->event, &request->error)) {
+        if (!request_add_settings(request, settings))
+            return false;
+        zone = *settings->timezone ? settings->timezone : NULL;
+    }
     if (zone && !timezone_choose(zone, &style->clock, &request->error))
         return reply_error(request, HTTP_400_BAD_REQUEST);
     return true;
@@ -67,9 +73,10 @@ void post_results_sheet(struct request *request)
 {
     static const char *const parameters[] = {"event", "referee", "reason", "timezone", "date_order", "encoding", NULL};
     struct results_style style;
+    struct table_options settings = {0};
     struct buffer text = {0};
     struct results_sheet sheet = {0};
-    if (request_allow(request, parameters) && read_style(request, &style) && request_sheet(request, &text)) {
+    if (request_allow(request, parameters) && read_style(request, &settings, &style) && request_sheet(request, &text)) {
         if (!results_sheet_read(buffer_text(&text), text.length, &style, &sheet, &request->error))
             refuse_sheet(request, &sheet);
         else if (sheet.sheet.row_count > RESULTS_MAX)
@@ -78,6 +85,7 @@ void post_results_sheet(struct request *request)
             reply_results(request, &sheet);
     }
     results_sheet_free(&sheet);
+    options_free(&settings);
     buffer_free(&text);
 }
 

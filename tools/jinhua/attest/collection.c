@@ -1,14 +1,16 @@
 #include "attest/collection.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
 #include "standings/admission.h"
 
-void collection_open(struct collection *collection, bool may_replace, bool are_accounts_distinct)
+void collection_open(struct collection *collection, const struct wording *wording, bool may_replace,
+                     bool are_accounts_distinct)
 {
-    *collection = (struct collection){.table.alignment = "lllllrllr"};
+    *collection = (struct collection){.wording = wording, .table.alignment = "lllllrllrll"};
     collection->json = json_begin(&collection->body);
     json_open_object(&collection->json, NULL);
     if (may_replace)
@@ -16,6 +18,32 @@ void collection_open(struct collection *collection, bool may_replace, bool are_a
     if (are_accounts_distinct)
         json_put_bool(&collection->json, "distinct_accounts", true);
     json_open_array(&collection->json, "results");
+}
+
+static void say_outcome(struct buffer *out, const struct wording *wording, const struct result *result)
+{
+    if (result_is_bye(result))
+        say(out, wording, "Bye");
+    else if (result->forfeiters == BOTH_SEATS)
+        say(out, wording, "Double forfeit");
+    else if (result->forfeiters)
+        say(out, wording, "%s forfeited", result->players[result->forfeiters >> 1].account);
+    else if (result->is_forfeit)
+        say(out, wording, "Forfeit");
+}
+
+static void add_remarks(struct columns *table, const struct wording *wording, const struct result *result)
+{
+    struct buffer text = {0};
+    char round[sizeof "-2147483648"];
+    snprintf(round, sizeof round, "%d", result->round);
+    if (result->round)
+        say(&text, wording, "Round %s", round);
+    columns_add(table, buffer_text(&text));
+    buffer_clear(&text);
+    say_outcome(&text, wording, result);
+    columns_add(table, buffer_text(&text));
+    buffer_free(&text);
 }
 
 static void add_row(struct columns *table, const struct result *result)
@@ -45,6 +73,7 @@ bool collection_add(struct collection *collection, const struct result *result, 
     json_put_result_members(&collection->json, result);
     json_close_object(&collection->json);
     add_row(&collection->table, result);
+    add_remarks(&collection->table, collection->wording, result);
     return true;
 }
 

@@ -6,6 +6,7 @@
 #include "render/columns.h"
 
 struct collection {
+    const struct wording *wording;
     struct buffer body; /* the request, once the collection is closed */
     struct json_writer json;
     struct columns table; /* a row for each result */
@@ -14,7 +15,8 @@ struct collection {
 };
 
 /* The two answers are the request's members `replace` and `distinct_accounts`. */
-void collection_open(struct collection *collection, bool may_replace, bool are_accounts_distinct);
+void collection_open(struct collection *collection, const struct wording *wording, bool may_replace,
+                     bool are_accounts_distinct);
 
 /* Copies the result. False if the request is full. */
 bool collection_add(struct collection *collection, const struct result *result, struct error *error);
