@@ -156,7 +156,7 @@ void access_share(struct request *request, bool is_preflight)
     if (!origin || !origin_is_allowed(origin, allowed))
         return;
     reply_header(request, "Access-Control-Allow-Origin", origin);
-    reply_header(request, "Access-Control-Expose-Headers", "Retry-After, Location, Content-Disposition");
+    reply_header(request, "Access-Control-Expose-Headers", "Retry-After, Location, Content-Disposition, Table-State");
     if (is_preflight) {
         reply_header(request, "Access-Control-Allow-Methods", "GET, POST");
         reply_header(request, "Access-Control-Allow-Headers", "Authorization, Content-Type, Content-Encoding");

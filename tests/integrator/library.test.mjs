@@ -43,5 +43,6 @@ test("both libraries export exactly the header's functions, and hold no global s
   const symbols = await shell('objdump -t "$1/libjinhua.a"', lib);
   const writable = symbols.split("\n").filter((line) => / O \.(bss|data(?!\.rel\.ro))/.test(line));
   // The tool's tables load a locale once, to measure text. No public function draws one.
-  assert.deepEqual(writable.filter((line) => !/ (utf8_locale|once\.\d+)$/.test(line)), []);
+  // libsodium is started and probed once, under pthread_once, and the answer never changes.
+  assert.deepEqual(writable.filter((line) => !/ (utf8_locale|once\.\d+|sodium_once|sodium_is_strict)$/.test(line)), []);
 });
