@@ -28,26 +28,55 @@ static GTimeZone *load_zone(const char *name)
     return last_zone;
 }
 
-static bool find_offset(const char *name, int64_t instant, int *offset)
+/* A zone's intervals, in each of which its rules stay the same, are numbered in order of time. */
+struct interval {
+    int number, offset;
+};
+
+static bool find_interval(const char *name, int64_t instant, struct interval *interval)
 {
-    if (offset_parse(name, offset))
+    *interval = (struct interval){0};
+    if (offset_parse(name, &interval->offset))
         return true;
     /* No zone has a dot in its name, and two would lead out of the folder. */
     if (strchr(name, '.'))
         return false;
     pthread_mutex_lock(&zone_lock);
     GTimeZone *zone = load_zone(name);
-    if (zone)
-        *offset = g_time_zone_get_offset(zone, g_time_zone_find_interval(zone, G_TIME_TYPE_UNIVERSAL, instant));
+    if (zone) {
+        interval->number = g_time_zone_find_interval(zone, G_TIME_TYPE_UNIVERSAL, instant);
+        interval->offset = g_time_zone_get_offset(zone, interval->number);
+    }
     pthread_mutex_unlock(&zone_lock);
     return zone != NULL;
 }
 
+static struct interval interval_at(const char *name, int64_t instant)
+{
+    struct interval interval;
+    find_interval(name, instant, &interval);
+    return interval;
+}
+
 int timezone_offset(const char *name, int64_t instant)
 {
-    int offset = 0;
-    find_offset(name, instant, &offset);
-    return offset;
+    return interval_at(name, instant).offset;
+}
+
+/* GLib does not say where an interval ends, so the end is found by halving. */
+int64_t timezone_next_change(const char *name, int64_t from, int64_t to)
+{
+    int first = interval_at(name, from).number;
+    int64_t inside = from;
+    int64_t outside = to + 1;
+    while (outside - inside > 1) {
+        int64_t middle = inside + (outside - inside) / 2;
+        if (interval_at(name, middle).number == first)
+            inside = middle;
+        else
+            outside = middle;
+    }
+    return outside;
 }
 
 /* Where the clocks change, an hour is skipped or comes twice, and mktime would pick one reading in silence. */
@@ -67,10 +96,10 @@ static bool zone_offset(const void *name, const struct tm *local, int *offset, s
 
 bool timezone_choose(const char *name, struct clock_style *style, struct error *error)
 {
-    int offset;
+    struct interval interval;
     style->zone = name;
     style->offset_at = zone_offset;
-    return find_offset(name, 0, &offset) ||
+    return find_interval(name, 0, &interval) ||
            fail(error, "expected an offset such as +08:00, or a zone such as Asia/Shanghai, found \"%s\"",
                 printable(name).text);
 }

@@ -13,4 +13,7 @@ bool timezone_choose(const char *name, struct clock_style *style, struct error *
 /* The seconds by which the clocks of a zone that timezone_choose takes are ahead of UTC at an instant. */
 int timezone_offset(const char *name, int64_t instant);
 
+/* The first instant after `from` at which that zone's rules change, or one after `to` if they do not by then. */
+int64_t timezone_next_change(const char *name, int64_t from, int64_t to);
+
 #endif

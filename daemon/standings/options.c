@@ -1,6 +1,5 @@
 #include "standings/options.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,8 +8,6 @@
 #include "ledger/leaf.h"
 #include "ledger/lines.h"
 #include "record/rules_json.h"
-
-#define LIST_SEPARATORS ", "
 
 const char *const language_tags[LANGUAGE_COUNT] = {"en", "zh-Hans", "zh-Hant"};
 
@@ -85,45 +82,6 @@ static bool set_rules(struct table_options *options, const char *text, struct er
 static bool set_roster(struct table_options *options, const char *text, struct error *error)
 {
     return read_json_text(options, text, read_roster, error);
-}
-
-static bool codes_from_text(const char *text, int (*code_named)(const char *, size_t), uint32_t *codes,
-                            struct error *error)
-{
-    for (text += strspn(text, LIST_SEPARATORS); *text; text += strspn(text, LIST_SEPARATORS)) {
-        size_t length = strcspn(text, LIST_SEPARATORS);
-        int code = code_named(text, length);
-        if (code < 0)
-            return fail(error, "expected a finding's code, such as aborted, found \"%s\"",
-                        printable_bytes(text, length).text);
-        *codes |= UINT32_C(1) << code;
-        text += length;
-    }
-    return true;
-}
-
-bool findings_from_text(const char *text, uint32_t *findings, struct error *error)
-{
-    return codes_from_text(text, finding_named, findings, error);
-}
-
-/* People name a resignation by the verdict's word or by the act's. */
-static int acceptable_named(const char *name, size_t length)
-{
-    struct span word = {.text = name, .length = length};
-    if (span_is(word, ending_names[ENDING_SEAT0_RESIGNED]) || span_is(word, act_table[ACT_RESIGN].name))
-        return ACCEPT_RESIGNED;
-    return finding_named(name, length);
-}
-
-bool accepted_from_text(const char *text, uint32_t *accept, struct error *error)
-{
-    return codes_from_text(text, acceptable_named, accept, error);
-}
-
-bool accepts_ending(uint32_t accept, enum ending ending)
-{
-    return ending_resigner(ending) == SEAT_NONE || accept >> ACCEPT_RESIGNED & 1;
 }
 
 static bool set_accept(struct table_options *options, const char *text, struct error *error)
@@ -202,22 +160,13 @@ static bool set_timezone(struct table_options *options, const char *text, struct
 
 static bool set_utc_offset(struct table_options *options, const char *text, struct error *error)
 {
-    char epoch[INSTANT_TEXT_MAX + 1];
-    struct instant there;
-    snprintf(epoch, sizeof epoch, "1970-01-01T00:00:00%s", text);
-    if (!instant_parse(epoch, strlen(epoch), &there, error))
-        return fail(error, "expected an offset such as +08:00, found \"%s\"", printable(text).text);
     options->has_utc_offset = true;
-    options->utc_offset = (int)-there.seconds;
-    return true;
+    return utc_offset_parse(text, &options->clock.first_offset, error);
 }
 
-struct instant_text utc_offset_text(int seconds)
+static bool set_clock_changes(struct table_options *options, const char *text, struct error *error)
 {
-    struct instant_text offset;
-    int minutes = abs(seconds) / 60;
-    snprintf(offset.text, sizeof offset.text, "%c%02d:%02d", seconds < 0 ? '-' : '+', minutes / 60, minutes % 60);
-    return offset;
+    return clock_add_change(&options->clock, text, error);
 }
 
 /* In JSON an option is a string for `set`, a list of them if it `repeats`, or any value for `read`. */
@@ -239,6 +188,7 @@ static const struct option_kind {
     {"round", set_round, read_round},
     {"timezone", set_timezone},
     {"utc_offset", set_utc_offset},
+    {"clock_changes", set_clock_changes, .repeats = true},
     {"allow_held", set_allow_held, read_allow_held},
     {"supersedes", set_supersedes},
     {"lang", set_language},
@@ -345,91 +295,4 @@ bool options_cover(const struct table_options *options, const struct label *labe
 {
     return strcmp(label->event, options->event) == 0 && options_cover_time(options, label->started_at) &&
            (!host || !options->hosts.count || trust_has(&options->hosts, host));
-}
-
-void json_put_hosts(struct json_writer *json, const char *name, const struct trust *hosts)
-{
-    json_open_array(json, name);
-    for (size_t i = 0; i < hosts->count; i++)
-        json_put_hex(json, NULL, hosts->keys[i], KEY_SIZE);
-    json_close_array(json);
-}
-
-void json_put_finding_names(struct json_writer *json, const char *name, uint32_t findings)
-{
-    json_open_array(json, name);
-    for (int code = 0; code < FINDING_CODE_COUNT; code++)
-        if (findings >> code & 1)
-            json_put_text(json, NULL, finding_table[code].name);
-    if (findings >> ACCEPT_RESIGNED & 1)
-        json_put_text(json, NULL, ending_names[ENDING_SEAT0_RESIGNED]);
-    json_close_array(json);
-}
-
-void json_put_described_rules(struct json_writer *json, const char *name, const char *described)
-{
-    char *copy = copy_text(described);
-    char *rest = NULL;
-    json_open_object(json, name);
-    for (char *rule = strtok_r(copy, "=", &rest); rule; rule = strtok_r(NULL, "=", &rest)) {
-        const char *value = strtok_r(NULL, " ", &rest);
-        json_put_integer(json, rule, value ? strtol(value, NULL, 10) : 0);
-    }
-    json_close_object(json);
-    free(copy);
-}
-
-void json_put_ranking_options(struct json_writer *json, const struct table_options *options)
-{
-    if (options->rank_by.count) {
-        json_open_array(json, "rank_by");
-        for (int i = 0; i < options->rank_by.count; i++)
-            json_put_text(json, NULL, rank_key_names[options->rank_by.keys[i]]);
-        json_close_array(json);
-    }
-    if (options->round)
-        json_put_integer(json, "round", options->round);
-    if (options->timezone[0])
-        json_put_text(json, "timezone", options->timezone);
-    if (options->has_utc_offset)
-        json_put_text(json, "utc_offset", utc_offset_text(options->utc_offset).text);
-}
-
-void json_put_counting_options(struct json_writer *json, const struct table_options *options)
-{
-    json_put_text(json, "event", options->event);
-    if (options->hosts.count)
-        json_put_hosts(json, "host", &options->hosts);
-    if (options->has_from)
-        json_put_text(json, "from", instant_format(options->from).text);
-    if (options->has_to)
-        json_put_text(json, "to", instant_format(options->to).text);
-    if (options->has_rules) {
-        struct buffer described = {0};
-        rules_describe(&described, &options->rules);
-        json_put_described_rules(json, "rules", buffer_text(&described));
-        buffer_free(&described);
-    }
-    if (options->roster.count)
-        json_put_roster(json, "roster", &options->roster);
-    if (options->accept)
-        json_put_finding_names(json, "accept", options->accept);
-    if (options->needs_all_signatures)
-        json_put_text(json, "signed_by", signed_by_names[SIGNED_BY_ALL]);
-    else if (options->overrides_signed_by)
-        json_put_text(json, "signed_by", signed_by_names[SIGNED_BY_HOST]);
-    json_put_ranking_options(json, options);
-    if (options->has_supersedes)
-        json_put_hex(json, "supersedes", options->supersedes, HASH_SIZE);
-}
-
-void json_put_options(struct json_writer *json, const char *name, const struct table_options *options, bool all)
-{
-    json_open_object(json, name);
-    json_put_counting_options(json, options);
-    if (all) {
-        json_put_bool(json, "allow_held", options->allow_held);
-        json_put_text(json, "lang", language_tags[options->language]);
-    }
-    json_close_object(json);
 }

@@ -3,8 +3,11 @@
 #define JINHUA_STANDINGS_OPTIONS_H
 
 #include "ledger/directive.h"
+#include "standings/clock.h"
 #include "standings/rank_keys.h"
 #include "standings/roster.h"
+
+#define LIST_SEPARATORS ", "
 
 /* As JSON, nearly all of it the roster. */
 enum { OPTIONS_BYTES_MAX = 2 << 20 };
@@ -34,10 +37,10 @@ struct table_options {
     struct rank_order rank_by;
     int round; /* the last that counts, or NO_ROUND for all */
 
-    /* The page shows times at the offset, in seconds. A certificate has it, so that checking needs no zone's rules. */
+    /* Of the times in table.html. The daemon sets the clock from the zone. */
     char timezone[TEXT_MAX + 1];
     bool has_utc_offset;
-    int utc_offset;
+    struct zone_clock clock;
 
     uint32_t given; /* which options were, even as nothing; only options.c knows the bits */
 
@@ -73,11 +76,8 @@ void json_put_counting_options(struct json_writer *json, const struct table_opti
 /* Those that were given; `allow_held` and `lang` only if `all`. */
 void json_put_options(struct json_writer *json, const char *name, const struct table_options *options, bool all);
 
-/* `rank_by`, `round`, `timezone` and `utc_offset`, as far as they were given. */
+/* `rank_by`, `round`, `timezone` and its clock, as far as they were given. */
 void json_put_ranking_options(struct json_writer *json, const struct table_options *options);
-
-/* "+08:00" */
-struct instant_text utc_offset_text(int seconds);
 
 void json_put_hosts(struct json_writer *json, const char *name, const struct trust *hosts);
 void json_put_finding_names(struct json_writer *json, const char *name, uint32_t findings);

@@ -100,19 +100,37 @@ void v2_say_rules(struct page *page, const char *described)
     }
 }
 
-void v2_say_time(struct page *page, const struct table_options *options, struct instant time)
+static void say_local_time(struct page *page, const struct zone_clock *clock, struct instant time, bool with_offset)
 {
-    struct instant_text local = instant_format((struct instant){.seconds = time.seconds + options->utc_offset});
-    const char *clock = strchr(local.text, 'T');
-    buffer_printf(&page->scratch, "%.*s %.*s", (int)(clock - local.text), local.text, time.seconds % 60 ? 8 : 5,
-                  clock + 1);
+    int offset = clock_offset_at(clock, time.seconds);
+    struct instant_text local = instant_format((struct instant){.seconds = time.seconds + offset});
+    const char *hours = strchr(local.text, 'T');
+    buffer_printf(&page->scratch, "%.*s %.*s", (int)(hours - local.text), local.text, time.seconds % 60 ? 8 : 5,
+                  hours + 1);
+    if (with_offset)
+        buffer_printf(&page->scratch, " %s", utc_offset_text(offset).text);
 }
 
+void v2_say_time(struct page *page, const struct table_options *options, struct instant time)
+{
+    say_local_time(page, &options->clock, time, options->clock.change_count > 0);
+}
+
+/* These times may lie outside the period that the clock covers, so each says its offset. */
 static void put_time_fact(struct page *page, const struct table_options *options, const char *english,
                           struct instant time)
 {
-    v2_say_time(page, options, time);
+    say_local_time(page, &options->clock, time, true);
     page_put_fact(page, english);
+}
+
+static void put_zone(struct page *page, const struct table_options *options)
+{
+    if (!options->clock.change_count)
+        buffer_printf(&page->scratch, "UTC%s ", utc_offset_text(options->clock.first_offset).text);
+    if (!strchr("+-", *options->timezone))
+        buffer_add_text(&page->scratch, options->timezone);
+    page_put_fact(page, "Times on this page");
 }
 
 static void put_options(struct page *page, const struct table_options *options)
@@ -144,9 +162,7 @@ void v2_put_facts(struct page *page, const struct table *table, const struct cer
 {
     page_put_phrase(page, "<h2>", "What was certified", "</h2>\n<dl>\n");
     put_time_fact(page, table->options, "Certified at", certificate->time);
-    buffer_printf(&page->scratch, "UTC%s %s", utc_offset_text(table->options->utc_offset).text,
-                  table->options->timezone);
-    page_put_fact(page, "Times on this page");
+    put_zone(page, table->options);
     files_say_treatments(&page->scratch, page->words, page->wording, table->treated);
     page_put_fact(page, "Games in scope");
     v2_say_rules(page, table->rules);

@@ -5,9 +5,9 @@
 EMBED_CATALOGUE(v2_simplified, "daemon/certificate/v2/zh-Hans");
 EMBED_CATALOGUE(v2_traditional, "daemon/certificate/v2/zh-Hant");
 
-static const char *const options[] = {"event",      "host",       "from",    "to",    "rules",    "roster",
-                                      "accept",     "signed_by",  "rank_by", "round", "timezone", "utc_offset",
-                                      "supersedes", "allow_held", "lang",    NULL};
+static const char *const options[] = {"event",         "host",       "from",       "to",    "rules",    "roster",
+                                      "accept",        "signed_by",  "rank_by",    "round", "timezone", "utc_offset",
+                                      "clock_changes", "supersedes", "allow_held", "lang",  NULL};
 
 static const struct term statistics[] = {
     {.value = STAT_POINTS, .name = "points", .title = PHRASE("Points")},

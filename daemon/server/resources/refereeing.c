@@ -3,6 +3,7 @@
 #include <malloc.h>
 
 #include "server/resources/corrections.h"
+#include "server/resources/page_clock.h"
 #include "sheets/timezone.h"
 #include "store/settings.h"
 #include "store/tables.h"
@@ -96,20 +97,11 @@ bool request_evidence(struct request *request, const char *event, struct current
     return request_check_store(request, status);
 }
 
-/* The zone's offset when the first game began. */
-static void fix_utc_offset(struct table_options *options, const struct table *table)
-{
-    if (!options->timezone[0] || !table->game_count)
-        return;
-    options->has_utc_offset = true;
-    options->utc_offset = timezone_offset(options->timezone, table->games[0].label->started_at.seconds) / 60 * 60;
-}
-
 bool current_table_make(struct request *request, struct table_options *options, struct current_table *current)
 {
     bool is_made = table_make(&current->evidence, options, &request->config->trust, &current->table, &request->error);
     if (is_made)
-        fix_utc_offset(options, &current->table);
+        page_clock_set(options, &current->table);
     return is_made;
 }
 
