@@ -4,7 +4,7 @@
  * Build with `pkg-config --cflags --libs jinhua`.
  *
  * Data goes in and out as JSON in UTF-8, in the forms that the integration guide gives, so a message can be put on any
- * connection as it is. The library does no networking and has no global state. An object may be used by one thread at
+ * connection as it is. The library does no networking, and its objects share no state. One may be used by one thread at
  * a time; a key, by many at once.
  *
  * A function that can fail returns false or NULL and says why in `error`, which may be NULL. `lang` is "en", "zh-Hans"
