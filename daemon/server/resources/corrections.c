@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "server/resources/refereeing.h"
 #include "server/resources/tables.h"
 
 static bool names(const struct json_value *object, const char *name)
@@ -16,13 +17,9 @@ static bool names(const struct json_value *object, const char *name)
 static struct json_value *merge_options(const struct table_options *earlier, const struct json_value *given,
                                         struct error *error)
 {
+    struct json_value *inherited = options_as_json(earlier, true);
     struct buffer text = {0};
     struct json_writer json = json_begin(&text);
-    json_put_options(&json, NULL, earlier, true);
-    json_finish(&json);
-    struct json_value *inherited = json_parse(text.data, text.length, error);
-    buffer_clear(&text);
-    json = json_begin(&text);
     json_open_object(&json, NULL);
     for (size_t i = 0; inherited && i < inherited->count; i++)
         if (!names(given, inherited->items[i].name))

@@ -59,6 +59,17 @@ void request_until_current(struct request *request,
     reply_problem(request, HTTP_503_UNAVAILABLE, "too many entries are being made at once; try again");
 }
 
+struct json_value *options_as_json(const struct table_options *options, bool all)
+{
+    struct buffer text = {0};
+    struct json_writer json = json_begin(&text);
+    json_put_options(&json, NULL, options, all);
+    json_finish(&json);
+    struct json_value *value = json_parse(text.data, text.length, &(struct error){0});
+    buffer_free(&text);
+    return value;
+}
+
 bool request_options(struct request *request, struct table_options *options)
 {
     struct json_value *document = NULL;

@@ -33,6 +33,9 @@ enum entry_outcome request_enter(struct request *request, struct store_write *wr
 void request_until_current(struct request *request,
                            enum entry_outcome (*attempt)(struct request *request, void *context), void *context);
 
+/* What json_put_options writes, as a value for the caller to free. */
+struct json_value *options_as_json(const struct table_options *options, bool all);
+
 /* An event's table as of one moment. Zero is an empty one. */
 struct current_table {
     struct checkpoint head;

@@ -28,13 +28,9 @@ void get_settings(struct request *request)
 /* The changes in the one spelling that options have, with a null for each setting that they unset or leave empty. */
 static struct json_value *spell_changes(const struct json_value *given, const struct table_options *options)
 {
+    struct json_value *spelt = options_as_json(options, false);
     struct buffer text = {0};
     struct json_writer json = json_begin(&text);
-    json_put_options(&json, NULL, options, false);
-    json_finish(&json);
-    struct json_value *spelt = json_parse(text.data, text.length, &(struct error){0});
-    buffer_clear(&text);
-    json = json_begin(&text);
     json_open_object(&json, NULL);
     for (const struct json_value *member = given->items; member < given->items + given->count; member++) {
         if (json_member(spelt, member->name))

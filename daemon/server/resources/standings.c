@@ -119,16 +119,11 @@ static bool inherit_options(struct request *request, struct table_options *optio
 {
     if (!options->has_supersedes)
         return true;
-    struct buffer text = {0};
-    struct json_writer json = json_begin(&text);
-    json_put_options(&json, NULL, options, false);
-    json_finish(&json);
-    struct json_value *given = json_parse(text.data, text.length, &request->error);
+    struct json_value *given = options_as_json(options, false);
     options_free(options);
     *options = (struct table_options){0};
     bool was_read = request_options_from(request, given, options);
     json_free(given);
-    buffer_free(&text);
     return was_read;
 }
 
