@@ -56,14 +56,18 @@ static void list_versions(struct work *work, struct attestation *attestation)
     }
 }
 
+static bool share_id(const struct result *a, const struct result *b)
+{
+    return a->round == b->round && strcmp(a->label.id, b->label.id) == 0;
+}
+
 /* A withdrawn result is listed as it last stood, until another takes its id. */
 static void list_withdrawn_results(struct work *work)
 {
     const struct attestations *attestations = &work->attestations;
     for (size_t i = 0; i < attestations->all_count; i++) {
         const struct result *result = &attestations->all[i]->result;
-        const struct result *next = i + 1 < attestations->all_count ? &attestations->all[i + 1]->result : NULL;
-        bool is_last = !next || next->round != result->round || strcmp(next->label.id, result->label.id) != 0;
+        bool is_last = i + 1 == attestations->all_count || !share_id(result, &attestations->all[i + 1]->result);
         if (is_last && is_withdrawn(&attestations->directives, attestations->all[i]) &&
             options_cover_time(work->options, result->label.started_at))
             list_result(work->table, result, TREATMENT_SET_ASIDE, 1 << BAR_WITHDRAWN);

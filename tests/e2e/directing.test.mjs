@@ -109,7 +109,8 @@ test("a restored backup has the settings and directives, and its tables keep the
   daemon = await startDaemon({ data });
   await assertSound(await storeArguments(data));
   assert.deepEqual(await state(), saved);
-  assert.equal((await daemon.get(`/v1/tables/${id}/table.html`)).text, readFileSync(join(folder, "table.html"), "utf8"));
+  const page = await daemon.get(`/v1/tables/${id}/table.html`);
+  assert.equal(page.text, readFileSync(join(folder, "table.html"), "utf8"));
   assert.match(await tool(`direct penalty --account B --points 60 --event saved ${SIGNED_OFF}`), /already/);
 });
 
@@ -120,4 +121,20 @@ test("the list of events counts no directive as a result", async () => {
   const { events } = (await daemon.get("/v1/events")).json;
   assert.equal(events.find(({ event }) => event === "listed").results, 3);
   assert.equal(events.find(({ event }) => event === "bare"), undefined);
+});
+
+test("a correction looks its zone's offsets up again, however many there are", async () => {
+  const started = ["1990-07-01T12:00:00Z", "2027-07-01T12:00:00Z"];
+  await attest(daemon, ...started.map((time, i) => ({ ...result("long", `${i}`, ["A", "B"], 1), started: time })));
+  let supersedes = [];
+  for (const [zone, shown] of [
+    ["Europe/Berlin", /1990-07-01 14:00 \+02:00[^]*2027-07-01 14:00 \+02:00/],
+    ["Asia/Shanghai", /1990-07-01 21:00 \+09:00[^]*2027-07-01 20:00 \+08:00/],
+    ["+05:45", /UTC\+05:45 <[^]*1990-07-01 17:45<[^]*2027-07-01 17:45</],
+  ]) {
+    const { id, folder, bundle } = await certify(daemon, "long", "--timezone", zone, ...supersedes);
+    assert.match(readFileSync(join(folder, "table.html"), "utf8"), shown);
+    assert.equal((await jinhua(["check", "--key", await verifierKey(daemon), bundle])).status, 0);
+    supersedes = ["--supersedes", id];
+  }
 });
