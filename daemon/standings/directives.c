@@ -20,7 +20,7 @@ static int compare_subjects(const struct directive *a, const struct directive *b
 {
     if (a->kind != b->kind)
         return (int)a->kind - (int)b->kind;
-    if (a->account)
+    if (a->account && b->account)
         return strcmp(a->account, b->account);
     int order = strcmp(a->id ? a->id : "", b->id ? b->id : "");
     return order ? order : a->round - b->round;
