@@ -143,7 +143,6 @@ static bool remake(struct request *request, struct kept_table *kept)
     kept->is_loaded = request_evidence(request, kept->options.event, &kept->current);
     if (!kept->is_loaded)
         return false;
-    kept->options.has_utc_offset = false;
     kept->is_made = current_table_make(request, &kept->options, &kept->current);
     kept->may_lag_until = began + (monotonic_seconds() - began) * KEPT_FOR_MAKINGS;
     return true;
