@@ -3,7 +3,7 @@
 #define JINHUA_AUDIT_MEASURE_H
 
 #include "audit/audit.h"
-#include "audit/play.h"
+#include "audit/cheats/play.h"
 
 /* The bytes are this, then the texts of `struct measured`, then each mark followed by its message. */
 struct game_figures {

@@ -1,6 +1,6 @@
 #include "simulate/league_player.h"
 
-#include "audit/prospect.h"
+#include "audit/cheats/prospect.h"
 
 const char *const league_cheat_names[LEAGUE_CHEAT_COUNT] = {
     "honest", "rigged_deal", "rigged_draws", "sees_wall", "sees_wall_sometimes", "dumps", "dumps_quietly",

@@ -80,10 +80,6 @@ void json_put_options(struct json_writer *json, const char *name, const struct t
 void json_put_ranking_options(struct json_writer *json, const struct table_options *options);
 
 void json_put_hosts(struct json_writer *json, const char *name, const struct trust *hosts);
-void json_put_finding_names(struct json_writer *json, const char *name, uint32_t findings);
-
-/* Rules as rules_describe gives them, as an object. */
-void json_put_described_rules(struct json_writer *json, const char *name, const char *described);
 
 /* Adds the codes in a list with commas to a set. */
 bool findings_from_text(const char *text, uint32_t *findings, struct error *error);

@@ -13,7 +13,7 @@ void json_put_hosts(struct json_writer *json, const char *name, const struct tru
     json_close_array(json);
 }
 
-void json_put_finding_names(struct json_writer *json, const char *name, uint32_t findings)
+static void json_put_finding_names(struct json_writer *json, const char *name, uint32_t findings)
 {
     json_open_array(json, name);
     for (int code = 0; code < FINDING_CODE_COUNT; code++)
@@ -24,7 +24,8 @@ void json_put_finding_names(struct json_writer *json, const char *name, uint32_t
     json_close_array(json);
 }
 
-void json_put_described_rules(struct json_writer *json, const char *name, const char *described)
+/* Rules as rules_describe gives them, as an object. */
+static void json_put_described_rules(struct json_writer *json, const char *name, const char *described)
 {
     char *copy = copy_text(described);
     char *rest = NULL;

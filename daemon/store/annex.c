@@ -6,7 +6,7 @@
 #include "json/writer.h"
 #include "store/damage.h"
 #include "store/handle.h"
-#include "store/item.h"
+#include "store/writing/item.h"
 
 #define SELECT_ROWS "SELECT kind, subject, part, body, checksum FROM annex"
 

@@ -6,7 +6,7 @@
 #define JINHUA_STORE_ANNEX_H
 
 #include "json/value.h"
-#include "store/write.h"
+#include "store/writing/write.h"
 
 /* Stored as these numbers. */
 enum annex_kind {

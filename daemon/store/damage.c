@@ -71,7 +71,7 @@ int64_t checksum_of_game(int64_t game, const uint8_t digest[HASH_SIZE], int64_t 
     return crc_of(game, received, sql_blob(digest, HASH_SIZE));
 }
 
-int64_t checksum_of_event(const struct event_row *event)
+static int64_t checksum_of_event(const struct event_row *event)
 {
     return add(add(checksum_of_name(event->name), add(event->games, event->flagged)),
                add(event->earliest, event->latest));

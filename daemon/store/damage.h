@@ -82,7 +82,6 @@ struct event_row {
     int64_t games, flagged, earliest, latest;
 };
 
-int64_t checksum_of_event(const struct event_row *event);
 bool take_event_row(struct sql *sql, struct sql_values *row, struct event_row *event);
 
 /* Or checkpoints would be signed under a name that nobody knows. Schema version 1 has no such checksum. */

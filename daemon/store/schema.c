@@ -4,9 +4,9 @@
 
 #include "base/hex.h"
 #include "base/memory.h"
-#include "store/checksum_fill.h"
 #include "store/damage.h"
 #include "store/search/index_rows.h"
+#include "store/upgrade/checksum_fill.h"
 
 /* A `leaf` is an index in the ledger, and a `game` is the leaf of that game's first verdict. */
 static const char *const first_migration[] = {
@@ -44,7 +44,8 @@ static const char *const first_migration[] = {
 };
 
 static const char *const second_migration[] = {
-    /* The rows still hold JSON. store/conversion.h rewrites them afterwards, from the game that `conversion` names. */
+    /* The rows still hold JSON. store/upgrade/conversion.h rewrites them afterwards, from the game that `conversion`
+       names. */
     "ALTER TABLE verdicts RENAME COLUMN json TO facts",
     "CREATE TABLE conversion (game INTEGER PRIMARY KEY)",
     "INSERT INTO conversion (game) SELECT game FROM games ORDER BY game LIMIT 1",

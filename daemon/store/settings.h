@@ -3,7 +3,7 @@
 #define JINHUA_STORE_SETTINGS_H
 
 #include "json/value.h"
-#include "store/write.h"
+#include "store/writing/write.h"
 
 /* Appends an event's settings, as one JSON object. */
 enum store_status store_settings(struct store_reader *reader, const char *event, struct buffer *object,

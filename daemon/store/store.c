@@ -10,10 +10,10 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "store/conversion.h"
 #include "store/damage.h"
 #include "store/folder.h"
 #include "store/handle.h"
+#include "store/upgrade/conversion.h"
 
 #define NEW_KEY_FILE KEY_FILE ".new"
 

@@ -1,6 +1,7 @@
 /*
  * The store: a data folder's secrets, and the database of games and their ledger. One thread at a time writes
- * (store/write.h); each other thread has a reader of its own. Errors are in English, for the log and the operator.
+ * (store/writing/write.h); each other thread has a reader of its own. Errors are in English, for the log and the
+ * operator.
  */
 #ifndef JINHUA_STORE_STORE_H
 #define JINHUA_STORE_STORE_H

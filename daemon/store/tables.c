@@ -3,10 +3,10 @@
 #include "base/memory.h"
 #include "store/conflicts.h"
 #include "store/handle.h"
-#include "store/item.h"
 #include "store/lookup.h"
 #include "store/removal/marker.h"
 #include "store/search/index_keys.h"
+#include "store/writing/item.h"
 
 /* Joins each row of `chosen` to the latest verdict that its game had at the size ?2. */
 #define JOIN_VERDICT_THEN                                                                        \

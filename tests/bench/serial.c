@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 #include "record/reader.h"
-#include "store/write.h"
+#include "store/writing/write.h"
 
 enum { BATCH = 32 };
 

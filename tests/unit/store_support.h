@@ -3,7 +3,7 @@
 #define JINHUA_TESTS_STORE_SUPPORT_H
 
 #include "store/upkeep.h"
-#include "store/write.h"
+#include "store/writing/write.h"
 #include "support.h"
 
 struct site {

@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "audit/audit.h"
-#include "audit/foresight.h"
-#include "audit/lapses.h"
-#include "audit/luck.h"
+#include "audit/cheats/foresight.h"
+#include "audit/cheats/lapses.h"
+#include "audit/cheats/luck.h"
 #include "simulate/league.h"
 #include "support.h"
 

@@ -19,14 +19,14 @@ const addPattern = [
 
 // While KILL_AFTER is set, the daemon dies within the transaction that follows that many batches of two games.
 const dieWhileConverting = [
-  { file: "daemon/store/conversion.c", find: /GAMES_PER_BATCH = \d+/, replace: "GAMES_PER_BATCH = 2" },
+  { file: "daemon/store/upgrade/conversion.c", find: /GAMES_PER_BATCH = \d+/, replace: "GAMES_PER_BATCH = 2" },
   {
-    file: "daemon/store/conversion.c",
-    find: '#include "store/conversion.h"',
+    file: "daemon/store/upgrade/conversion.c",
+    find: '#include "store/upgrade/conversion.h"',
     replace: "$&\n#include <signal.h>\n#include <stdlib.h>",
   },
   {
-    file: "daemon/store/conversion.c",
+    file: "daemon/store/upgrade/conversion.c",
     find: "    if (is_last)",
     replace: `static int batches;
       if (getenv("KILL_AFTER") && ++batches > atoi(getenv("KILL_AFTER")) && sql_wait(sql)) raise(SIGKILL);\n$&`,

@@ -1,4 +1,4 @@
-#include "audit/fit.h"
+#include "audit/fit/fit.h"
 
 #include <stdlib.h>
 #include <string.h>

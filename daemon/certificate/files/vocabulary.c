@@ -18,7 +18,7 @@ static bool is_in(uint32_t set, const struct term *term)
     return set >> term->value & 1;
 }
 
-bool terms_name_all(const struct term *list, uint32_t set)
+static bool terms_name_all(const struct term *list, uint32_t set)
 {
     for (; list->name; list++)
         set &= ~(UINT32_C(1) << list->value);

@@ -28,7 +28,6 @@ struct vocabulary {
 const struct term *term_of(const struct term *list, int value);
 
 /* In a set, bit n stands for the value n. */
-bool terms_name_all(const struct term *list, uint32_t set);
 void json_put_terms(struct json_writer *json, const char *name, const struct term *list, uint32_t set);
 
 /* Whether the version has a place for all that the table rests on. The writers rely on it. */

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "store/derive.h"
 #include "store/folder.h"
 #include "store/handle.h"
 #include "store/lookup.h"
@@ -11,6 +10,7 @@
 #include "store/removal/outside.h"
 #include "store/removal/rosters.h"
 #include "store/search/index_rows.h"
+#include "store/writing/derive.h"
 
 /* The item that a body gives, for its rows in the derived tables. The caller frees it. */
 static struct item item_of(struct sql *sql, int64_t kind, const struct buffer *body)

@@ -183,7 +183,8 @@ static void take_event(void *context, struct sql_values row)
     listing->visit(listing->context, &event);
 }
 
-/* Directives are no results (ID_SEPARATOR in store/item.h). An event that has only those has no times, and is left out.
+/* Directives are no results (ID_SEPARATOR in store/writing/item.h). An event that has only those has no times, and is
+ * left out.
  */
 enum store_status store_events(struct store_reader *reader,
                                void (*visit)(void *context, const struct found_event *event), void *context,

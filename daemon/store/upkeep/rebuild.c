@@ -1,7 +1,7 @@
 #include "base/hex.h"
-#include "store/derive.h"
 #include "store/signing.h"
 #include "store/upkeep/check.h"
+#include "store/writing/derive.h"
 
 struct rebuild {
     struct check *check;

@@ -2,7 +2,7 @@
 #include "store/handle.h"
 #include "store/upkeep.h"
 #include "store/upkeep/replay.h"
-#include "store/write.h"
+#include "store/writing/write.h"
 
 enum { GAMES_PER_COMMIT = 1000 };
 
