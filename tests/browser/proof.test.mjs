@@ -76,6 +76,6 @@ test("the search and the standings say which games are the host's word, and can 
     await page.getByText("Games that count on the host's word: 1.").waitFor();
     await page.getByText("More options").click();
     await page.getByLabel("Hold games that the players did not sign").check();
-    await page.getByText("Not signed by the players").waitFor();
+    await page.locator(".badge", { hasText: "Not signed by the players" }).waitFor();
   });
 });

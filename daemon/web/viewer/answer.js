@@ -72,14 +72,18 @@ const leftOutTexts = ({ treatment, causes = [] }) => [
   causes.length > 0 && say("%s: %s", say("Reason"), causes.map(causeTitle).join(" · ")),
 ];
 
-/** @type {(game: Game, counting: Counting | undefined) => HTMLElement} That a game does not count is said first. */
+/**
+ * A fault or a lack of proof is said first. Praise is not, if the game does not count.
+ * @type {(game: Game, counting: Counting | undefined) => HTMLElement}
+ */
 function headline(game, counting) {
   const { status, trusted } = game.verdict;
   const isDoubtful = status === "flagged" ? !trusted : isLeftOut(counting);
   const tone = isDoubtful ? "unsure" : STATUS_TONES[status];
+  const leftOut = counting && isLeftOut(counting) ? leftOutTexts(counting) : [];
+  const isPraised = trusted && status !== "flagged";
   const [heading, ...lines] = [
-    ...(counting && isLeftOut(counting) ? leftOutTexts(counting) : []),
-    ...headlineTexts(game),
+    ...(isPraised ? [...leftOut, ...headlineTexts(game)] : [...headlineTexts(game), ...leftOut]),
     counting?.points && say("In the event's standings it counts as %s.", pointsText(game.header, counting.points)),
   ];
   const text = box(
