@@ -19,7 +19,7 @@ static void put_row(struct page *page, const struct table *table, struct decisio
     page_put_number(page, (int64_t)row.entry);
     page_put_scratch(page, "<td><bdi>", "</bdi>");
     if (row.why_void)
-        page_put_phrase(page, "<br><b>", row.why_void, "</b>");
+        page_put_phrase(page, "<br><strong>", row.why_void, "</strong>");
     page_put_between(page, "</td><td>", row.reason, "</td>");
     page_put_between(page, "<td>", row.referee, "<br>");
     v2_say_time(page, table->options, row.time);

@@ -58,7 +58,7 @@ static void put_host_word(struct page *page, const struct table *table)
     say(&page->scratch, page->wording,
         "Games that count on the host's word: %zu. No player signed their moves, and their shuffles cannot be checked.",
         table->host_signed);
-    page_put_scratch(page, "<p><b>", "</b></p>\n");
+    page_put_scratch(page, "<p><strong>", "</strong></p>\n");
 }
 
 /* The account has a line of its own, on which the style keeps 32 characters together. */
@@ -140,8 +140,8 @@ static void put_other_rules(struct page *page, const struct table *table, const 
 
 static void put_game_reason(struct page *page, const struct table *table, const struct table_game *game)
 {
-    page_put_phrase(page, "<td rowspan=\"2\"><b>", term_of(page->words->treatments, game->treatment)->title,
-                    "</b><br>");
+    page_put_phrase(page, "<td rowspan=\"2\"><strong>", term_of(page->words->treatments, game->treatment)->title,
+                    "</strong><br>");
     files_say_reason(&page->scratch, page->words, page->wording, game);
     page_put_scratch(page, "<bdi>", "</bdi>");
     if (game->ruling || game->result) {
@@ -222,7 +222,7 @@ static void write_html(struct outlet *out, const struct table *table, const stru
     put_opening(&page, table->options->event);
     if (table->options->round) {
         say(&page.scratch, page.wording, "Standings after round %d", table->options->round);
-        page_put_scratch(&page, "<p><b>", "</b></p>\n");
+        page_put_scratch(&page, "<p><strong>", "</strong></p>\n");
     }
     put_host_word(&page, table);
     put_standings(&page, table);

@@ -174,6 +174,9 @@ static void take_event(void *context, struct sql_values row)
     struct event_row stored;
     if (!take_event_row(listing->sql, &row, &stored))
         return;
+    /* An event that has only directives has no times, and is left out. In SQL, that test would hide a damaged row. */
+    if (stored.earliest > stored.latest)
+        return;
     struct found_event event = {.name = stored.name,
                                 .games = stored.games,
                                 .flagged = stored.flagged,
@@ -183,9 +186,7 @@ static void take_event(void *context, struct sql_values row)
     listing->visit(listing->context, &event);
 }
 
-/* Directives are no results (ID_SEPARATOR in store/writing/item.h). An event that has only those has no times, and is
- * left out.
- */
+/* Directives are no results (ID_SEPARATOR in store/writing/item.h). */
 enum store_status store_events(struct store_reader *reader,
                                void (*visit)(void *context, const struct found_event *event), void *context,
                                struct error *error)
@@ -194,7 +195,7 @@ enum store_status store_events(struct store_reader *reader,
     sql_begin(reader->sql, SQL_READ);
     sql_send(reader->sql,
              "SELECT " EVENT_COLUMNS ", (SELECT count(DISTINCT id) FROM results WHERE event = name AND id >= ' ')"
-             " FROM events WHERE name <> '' AND earliest <= latest ORDER BY name",
+             " FROM events WHERE name <> '' ORDER BY name",
              SQL_NO_VALUES, take_event, &listing);
     return sql_commit(reader->sql, error);
 }
