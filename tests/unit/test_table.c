@@ -328,7 +328,7 @@ START_TEST(names_stay_text_in_a_spreadsheet_and_a_page)
     buffer_clear(&out.text);
     layout_write(&out, TABLE_HTML, &table, &certificate);
     ck_assert(!strstr(out.text.data, "<script") && !strstr(out.text.data, "<b>"));
-    ck_assert_ptr_nonnull(strstr(out.text.data, ">-2;@x &quot;&lt;b&gt;&quot;</td>"));
+    ck_assert_ptr_nonnull(strstr(out.text.data, "<code>-2;@x &quot;&lt;b&gt;&quot;</code>"));
     buffer_free(&out.text);
 }
 
