@@ -16,7 +16,7 @@ async function fill(daemon) {
   const upload = await daemon.post("/v1/games", [...games, (await jinhua(longer)).stdout].join("\n"));
   const stored = upload.json.results.filter(({ receipt }) => receipt);
   const word = { referee: "裁判", reason: "as agreed" };
-  const players = ["0001", "007"].map((account) => ({ account, name: `Player ${account}` }));
+  const players = ["0001", "042"].map((account) => ({ account, name: `Player ${account}` }));
   const result = { id: "r1", event: "simulated", started: "2027-01-02T20:00:00+08:00", players, points: [8, -8] };
   const ruling = await daemon.post(`/v1/games/${stored[2].verdict.digest}/rulings`, { ...word, points: [4, -4] });
   const attested = await daemon.post("/v1/results", { results: [{ ...result, ...word }] });

@@ -1,11 +1,11 @@
-// node tests/stores/make_bundles.mjs VERSION: saves bundles that use every word of a certified table's files, in each
+// node tests/stores/make_bundles.mjs VERSION: saves bundles that use the words of a certified table's files, in each
 // language, under tests/vectors/bundles/VERSION/. Make them once for each release that has a new version of the files.
 import assert from "node:assert/strict";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 import { games } from "../e2e/disputes.mjs";
-import { attest, eventGames, resigned, result, rule, upload, verifierKey } from "../e2e/events.mjs";
+import { eventGames, resigned, result, rule, signedOff, upload, verifierKey } from "../e2e/events.mjs";
 import { newHost, root, startDaemon, vectorHost } from "../e2e/harness.mjs";
 
 const folder = join(root, "tests/vectors/bundles", process.argv[2]);
@@ -30,6 +30,18 @@ function faultyGames() {
   return { codes: [...shortest.keys()], records: [...new Set(shortest.values())] };
 }
 
+async function enterDirectives(daemon) {
+  async function direct(terms) {
+    const { status, json, text } = await daemon.post("/v1/directives", { event, ...signedOff, ...terms });
+    assert.equal(status, 201, text);
+    return json.directive;
+  }
+  await direct({ kind: "round", round: 1, from: "2027-01-01T00:00:00Z", to: "2027-01-01T00:05:00Z" });
+  await direct({ kind: "bonus", account: "042", points: 1 });
+  await direct({ kind: "disqualification", account: "=1+1", opponents: "keep" });
+  await direct({ kind: "withdrawal", entry: (await direct({ kind: "penalty", account: "042", points: 2 })).entry });
+}
+
 /** Games, rulings and results that give every treatment, and every reason not to count. */
 async function fill(daemon) {
   const plain = await gamesOf(10);
@@ -43,8 +55,11 @@ async function fill(daemon) {
   await rule(daemon, stored[2], { exclude: true, reason: '<i>"雙方" & \\ /' });
   await rule(daemon, stored[3], { points: [3, -3] });
   const replacing = [3, 4].map((index) => result(event, plain[index].id, ["=1+1", 'a;@b "c"'], 7));
-  const typed = [result(event, "r", ["007", "＋8"], 1), result(event, "r", ["007", "＋8"], 0)];
-  for (const one of [...replacing, ...typed]) await attest(daemon, one);
+  const typed = [result(event, "r", ["042", "＋8"], 1), result(event, "r", ["042", "＋8"], 0)];
+  for (const one of [...replacing, ...typed])
+    assert.equal((await daemon.post("/v1/results", { results: [one], replace: true })).status, 201);
+  await upload(daemon, await gamesOf(4, "--host-signed", "--endings", "0.5"));
+  await enterDirectives(daemon);
   return plain;
 }
 
