@@ -171,7 +171,7 @@ async function auditOf(values, signal) {
   const audit = await ask("v1/audit", { access: "confidential", query, signal });
   /** @type {(host: AuditedHost) => Child[]} */
   const section = (host) => [
-    el("h2", {}, say("Host %s, games audited: %s", host.host_name, host.games)),
+    el("h2", {}, say("Host %s, games audited: %s", host.host_name || host.host.slice(0, 8), host.games)),
     audit.hosts.length > 1 && el("code", {}, host.host),
     hostWordNotice(host),
     owedCard(rowsOfHost(audit.owed, host)),

@@ -207,7 +207,9 @@ static void say_basis(const struct section *section)
 {
     struct buffer *out = section->out;
     const struct json_value *host = section->host;
-    say(out, section->wording, "\n== Host %s, games: %s\n", shown(host, "host_name").text, shown(host, "games").text);
+    /* Imported games name no host, so its key stands in, if it has one. */
+    const char *title = *text_of(host, "host_name") || !json_member(host, "host") ? "host_name" : "host";
+    say(out, section->wording, "\n== Host %s, games: %s\n", shown(host, title).text, shown(host, "games").text);
     if (strcmp(text_of(host, "basis"), "trusted") == 0)
         say(out, section->wording, "Signed with the trusted key %s.\n", shown(host, "host").text);
     else if (json_member(host, "host"))
