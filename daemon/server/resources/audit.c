@@ -1,5 +1,7 @@
 /* An audit in its three forms, and the part of one that a player may see. */
 #include <string.h>
+#include <sys/param.h>
+#include <unistd.h>
 
 #include "audit/rows.h"
 #include "base/memory.h"
@@ -61,6 +63,26 @@ static bool send_blank(struct request *request, bool is_first)
     return reply_stream_flush(request);
 }
 
+/*
+ * Even at the lowest priority, an audit slows uploads on a machine with few cores. So it also rests between batches, in
+ * proportion to what the ledger gained during the last one: not at all on a quiet daemon, and mostly under a flood.
+ */
+static bool add_batch(struct request *request, struct audit_walk *walk)
+{
+    enum { REST_FOR_A_LEAF_US = 5000, LONGEST_REST_US = 900000 };
+    struct checkpoint before;
+    struct checkpoint after;
+    enum store_status status = store_checkpoint(request->reader, &before, NULL, &request->error);
+    if (status == STORE_OK)
+        status = store_audit_more(request->reader, walk, &request->error);
+    if (status == STORE_OK)
+        status = store_checkpoint(request->reader, &after, NULL, &request->error);
+    /* A player is waiting for their page, which is soon done. */
+    if (status == STORE_OK && walk->cursor && !walk->options->only_luck)
+        usleep((useconds_t)MIN((after.size - before.size) * REST_FOR_A_LEAF_US, LONGEST_REST_US));
+    return request_check_store(request, status);
+}
+
 static bool add_games(struct request *request, const struct audit_query *asked, struct audit *audit)
 {
     struct checkpoint head;
@@ -77,7 +99,7 @@ static bool add_games(struct request *request, const struct audit_query *asked, 
                 return false;
             blank_due = monotonic_seconds() + blank_seconds;
         }
-        if (!request_check_store(request, store_audit_more(request->reader, &walk, &request->error)))
+        if (!add_batch(request, &walk))
             return false;
     }
     return true;
