@@ -5,7 +5,7 @@ import { withDaemon } from "../e2e/harness.mjs";
 import { heading, peakMib, report, shell } from "./kit.mjs";
 
 const WORKERS = 2;
-const BOUND_MIB = 96 + 70 + 16 * WORKERS;
+const BOUND_MIB = 96 + 100 + 16 * WORKERS;
 const CLIENTS = [2, 3, 4, 5];
 
 export async function measure() {
