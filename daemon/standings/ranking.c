@@ -27,23 +27,14 @@ static void add_hands(int64_t stats[STAT_COUNT], const struct summary *summary, 
         stats[STAT_BEST_DOUBLES] = counts->best_doubles;
 }
 
-/* SEAT_NONE for a tie. A seat that resigned has lost even if it was ahead, unless a referee set other points. */
-static int loser_of(const struct table_game *game)
-{
-    const struct summary *played = game_adds_hands(game) ? game->summary : NULL;
-    int resigner = played ? ending_resigner(played->ending) : SEAT_NONE;
-    if (resigner != SEAT_NONE)
-        return resigner;
-    return game->points[0] == game->points[1] ? SEAT_NONE : game->points[1] < game->points[0];
-}
-
 int game_outcome(const struct table_game *game, int seat)
 {
     if (is_bye(game))
         return 1;
     if (game->forfeiters)
         return game->forfeiters >> seat & 1 ? -1 : 1;
-    int loser = loser_of(game);
+    enum ending ending = game->summary ? game->summary->ending : ENDING_NONE;
+    int loser = seat_that_lost(game->points, ending, game->ruling ? &game->ruling->ruling : NULL);
     return (loser == 1 - seat) - (loser == seat);
 }
 
