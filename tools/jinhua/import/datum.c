@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <string.h>
+#include <strings.h>
 
 bool datum_expect(const struct datum *datum, enum json_type type, struct error *error)
 {
@@ -15,9 +16,14 @@ static bool expect_number_or_text(const struct datum *datum, enum json_type usua
     return (datum && (datum->type == JSON_NUMBER || datum->type == JSON_TEXT)) || datum_expect(datum, usual, error);
 }
 
-bool datum_is(const struct datum *datum, const char *text)
+static bool datum_is(const struct datum *datum, const char *text)
 {
     return datum->length == strlen(text) && memcmp(datum->text, text, datum->length) == 0;
+}
+
+bool datum_is_word(const struct datum *datum, const char *word)
+{
+    return datum->length == strlen(word) && strncasecmp(datum->text, word, datum->length) == 0;
 }
 
 const struct datum *datum_member(const struct datum *object, const char *name)
@@ -59,8 +65,14 @@ bool datum_integer(const struct datum *datum, int64_t least, int64_t most, int64
 
 bool datum_flag(const struct datum *datum, bool *flag, struct error *error)
 {
-    *flag = datum && (datum_is(datum, "1") || datum_is(datum, "true"));
-    return !datum || *flag || datum_is(datum, "0") || datum_is(datum, "false") || datum_expect(datum, JSON_BOOL, error);
+    *flag = datum && (datum_is(datum, "1") || datum_is_word(datum, "true"));
+    if (!datum || *flag || datum_is(datum, "0") || datum_is_word(datum, "false"))
+        return true;
+    int64_t value = 0;
+    if (!datum_integer(datum, 0, 1, &value, error))
+        return json_wrong_type(JSON_BOOL, datum->type, error);
+    *flag = value;
+    return true;
 }
 
 /* A number such as 88001.0 is written as 88001. One such as 1.8e18 has lost digits on its way, and is refused. */
@@ -88,7 +100,7 @@ bool datum_text(const struct datum *datum, char text[TEXT_MAX + 1], struct error
     return true;
 }
 
-/* A server that cuts nicknames by UTF-16 units leaves half of an emoji, which yajl writes as three such bytes. */
+/* A server that cuts nicknames by UTF-16 units leaves half of an emoji. yajl writes a second half as such bytes. */
 static bool starts_with_surrogate(const char *text, size_t length)
 {
     return length >= 3 && (uint8_t)text[0] == 0xED && (uint8_t)text[1] >= 0xA0;

@@ -8,7 +8,9 @@
 #include "import/tile_codes.h"
 
 bool datum_expect(const struct datum *datum, enum json_type type, struct error *error);
-bool datum_is(const struct datum *datum, const char *text);
+
+/* In either case, since an enum may be exported as "DRAW". */
+bool datum_is_word(const struct datum *datum, const char *word);
 
 /* NULL if the object's member is absent or null. */
 const struct datum *datum_member(const struct datum *object, const char *name);
@@ -16,7 +18,7 @@ const struct datum *datum_member(const struct datum *object, const char *name);
 /* 7, 7.0 or "7". */
 bool datum_integer(const struct datum *datum, int64_t least, int64_t most, int64_t *value, struct error *error);
 
-/* true, 1, "1" or "true", and their opposites. A missing value is false. */
+/* true, "true" or any spelling of 1, and their opposites. A missing value is false. */
 bool datum_flag(const struct datum *datum, bool *flag, struct error *error);
 
 /* Text that a record allows, or a whole number of any size, digit for digit. */

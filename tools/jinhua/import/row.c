@@ -70,7 +70,7 @@ static bool read_act(const struct datum *datum, uint8_t *act, struct error *erro
     static const enum act acts[] = {ACT_DRAW, ACT_DISCARD, ACT_CHOW, ACT_PONG, ACT_WIN, ACT_TIMEOUT, ACT_KONG};
     for (size_t i = 0; i < COUNT_OF(acts); i++) {
         const struct act_info *info = &act_table[acts[i]];
-        if (datum->length == info->name_length && memcmp(datum->text, info->name, datum->length) == 0) {
+        if (datum->length == info->name_length && datum_is_word(datum, info->name)) {
             *act = (uint8_t)acts[i];
             return true;
         }
@@ -107,7 +107,7 @@ static bool read_move(const struct datum *datum, int index, const struct tile_co
         return fail(error, "expected a seat, an act and its tiles, such as [0, \"draw\", 18]");
     const struct datum *seat = datum_first(datum);
     const struct datum *act = datum_next(seat);
-    if (datum_is(act, "pass"))
+    if (datum_is_word(act, "pass"))
         return true;
     struct row_move move = {.index = (uint16_t)index};
     if (!read_seat(seat, &move.seat, error) || !read_act(act, &move.act, error))
