@@ -103,7 +103,7 @@ static void put_hosts(struct json_writer *json, const struct audit *audit)
     json_close_array(json);
 }
 
-void audit_put_members(struct json_writer *json, struct audit *audit)
+static void put_members(struct json_writer *json, struct audit *audit)
 {
     keyed_sort(&audit->hosts);
     for (size_t i = 0; i < audit->hosts.count; i++) {
@@ -131,7 +131,7 @@ void audit_write(struct buffer *out, struct audit *audit)
 {
     struct json_writer json = json_begin(out);
     json_open_object(&json, NULL);
-    audit_put_members(&json, audit);
+    put_members(&json, audit);
     json_close_object(&json);
     json_finish(&json);
 }

@@ -5,7 +5,6 @@
 #ifndef JINHUA_AUDIT_AUDIT_H
 #define JINHUA_AUDIT_AUDIT_H
 
-#include "json/writer.h"
 #include "ledger/leaf.h"
 
 /* NULL is no limit. Whatever they point to must outlive the audit. */
@@ -52,12 +51,9 @@ void audit_count_pruned(struct audit *audit);
 void audit_count_erased(struct audit *audit);
 
 /* What tells a game from all others: its digest, or a hash of a transcript. */
-void audit_fingerprint(const struct record *record, const struct verdict *verdict, uint8_t fingerprint[HASH_SIZE]);
+void audit_identify(const struct record *record, const struct verdict *verdict, uint8_t identity[HASH_SIZE]);
 
-/* Writes the result's members into an object that the caller opens and closes, once all games are in. */
-void audit_put_members(struct json_writer *json, struct audit *audit);
-
-/* Appends the result as one object. */
+/* Appends the result as one JSON object, once all games are in. */
 void audit_write(struct buffer *out, struct audit *audit);
 
 #endif

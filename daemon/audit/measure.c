@@ -18,15 +18,15 @@ static const char *take_text(const char **at)
     return text;
 }
 
-void audit_fingerprint(const struct record *record, const struct verdict *verdict, uint8_t fingerprint[HASH_SIZE])
+void audit_identify(const struct record *record, const struct verdict *verdict, uint8_t identity[HASH_SIZE])
 {
     if (record->header.form != FORM_TRANSCRIPT) {
-        memcpy(fingerprint, verdict->digest, HASH_SIZE);
+        memcpy(identity, verdict->digest, HASH_SIZE);
         return;
     }
     struct buffer packed = {0};
     record_pack(&packed, record);
-    sha256(packed.data, packed.length, fingerprint);
+    sha256(packed.data, packed.length, identity);
     buffer_free(&packed);
 }
 
@@ -86,7 +86,7 @@ void measured_write(struct buffer *out, const struct audit_options *options, con
                                    .ending = verdict->ending,
                                    .due = {verdict->points[0], verdict->points[1]},
                                    .paid = {verdict->claimed[0], verdict->claimed[1]}};
-    audit_fingerprint(record, verdict, figures.fingerprint);
+    audit_identify(record, verdict, figures.identity);
     for (size_t i = 0; i < verdict->finding_count; i++)
         figures.findings |= 1U << verdict->findings[i].code;
     play_measure(record, only_luck_of(options, header), &figures.play);

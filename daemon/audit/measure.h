@@ -7,7 +7,7 @@
 
 /* The bytes are this, then the texts of `struct measured`, then each mark followed by its message. */
 struct game_figures {
-    uint8_t fingerprint[HASH_SIZE];
+    uint8_t identity[HASH_SIZE];
     struct instant started_at;
     enum signed_by signed_by;
     bool is_trusted;

@@ -18,7 +18,7 @@ void report_put_game(struct json_writer *json, const struct game_name *game)
     if (game->signed_by == SIGNED_BY_NOBODY)
         json_put_text(json, "digest", NULL);
     else
-        json_put_hex(json, "digest", game->order.fingerprint, HASH_SIZE);
+        json_put_hex(json, "digest", game->order.identity, HASH_SIZE);
     json_put_text(json, "started", instant_format(game->order.started_at).text);
     json_put_text(json, "signed_by", signed_by_names[game->signed_by]);
 }

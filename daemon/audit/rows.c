@@ -9,9 +9,24 @@
 #include "ledger/lines.h"
 #include "sheets/workbook.h"
 
+struct audit_table {
+    const char *name;
+    const char *list;  /* the member of the result that has the rows */
+    const char *inner; /* if set, there is a row for each item of this member of theirs */
+
+    /*
+     * Paths such as "luck.hands", ended by NULL. One that starts with `inner` leads into that item. A path that passes
+     * through any other list gives all of the list's values.
+     */
+    const char *const *columns;
+};
+
+/* `text` is empty where the result has nothing. Text that is no number is the users', and may look like a formula. */
+typedef void cell_visitor(void *context, size_t column, const char *text, bool is_number);
+
 #define COLUMNS(...) .columns = ((const char *const[]){__VA_ARGS__, "basis", "host", "host_name", NULL})
 
-const struct audit_table audit_tables[] = {
+static const struct audit_table audit_tables[] = {
     {.name = "owed", .list = "owed", COLUMNS("account", "name", "points")},
     {.name = "owed_games",
      .list = "owed",
@@ -78,7 +93,7 @@ static bool follow(struct buffer *out, const struct json_value *value, const cha
 }
 
 static void visit_row(const struct audit_table *table, const struct json_value *row, const struct json_value *item,
-                      audit_cell_visitor *visit, void *context)
+                      cell_visitor *visit, void *context)
 {
     struct buffer cell = {0};
     for (size_t column = 0; table->columns[column]; column++) {
@@ -92,7 +107,7 @@ static void visit_row(const struct audit_table *table, const struct json_value *
     buffer_free(&cell);
 }
 
-void audit_table_visit(const struct audit_table *table, const struct json_value *result, audit_cell_visitor *visit,
+static void visit_rows(const struct audit_table *table, const struct json_value *result, cell_visitor *visit,
                        void *context)
 {
     const struct json_value *rows = json_member(result, table->list);
@@ -120,7 +135,7 @@ void audit_table_write_csv(struct buffer *out, const struct audit_table *table, 
     buffer_add_text(out, BYTE_ORDER_MARK);
     for (size_t column = 0; table->columns[column]; column++)
         buffer_printf(out, "%s%s", column ? "," : "", table->columns[column]);
-    audit_table_visit(table, result, write_cell, out);
+    visit_rows(table, result, write_cell, out);
     buffer_add_text(out, "\r\n");
 }
 
@@ -135,13 +150,18 @@ static void put_cell(void *book, size_t column, const char *text, bool is_number
         workbook_put_text(book, *text ? text : NULL);
 }
 
+static void add_sheet(struct workbook *book, const struct audit_table *table)
+{
+    workbook_add_sheet(book, table->name);
+    for (size_t column = 0; table->columns[column]; column++)
+        workbook_put_heading(book, table->columns[column]);
+}
+
 static void add_counts_sheet(struct workbook *book, const struct json_value *result)
 {
     const struct audit_table counts = {
-        .columns = (const char *const[]){"games", "repeats", "unusable", "pruned", "erased", NULL}};
-    workbook_add_sheet(book, "counts");
-    for (size_t column = 0; counts.columns[column]; column++)
-        workbook_put_heading(book, counts.columns[column]);
+        .name = "counts", .columns = (const char *const[]){"games", "repeats", "unusable", "pruned", "erased", NULL}};
+    add_sheet(book, &counts);
     visit_row(&counts, result, NULL, put_cell, book);
     workbook_end_row(book);
 }
@@ -150,10 +170,8 @@ bool audit_write_workbook(struct buffer *out, const struct json_value *result, s
 {
     struct workbook *book = workbook_begin();
     for (const struct audit_table *table = audit_tables; table->name; table++) {
-        workbook_add_sheet(book, table->name);
-        for (size_t column = 0; table->columns[column]; column++)
-            workbook_put_heading(book, table->columns[column]);
-        audit_table_visit(table, result, put_cell, book);
+        add_sheet(book, table);
+        visit_rows(table, result, put_cell, book);
         workbook_end_row(book);
     }
     add_counts_sheet(book, result);

@@ -11,13 +11,13 @@
 int game_order_compare(const struct game_order *a, const struct game_order *b)
 {
     int by_time = instant_compare(a->started_at, b->started_at);
-    return by_time ? by_time : memcmp(a->fingerprint, b->fingerprint, HASH_SIZE);
+    return by_time ? by_time : memcmp(a->identity, b->identity, HASH_SIZE);
 }
 
 static struct game_order order_of(const struct measured *game)
 {
     struct game_order order = {.started_at = game->figures.started_at};
-    memcpy(order.fingerprint, game->figures.fingerprint, HASH_SIZE);
+    memcpy(order.identity, game->figures.identity, HASH_SIZE);
     return order;
 }
 
@@ -121,6 +121,9 @@ static void tally_seat_play(struct account_tally *account, struct pair_tally *pa
                             int seat)
 {
     const struct seat_play *play = &game->figures.play.seats[seat];
+    /* A game with no deal to measure, such as a pruned one, must not make up the number that a test needs. */
+    if (!play->luck.wildcards.chances)
+        return;
     account->measured_games++;
     luck_add(&account->luck, &play->luck);
     stakes_add(&account->stakes, &play->stakes);

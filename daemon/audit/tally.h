@@ -6,11 +6,12 @@
 
 #include "audit/keyed.h"
 #include "audit/measure.h"
+#include "json/writer.h"
 
 /* A game's place in the one order that settles every tie. */
 struct game_order {
     struct instant started_at;
-    uint8_t fingerprint[HASH_SIZE];
+    uint8_t identity[HASH_SIZE];
 };
 
 int game_order_compare(const struct game_order *a, const struct game_order *b);

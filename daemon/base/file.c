@@ -144,6 +144,28 @@ bool file_remove_drafts(const char *folder, const char *pattern, struct error *e
     return true;
 }
 
+const char *temporary_folder(void)
+{
+    const char *folder = getenv("TMPDIR");
+    return folder && *folder ? folder : P_tmpdir;
+}
+
+bool temporary_file_failed(struct error *error)
+{
+    file_failed(temporary_folder(), error);
+    return fail_at(error, "cannot use a temporary file; TMPDIR chooses its folder");
+}
+
+int file_open_nameless(const char *folder)
+{
+    char *path = path_join(folder, "jinhua-XXXXXX");
+    int descriptor = mkostemp(path, O_CLOEXEC);
+    if (descriptor >= 0)
+        unlink(path);
+    free(path);
+    return descriptor;
+}
+
 char *path_join(const char *folder, const char *name)
 {
     struct buffer path = {0};

@@ -23,6 +23,13 @@ bool file_remove_drafts(const char *folder, const char *pattern, struct error *e
 bool file_write_all(int descriptor, const void *bytes, size_t length);
 bool file_sync_parent(const char *path);
 
+/* $TMPDIR, or else /tmp. temporary_file_failed says that errno happened there, and gives false. */
+const char *temporary_folder(void);
+bool temporary_file_failed(struct error *error);
+
+/* The descriptor of a new file that has no name, and so goes when it is closed; or -1, with the cause in errno. */
+int file_open_nameless(const char *folder);
+
 /* "folder/name", for the caller to free. */
 char *path_join(const char *folder, const char *name);
 

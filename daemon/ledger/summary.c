@@ -67,8 +67,7 @@ static void count_verdict(const struct verdict *verdict, enum record_form form, 
     }
 }
 
-/* A full record is told by its host's commit, and a host-signed one by its play or, with no play, by itself alone. */
-static void find_fingerprint(const struct record *record, const struct verdict *verdict, uint8_t fingerprint[HASH_SIZE])
+void find_fingerprint(const struct record *record, const struct verdict *verdict, uint8_t fingerprint[HASH_SIZE])
 {
     if (record->header.form != FORM_HOST_SIGNED)
         memcpy(fingerprint, record->header.parties[PARTY_HOST].commit, HASH_SIZE);

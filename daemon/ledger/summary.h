@@ -43,6 +43,9 @@ struct summary {
     struct seat_counts counts[SEAT_COUNT];
 };
 
+/* A full record is told by its host's commit, and a host-signed one by its play or, with no play, by itself alone. */
+void find_fingerprint(const struct record *record, const struct verdict *verdict, uint8_t fingerprint[HASH_SIZE]);
+
 /* Appends the blob for a signed record's verdict, as reached by this engine at `time`. */
 void summary_pack(struct buffer *out, const struct record *record, const struct verdict *verdict, struct instant time);
 bool summary_unpack(const void *blob, size_t length, struct summary *summary, struct error *error);

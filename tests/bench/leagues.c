@@ -52,11 +52,7 @@ static bool names(const struct trial *trial, const char *account)
 {
     struct buffer text = {0};
     struct error error = {0};
-    struct json_writer json = json_begin(&text);
-    json_open_object(&json, NULL);
-    audit_put_members(&json, trial->audit);
-    json_close_object(&json);
-    json_finish(&json);
+    audit_write(&text, trial->audit);
     struct json_value *result = must_exist(json_parse(text.data, text.length, &error));
     const struct json_value *suspects = json_member(result, "suspects");
     bool is_named = false;

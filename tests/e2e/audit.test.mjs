@@ -3,12 +3,12 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { simulate } from "./games.mjs";
 import { jinhua, jsonLines, newHost, vectorHost, vectorLines, vectorPath } from "./harness.mjs";
+import { asLines, rowsOf } from "./rows.mjs";
 
-const asInput = (records) => records.map((record) => `${JSON.stringify(record)}\n`).join("");
 const audit = async (records, ...args) =>
-  JSON.parse((await jinhua(["audit", "--json", ...args, "-"], { input: asInput(records) })).stdout);
+  JSON.parse((await jinhua(["audit", "--json", ...args, "-"], { input: asLines(records) })).stdout);
 const verify = async (records) =>
-  jsonLines((await jinhua(["verify", "--json", "-"], { input: asInput(records) })).stdout);
+  jsonLines((await jinhua(["verify", "--json", "-"], { input: asLines(records) })).stdout);
 const league = async (count) => (await vectorLines("audit/league")).slice(0, count).map((line) => JSON.parse(line));
 
 test("the sample league's plain cheats and its quiet dumper are named, and no honest account", async () => {
@@ -61,6 +61,16 @@ test("two versions of one game are both left to be decided", async () => {
   assert.deepEqual(result.undecided.map((row) => row.reasons.join()).sort(), ["conflict", "conflict,wrong_total"]);
 });
 
+test("one play that a host signed under two ids is in conflict, and is not refunded twice", async () => {
+  const [game] = await league(1);
+  const rows = rowsOf(game).map((row) => ({ ...row, points: [1, -1] }));
+  const input = asLines([...rows, ...rows.map((row) => ({ ...row, game: "again" }))]);
+  const signed = await jinhua(["import", "--host-key", (await newHost()).file, "-"], { input });
+  const result = await audit(jsonLines(signed.stdout));
+  assert.deepEqual(result.owed, []);
+  assert.deepEqual(result.undecided.map((row) => row.reasons[0]), ["conflict", "conflict"]);
+});
+
 test("a bug in one pattern is one cause, with the day that it began", async () => {
   const games = await league(60);
   for (const [i, verdict] of (await verify(games)).entries()) {
@@ -107,7 +117,7 @@ test("one account's audit has its luck in a sentence, and its results by opponen
   assert.equal(players[0].opponents.reduce((sum, row) => sum + row.points, 0), players[0].points);
   assert.equal(players[0].luck.wildcards.range, "above");
   assert.deepEqual(players[0].luck.days.at(-1).wildcards, players[0].luck.wildcards);
-  const { stdout } = await jinhua(["audit", "--account", "117", "--lang", "zh-Hans", "-"], { input: asInput(own) });
+  const { stdout } = await jinhua(["audit", "--account", "117", "--lang", "zh-Hans", "-"], { input: asLines(own) });
   assert.match(stdout, /手气好于正常范围/);
 });
 
@@ -120,7 +130,7 @@ test("a name stays text in a spreadsheet", async () => {
   const [game] = await league(1);
   game.players[0].name = "=1+1";
   game.log.at(-1).points[0] += 5;
-  const { stdout } = await jinhua(["audit", "--csv", "owed", "-"], { input: asInput([game]) });
+  const { stdout } = await jinhua(["audit", "--csv", "owed", "-"], { input: asLines([game]) });
   const rows = ["\uFEFFaccount,name,points,basis,host,host_name", `"110","'=1+1",-5,"transcript",,"Test host"`, ""];
   assert.equal(stdout, rows.join("\r\n"));
 });

@@ -124,11 +124,7 @@ END_TEST
 static char *finish(struct audit *audit)
 {
     struct buffer text = {0};
-    struct json_writer json = json_begin(&text);
-    json_open_object(&json, NULL);
-    audit_put_members(&json, audit);
-    json_close_object(&json);
-    json_finish(&json);
+    audit_write(&text, audit);
     audit_free(audit);
     return buffer_take(&text);
 }
@@ -232,6 +228,20 @@ START_TEST(a_seat_that_resigned_while_ahead_has_lost)
 }
 END_TEST
 
+START_TEST(a_pruned_game_is_no_trial_of_its_players)
+{
+    struct record record = {0};
+    play(1, &record);
+    struct audit *audit = audit_new(&(struct audit_options){0});
+    audit_add(audit, &(struct record){.header = record.header}, &(struct verdict){.status = STATUS_CONSISTENT},
+              (struct audit_standing){0});
+    char *result = finish(audit);
+    ck_assert_ptr_nonnull(strstr(result, "\"test\":\"sees_wall\",\"tried\":0,"));
+    free(result);
+    record_free(&record);
+}
+END_TEST
+
 /* Whether the lapses are more than a style, if the passed wins, and the broken hands, are or are not the partner's. */
 static bool is_beyond_style(bool passes, bool breaks, bool aims, bool mostly_lost)
 {
@@ -260,6 +270,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_result_is_the_same_in_any_order_and_from_any_threads);
     tcase_add_test(tests, luck_alone_gives_the_same_luck_and_no_suspects);
     tcase_add_test(tests, a_seat_that_resigned_while_ahead_has_lost);
+    tcase_add_test(tests, a_pruned_game_is_no_trial_of_its_players);
     tcase_add_test(tests, greed_or_carelessness_against_one_opponent_is_only_a_style);
     tcase_add_loop_test(tests, a_ruling_replaces_what_was_due, 0, COUNT_OF(standings));
 }

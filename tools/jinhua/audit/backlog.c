@@ -1,17 +1,18 @@
 #include "audit/backlog.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "base/memory.h"
+#include "ledger/summary.h"
 
 enum { SHORT_HASH = 16, KEYS_OF_GAME_MAX = 2, KEYS_SORTED_AT_ONCE = 1 << 16 };
 
 /* Two different games with one key are in conflict. Sorting brings them, and repeats, side by side. */
 struct game_key {
-    uint8_t key[SHORT_HASH], fingerprint[SHORT_HASH];
+    uint8_t key[SHORT_HASH], identity[SHORT_HASH];
     uint64_t place; /* in the file of games */
 };
 
@@ -26,25 +27,9 @@ struct prepared {
     size_t key_count;
 };
 
-static const char *temporary_folder(void)
-{
-    const char *folder = getenv("TMPDIR");
-    return folder && *folder ? folder : P_tmpdir;
-}
-
-static bool cannot_backlog(struct error *error)
-{
-    return fail(error, "cannot use a temporary file in %s: %s", printable(temporary_folder()).text, strerror(errno));
-}
-
 static FILE *open_temporary(void)
 {
-    struct buffer path = {0};
-    buffer_printf(&path, "%s/jinhua-audit-XXXXXX", temporary_folder());
-    int descriptor = mkstemp(path.data);
-    if (descriptor >= 0)
-        unlink(path.data);
-    buffer_free(&path);
+    int descriptor = file_open_nameless(temporary_folder());
     return descriptor >= 0 ? must_exist(fdopen(descriptor, "w+")) : NULL;
 }
 
@@ -53,7 +38,7 @@ bool backlog_open(struct backlog *backlog, struct error *error)
     *backlog = (struct backlog){.games = open_temporary()};
     if (backlog->games)
         backlog->keys = open_temporary();
-    return backlog->keys ? true : cannot_backlog(error);
+    return backlog->keys ? true : temporary_file_failed(error);
 }
 
 void backlog_close(struct backlog *backlog)
@@ -65,13 +50,13 @@ void backlog_close(struct backlog *backlog)
 }
 
 /* Adds the key that the text spells, and empties the text. */
-static void add_key(struct prepared *prepared, const uint8_t fingerprint[HASH_SIZE], struct buffer *text)
+static void add_key(struct prepared *prepared, const uint8_t identity[HASH_SIZE], struct buffer *text)
 {
     struct game_key *key = &prepared->keys[prepared->key_count++];
     uint8_t hash[HASH_SIZE];
     sha256(text->data, text->length, hash);
     memcpy(key->key, hash, SHORT_HASH);
-    memcpy(key->fingerprint, fingerprint, SHORT_HASH);
+    memcpy(key->identity, identity, SHORT_HASH);
     buffer_clear(text);
 }
 
@@ -80,20 +65,22 @@ static void add_keys(struct prepared *prepared, const struct record *record, con
 {
     const struct header *header = &record->header;
     const struct participant *host = &header->parties[PARTY_HOST];
-    uint8_t fingerprint[HASH_SIZE];
-    audit_fingerprint(record, verdict, fingerprint);
+    uint8_t identity[HASH_SIZE];
+    audit_identify(record, verdict, identity);
     struct buffer text = {0};
     buffer_add(&text, host->key, KEY_SIZE);
     buffer_printf(&text, "id\n%s\n", header->id);
     if (header->form == FORM_TRANSCRIPT)
         buffer_printf(&text, "%s\n%s\n%s\n%s", host->name, instant_format(header->started_at).text,
                       header->parties[PARTY_SEAT0].account, header->parties[PARTY_SEAT1].account);
-    add_key(prepared, fingerprint, &text);
-    if (header->form == FORM_FULL) {
+    add_key(prepared, identity, &text);
+    if (header->form != FORM_TRANSCRIPT) {
+        uint8_t fingerprint[HASH_SIZE];
+        find_fingerprint(record, verdict, fingerprint);
         buffer_add(&text, host->key, KEY_SIZE);
-        buffer_add_text(&text, "commit\n");
-        buffer_add(&text, host->commit, HASH_SIZE);
-        add_key(prepared, fingerprint, &text);
+        buffer_add_text(&text, "fingerprint\n");
+        buffer_add(&text, fingerprint, HASH_SIZE);
+        add_key(prepared, identity, &text);
     }
     buffer_free(&text);
 }
@@ -146,11 +133,11 @@ static bool mark_games(const struct backlog *backlog, const struct game_key *key
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && memcmp(keys[end].key, keys[first].key, SHORT_HASH) == 0)
             end++;
-        bool is_conflict = memcmp(keys[first].fingerprint, keys[end - 1].fingerprint, SHORT_HASH) != 0;
+        bool is_conflict = memcmp(keys[first].identity, keys[end - 1].identity, SHORT_HASH) != 0;
         for (size_t i = first; i < end; i++) {
             if (is_conflict)
                 is_written &= set_mark(backlog, &keys[i], offsetof(struct game_head, is_in_conflict));
-            if (i > first && memcmp(keys[i].fingerprint, keys[i - 1].fingerprint, SHORT_HASH) == 0)
+            if (i > first && memcmp(keys[i].identity, keys[i - 1].identity, SHORT_HASH) == 0)
                 is_written &= set_mark(backlog, &keys[i], offsetof(struct game_head, is_repeat));
         }
     }
@@ -213,5 +200,5 @@ bool backlog_enter_all(struct backlog *backlog, struct audit *audit, struct erro
     for (uint64_t place = 0; place < backlog->game_bytes && is_sound;)
         is_sound = enter_next(backlog, audit, &measured, &place);
     buffer_free(&measured);
-    return is_sound ? true : cannot_backlog(error);
+    return is_sound ? true : temporary_file_failed(error);
 }

@@ -8,7 +8,6 @@
 #include "import/scratch.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -32,7 +31,6 @@ struct held {
 };
 
 struct scratch {
-    const char *folder;
     int node_file, held_file;
     uint32_t node_count;
     off_t held_bytes;
@@ -40,32 +38,14 @@ struct scratch {
     uint32_t buckets[BUCKET_COUNT];
 };
 
-static int open_nameless(const char *folder)
-{
-    char *path = path_join(folder, "jinhua-import-XXXXXX");
-    int descriptor = mkostemp(path, O_CLOEXEC);
-    if (descriptor >= 0)
-        unlink(path);
-    free(path);
-    return descriptor;
-}
-
-static bool scratch_failed(const struct scratch *scratch, struct error *error)
-{
-    file_failed(scratch->folder, error);
-    return fail_at(error, "cannot use a temporary file; TMPDIR chooses its folder");
-}
-
 struct scratch *scratch_new(struct error *error)
 {
     struct scratch *scratch = allocate(1, sizeof *scratch);
-    const char *folder = getenv("TMPDIR");
-    scratch->folder = folder && *folder ? folder : "/tmp";
-    scratch->node_file = open_nameless(scratch->folder);
-    scratch->held_file = open_nameless(scratch->folder);
+    scratch->node_file = file_open_nameless(temporary_folder());
+    scratch->held_file = file_open_nameless(temporary_folder());
     if (scratch->node_file >= 0 && scratch->held_file >= 0)
         return scratch;
-    scratch_failed(scratch, error);
+    temporary_file_failed(error);
     scratch_free(scratch);
     return NULL;
 }
@@ -81,27 +61,26 @@ void scratch_free(struct scratch *scratch)
 }
 
 /* A short write sets no errno, and a full disk is its cause. */
-static bool put(const struct scratch *scratch, int file, const void *bytes, size_t length, off_t at,
-                struct error *error)
+static bool put(int file, const void *bytes, size_t length, off_t at, struct error *error)
 {
     errno = ENOSPC;
-    return pwrite(file, bytes, length, at) == (ssize_t)length || scratch_failed(scratch, error);
+    return pwrite(file, bytes, length, at) == (ssize_t)length || temporary_file_failed(error);
 }
 
-static bool get(const struct scratch *scratch, int file, void *bytes, size_t length, off_t at, struct error *error)
+static bool get(int file, void *bytes, size_t length, off_t at, struct error *error)
 {
     errno = EIO;
-    return pread(file, bytes, length, at) == (ssize_t)length || scratch_failed(scratch, error);
+    return pread(file, bytes, length, at) == (ssize_t)length || temporary_file_failed(error);
 }
 
 static bool get_node(const struct scratch *scratch, uint32_t number, struct node *node, struct error *error)
 {
-    return get(scratch, scratch->node_file, node, sizeof *node, (off_t)number * (off_t)sizeof *node, error);
+    return get(scratch->node_file, node, sizeof *node, (off_t)number * (off_t)sizeof *node, error);
 }
 
 static bool put_node(const struct scratch *scratch, uint32_t number, const struct node *node, struct error *error)
 {
-    return put(scratch, scratch->node_file, node, sizeof *node, (off_t)number * (off_t)sizeof *node, error);
+    return put(scratch->node_file, node, sizeof *node, (off_t)number * (off_t)sizeof *node, error);
 }
 
 bool scratch_sight(struct scratch *scratch, const char *id, struct row_place place, struct sighting *sighting,
@@ -146,19 +125,19 @@ bool scratch_hold(struct scratch *scratch, const struct record *record, uint32_t
     memcpy(bytes->data, &held, sizeof held);
     off_t at = scratch->held_bytes;
     scratch->held_bytes += (off_t)bytes->length;
-    return put(scratch, scratch->held_file, bytes->data, bytes->length, at, error);
+    return put(scratch->held_file, bytes->data, bytes->length, at, error);
 }
 
 /* Reads the record at `*at`, and moves on to the next. */
 static bool get_held(struct scratch *scratch, off_t *at, struct record *record, struct node *node, struct error *error)
 {
     struct held held;
-    if (!get(scratch, scratch->held_file, &held, sizeof held, *at, error))
+    if (!get(scratch->held_file, &held, sizeof held, *at, error))
         return false;
     buffer_clear(&scratch->bytes);
     char *packed = buffer_room(&scratch->bytes, held.length);
     *at += (off_t)(sizeof held + held.length);
-    return get(scratch, scratch->held_file, packed, held.length, *at - held.length, error) &&
+    return get(scratch->held_file, packed, held.length, *at - held.length, error) &&
            record_unpack(packed, held.length, record, error) &&
            (held.sighting == NO_SIGHTING || get_node(scratch, held.sighting, node, error));
 }
