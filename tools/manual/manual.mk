@@ -3,7 +3,9 @@
 $(OBJ)/write-manual: $(call objects,tools/manual) $(filter-out %/main.o,$(TOOL_OBJECTS)) $(DAEMON_OBJECTS) $(OBJ)/inner.a
 	@$(LINK) $^ $(ALL_LIBS) -o $@
 
+# A plain `make` writes them too, or `sudo make install` would leave files of root's in build/.
 .PHONY: manual
+all: $(if $(VARIANT),,manual)
 manual: $(BUILD)/manual/jinhua.bash
 $(BUILD)/manual/jinhua.bash: $(OBJ)/write-manual tools/manual/completion.bash
 	@echo "  GEN $(@D)"
