@@ -209,6 +209,7 @@ test("migrate keeps the root and every receipt, and retires the source", async (
   });
   assert.ok((await migrate(data)).stdout.includes(headOf(checkpoint).root));
   await assert.rejects(startDaemon({ data }), /retired/);
+  assert.match((await jinhuad(["fsck", "--data", data])).stderr, /retired/);
   assert.match((await migrate(data)).stderr, /in this database already/);
   assert.match((await migrate(data, await newDatabase())).stderr, /migrated to another database/);
   await withDaemon(on(url, data), async (daemon) => {

@@ -146,7 +146,8 @@ static void check_settings(struct check *check, const struct checkpoint *checkpo
 {
     if (!ledger_row_read(check->sql, &check->ledger))
         return;
-    if (check->ledger.state == LEDGER_ARRIVING)
+    /* A retired store is stale, and calling it sound would pass for a word on the database that took its place. */
+    if (check->ledger.state == LEDGER_ARRIVING || check->ledger.state == LEDGER_RETIRED)
         ledger_require_live(check->sql, &check->ledger);
     verifier_write(&check->report->ledger.verifier_key, check->ledger.name, check->ledger.key);
     check->report->ledger.size = check->ledger.size;
