@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/instant.h"
 #include "base/memory.h"
 #include "client/transfer.h"
 #include "record/source.h"
@@ -37,6 +38,18 @@ static int on_connected(void *attempt, char *peer, char *local, int peer_port, i
     (void)peer, (void)local, (void)peer_port, (void)local_port;
     ((struct attempt *)attempt)->may_have_arrived = true;
     return CURL_PREREQFUNC_OK;
+}
+
+/* libcurl's own limit is at least a byte a second, and a long audit sends only a blank every few seconds. */
+static int on_progress(void *context, curl_off_t to_receive, curl_off_t received, curl_off_t to_send, curl_off_t sent)
+{
+    (void)to_receive, (void)to_send;
+    struct attempt *attempt = context;
+    double now = monotonic_seconds();
+    if (received + sent != attempt->bytes_moved)
+        attempt->silent_since = now;
+    attempt->bytes_moved = received + sent;
+    return now - attempt->silent_since > SILENCE_SECONDS;
 }
 
 static void add_header(struct attempt *attempt, const char *name, const char *value)
@@ -95,8 +108,6 @@ static void set_connection(const struct transfer *transfer)
     /* The daemon may be closing an idle connection just now, and libcurl would then send the request a second time. */
     curl_easy_setopt(handle, CURLOPT_FRESH_CONNECT, (long)!transfer_is_repeatable(transfer));
     curl_easy_setopt(handle, CURLOPT_CONNECTTIMEOUT, (long)SILENCE_SECONDS);
-    curl_easy_setopt(handle, CURLOPT_LOW_SPEED_LIMIT, 1L);
-    curl_easy_setopt(handle, CURLOPT_LOW_SPEED_TIME, (long)SILENCE_SECONDS);
 }
 
 /* Drops what an earlier attempt downloaded. */
@@ -118,12 +129,16 @@ void attempt_begin(struct transfer *transfer)
         return;
     }
     CURL *handle = attempt->handle = must_exist(curl_easy_init());
+    attempt->silent_since = monotonic_seconds();
     set_request(transfer);
     set_connection(transfer);
     curl_easy_setopt(handle, CURLOPT_PRIVATE, transfer);
     curl_easy_setopt(handle, CURLOPT_ERRORBUFFER, attempt->cause);
     curl_easy_setopt(handle, CURLOPT_PREREQFUNCTION, on_connected);
     curl_easy_setopt(handle, CURLOPT_PREREQDATA, attempt);
+    curl_easy_setopt(handle, CURLOPT_NOPROGRESS, 0L);
+    curl_easy_setopt(handle, CURLOPT_XFERINFOFUNCTION, on_progress);
+    curl_easy_setopt(handle, CURLOPT_XFERINFODATA, attempt);
     curl_easy_setopt(handle, CURLOPT_WRITEFUNCTION, on_body);
     curl_easy_setopt(handle, CURLOPT_WRITEDATA, transfer);
     /* With a new handle, only memory can run out. */
@@ -145,6 +160,10 @@ void attempt_end(struct transfer *transfer, CURLcode result)
     attempt->retry_after = (double)retry_after;
     attempt->location = location ? copy_text(location) : NULL;
     attempt->failure = result;
+    if (result == CURLE_ABORTED_BY_CALLBACK) {
+        attempt->failure = CURLE_OPERATION_TIMEDOUT;
+        attempt->cause[0] = '\0';
+    }
     /* OpenSSL checks the chain, and libcurl the name. */
     attempt->is_wrong_name = result == CURLE_PEER_FAILED_VERIFICATION && chain_fault <= X509_V_ERR_UNSPECIFIED;
     curl_multi_remove_handle(transfer->client->connections, attempt->handle);

@@ -29,6 +29,8 @@ struct attempt {
     CURL *handle; /* NULL unless it is under way */
     struct curl_slist *headers;
     bool may_have_arrived;
+    curl_off_t bytes_moved; /* of the bodies, both ways */
+    double silent_since;
 
     /* Once it has ended. */
     struct client_reply reply;
