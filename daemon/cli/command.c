@@ -138,6 +138,7 @@ static bool choose_language(struct call *call, int argc, char **argv)
     for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++)
         language_option(argv + i, &name);
     const struct wording *named = wording_find(name);
+    call->is_language_named = named != NULL;
     call->error.wording = call->wording = named ? named : wording_from_locale();
     if (name && !named)
         return fail(&call->error, "--lang: expected en, zh-Hans or zh-Hant, found \"%s\"", printable(name).text);

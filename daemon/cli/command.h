@@ -52,7 +52,8 @@ struct call {
     const struct program *program;
     const struct command *command;
     const struct wording *wording;
-    struct error error; /* in that wording, for the command to use */
+    bool is_language_named; /* by --lang, which may also stand before the command */
+    struct error error;     /* in that wording, for the command to use */
     struct given_option *given;
     size_t given_count;
     char **operands;

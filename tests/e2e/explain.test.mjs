@@ -116,6 +116,8 @@ test("a report is one file that names no other, and never replaces its log", asy
   assert.match(html, /content="default-src 'none';[^"]* script-src 'sha256-[^ "]*'; style-src 'sha256-[^ "]*'">/);
   assert.doesNotMatch(html, /<[^>]*(src|href)="(?!data:)/);
   assert.equal((await jinhua(["report", log, "-o", "-"])).stdout, html);
+  const inChinese = (await jinhua(["report", log, "-o", "-", "--lang", "zh-Hant"])).stdout;
+  assert.ok(inChinese !== html && inChinese === (await jinhua(["--lang", "zh-Hant", "report", log, "-o", "-"])).stdout);
 
   assert.equal((await jinhua(["report", log, "-o", log])).status, 2);
   assert.equal(readFileSync(log, "utf8"), text);

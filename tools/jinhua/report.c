@@ -21,7 +21,7 @@ static bool write_report(struct call *call, const struct dispute *dispute)
     if (is_same_file(path, call->operands[0]))
         return fail(&call->error, "%s is the log itself; name another file for the report", printable(path).text);
     struct buffer page = {0};
-    const char *language = call_has(call, "lang") ? call->wording->tag : NULL;
+    const char *language = call->is_language_named ? call->wording->tag : NULL;
     report_write(&page, &(struct report){.record = &dispute->record,
                                          .verdict = &dispute->verdict,
                                          .stored = dispute->stored,

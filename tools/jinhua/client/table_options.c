@@ -55,7 +55,7 @@ bool add_table_options(struct call *call, struct buffer *out)
         /* A correction inherits whatever is left out. */
         if (options.allow_held)
             json_put_bool(&json, "allow_held", true);
-        if (!options.has_supersedes || call_has(call, "lang"))
+        if (!options.has_supersedes || call->is_language_named)
             json_put_text(&json, "lang", language_tags[options.language]);
         json_close_object(&json);
         json_finish(&json);
