@@ -91,6 +91,16 @@ struct printable printable(const char *text)
     return printable_bytes(text, strlen(text));
 }
 
+void add_printable(struct buffer *out, const char *text)
+{
+    for (size_t left = strlen(text), size = 0; left; text += size, left -= size) {
+        uint32_t character = 0;
+        int length = utf8_next(text, left, &character);
+        size = length ? (size_t)length : 1;
+        buffer_add_text(out, printable_bytes(text, size).text);
+    }
+}
+
 /* snprintf would cost as much as hashing the line that the number goes into. */
 char *decimal_write(char *out, int64_t value)
 {

@@ -26,6 +26,9 @@ struct printable {
 struct printable printable(const char *text);
 struct printable printable_bytes(const char *text, size_t length);
 
+/* Appends such text whole, however long it is, as a referee's reason may be. */
+void add_printable(struct buffer *out, const char *text);
+
 /* The printable start of a refused value, in quotation marks. */
 struct printable excerpt(const char *text, size_t length);
 

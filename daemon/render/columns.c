@@ -46,8 +46,10 @@ void pad_text(struct buffer *out, const char *text, size_t width)
 
 void columns_add(struct columns *table, const char *text)
 {
+    struct buffer cell = {0};
+    add_printable(&cell, text);
     table->cells = grow(table->cells, &table->capacity, table->count + 1, sizeof *table->cells);
-    table->cells[table->count++] = copy_text(printable(text).text);
+    table->cells[table->count++] = buffer_take(&cell);
 }
 
 void columns_add_integer(struct columns *table, int64_t value)

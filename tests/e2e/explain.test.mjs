@@ -91,17 +91,19 @@ test("a digest is fetched from the daemon with no token, and verified here", () 
   withDaemon({}, async (daemon) => {
     const { text, verdict } = gameNamed("a-0004");
     const run = (...args) => jinhua(["explain", "--server", daemon.url, ...args]);
+    const reason = `${"理".repeat(600)}由`;
     await daemon.post("/v1/games", text);
     for (const [referee, ruling] of [
       ["R1", { exclude: true }],
       ["R2", { points: [3, -3] }],
     ])
-      await daemon.post(`/v1/games/${verdict.digest}/rulings`, { referee, reason: "Agreed", ...ruling });
+      await daemon.post(`/v1/games/${verdict.digest}/rulings`, { referee, reason, ...ruling });
 
     const { status, stdout } = await run(verdict.digest.toUpperCase());
     assert.equal(status, 0);
     const link = `${daemon.url}/games/${verdict.digest}\n`;
     assertLines(stdout, ["verified", "Earlier ruling by R1", "does not count", "Ruling by R2", "+3, ", link, "Hand 1"]);
+    assert.ok(stdout.includes(`\n  ${reason}\n`));
 
     const otherKey = JSON.parse(text).players[0].key;
     assert.match((await run(verdict.digest, "--trust", otherKey)).stdout, /^\[not signed.*consistent/);

@@ -37,7 +37,8 @@ test("a referee's token enters that name, keeps notes private, and stops when it
   const asAnother = { accept: true, referee: "李明", reason: "seen" };
   assert.equal((await daemon.post(`${path}/rulings`, asAnother, { token })).status, 422);
   assert.equal((await daemon.post(`${path}/rulings`, asAnother)).status, 201);
-  await tool("rule", verdict.digest, "--points", "3,-3", "--reason", "seen", "--note", "SECRET", ...asReferee);
+  const note = `${"记".repeat(600)}SECRET`;
+  await tool("rule", verdict.digest, "--points", "3,-3", "--reason", "seen", "--note", note, ...asReferee);
   const sheet = "id,started,account1,account2,points1,points2\npaper,2027-03-01T20:00:00Z,x,y,4,-4\n";
   const attesting = ["attest", "--event", "named", "--reason", "paper", temporaryFile("r.csv", sheet), ...asReferee];
   assert.equal(JSON.parse(await tool(...attesting, "--dry-run", "--json")).results[0].referee, "王芳");

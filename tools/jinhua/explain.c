@@ -1,22 +1,18 @@
 #include "render/explain.h"
 #include "client/other_games.h"
+#include "client/replies.h"
 #include "commands.h"
 #include "common/dispute.h"
 #include "render/overview.h"
-
-static struct printable text_of(const struct json_value *object, const char *name)
-{
-    const char *text = json_member_text(object, name);
-    return printable(text ? text : "");
-}
 
 static void say_ruling(struct buffer *out, const struct wording *wording, const struct header *header,
                        const struct json_value *ruling, bool stands)
 {
     struct error ignored = {0};
     int64_t points[SEAT_COUNT];
-    say(out, wording, stands ? "Ruling by %s" : "Earlier ruling by %s, now replaced", text_of(ruling, "referee").text);
-    buffer_printf(out, " (%s)\n  ", text_of(ruling, "time").text);
+    say(out, wording, stands ? "Ruling by %s" : "Earlier ruling by %s, now replaced",
+        printable(text_of(ruling, "referee")).text);
+    buffer_printf(out, " (%s)\n  ", printable(text_of(ruling, "time")).text);
     if (json_get_pair(ruling, "points", points, &ignored)) {
         struct buffer ruled = {0};
         say_points(&ruled, wording, header, points);
@@ -25,7 +21,9 @@ static void say_ruling(struct buffer *out, const struct wording *wording, const 
     } else {
         say(out, wording, json_member(ruling, "exclude") ? "The game does not count." : "The points due count.");
     }
-    buffer_printf(out, "\n  %s\n", text_of(ruling, "reason").text);
+    buffer_add_text(out, "\n  ");
+    add_printable(out, text_of(ruling, "reason"));
+    buffer_add_text(out, "\n");
 }
 
 /* What only the daemon knows. */
