@@ -136,3 +136,13 @@ test("a workbook given as CSV is named as that", async () => {
   const old = Buffer.from("d0cf11e0a1b11ae100000000", "hex");
   assert.match((await daemon.post("/v1/sheets/results", old)).json.detail, /Excel workbook/);
 });
+
+test("a workbook that cannot be saved does not hide that the table is certified", async () => {
+  await play("unsaved", "1", "ann", "bo", 8);
+  const folder = temporaryFolder();
+  const args = ["certify", "--event", "unsaved", "-o", folder, "--xlsx", join(folder, "missing/table.xlsx")];
+  const { status, stdout, stderr } = await daemon.jinhua(args);
+  const [{ id }] = await tablesOf("unsaved");
+  assert.deepEqual([status, stdout.split("\n")[0]], [2, `Certified table ${id}`]);
+  assert.match(stderr, /table.xlsx: No such file/);
+});

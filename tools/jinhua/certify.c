@@ -73,7 +73,6 @@ static int request_table(struct saving *saving, const char *state)
         struct buffer out = {0};
         say_changes(&out, call->wording, json_member(answer, "changes"));
         print_and_free(&out);
-        fflush(stdout);
         status = EXIT_NOT_PASSED;
     } else if (json_member(answer, "correction")) {
         status = EXIT_NOT_PASSED;
@@ -81,7 +80,6 @@ static int request_table(struct saving *saving, const char *state)
         struct buffer out = {0};
         say_held_games(&out, call->wording, held, NULL);
         print_and_free(&out);
-        fflush(stdout);
         error_set(&call->error,
                   "nothing was certified; rule on the held games, or add --allow-held to leave them uncounted");
         status = EXIT_NOT_PASSED;
@@ -119,13 +117,19 @@ static int choose_table(struct saving *saving)
     return is_valid ? EXIT_PASSED : EXIT_CANNOT_RUN;
 }
 
-static bool save_file(struct saving *saving, const char *resource, const char *name)
+static bool download(struct saving *saving, const char *resource, const char *path)
 {
     struct buffer target = {0};
-    char *path = path_join(saving->folder, name);
     buffer_printf(&target, "/v1/tables/%s/%s", hex_of(saving->id, HASH_SIZE).text, resource);
     bool is_saved = client_download(saving->client, target.data, path, &saving->call->error);
     buffer_free(&target);
+    return is_saved;
+}
+
+static bool save_file(struct saving *saving, const char *resource, const char *name)
+{
+    char *path = path_join(saving->folder, name);
+    bool is_saved = download(saving, resource, path);
     free(path);
     return is_saved;
 }
@@ -164,15 +168,6 @@ static void print_outcome(struct saving *saving)
     buffer_free(&key.body);
 }
 
-static bool save_workbook(struct saving *saving, const char *path)
-{
-    struct buffer target = {0};
-    buffer_printf(&target, "/v1/tables/%s/table.xlsx", hex_of(saving->id, HASH_SIZE).text);
-    bool is_saved = client_download(saving->client, target.data, path, &saving->call->error);
-    buffer_free(&target);
-    return is_saved;
-}
-
 static bool warn_if_corrected(struct saving *saving)
 {
     struct buffer text = {0};
@@ -200,11 +195,12 @@ static int run_certify(struct call *call)
         status = EXIT_CANNOT_RUN;
     if (status == EXIT_PASSED && call_has(call, "table") && !warn_if_corrected(&saving))
         status = EXIT_CANNOT_RUN;
-    if (status == EXIT_PASSED && call_has(call, "xlsx") && !save_workbook(&saving, call_value(call, "xlsx")))
-        status = EXIT_CANNOT_RUN;
     if (status == EXIT_PASSED)
         print_outcome(&saving);
-    else
+    /* This comes last, so that its failure cannot hide that the table is certified. */
+    if (status == EXIT_PASSED && call_has(call, "xlsx") && !download(&saving, "table.xlsx", call_value(call, "xlsx")))
+        status = EXIT_CANNOT_RUN;
+    if (status != EXIT_PASSED)
         call_refuse(call);
     if (status != EXIT_PASSED && saving.made_folder)
         rmdir(saving.folder);
