@@ -5,6 +5,7 @@
 #include "audit/text.h"
 #include "base/file.h"
 #include "client/client.h"
+#include "client/replies.h"
 #include "commands.h"
 #include "common/inputs.h"
 #include "common/progress.h"
@@ -121,24 +122,15 @@ static int audit_daemon(struct call *call, struct buffer *result)
     return is_done ? EXIT_PASSED : call_refuse(call);
 }
 
-static int64_t count_in(const struct json_value *result, const char *name)
-{
-    int64_t count = 0;
-    struct error ignored = {0};
-    json_get_integer(result, name, 0, JSON_INTEGER_MAX, &count, &ignored);
-    return count;
-}
-
 /* A spreadsheet has no place for these, so they go to standard error. */
 static int conclude(struct call *call, const struct json_value *result)
 {
-    if (count_in(result, "unusable"))
+    if (integer_of(result, "unusable"))
         error_set(&call->error, "some records were left out as malformed, unauthentic or incomplete");
-    else if (!count_in(result, "games"))
+    else if (!integer_of(result, "games"))
         error_set(&call->error, "there is no game to audit");
     else
         return EXIT_PASSED;
-    fflush(stdout);
     call_refuse(call);
     return EXIT_NOT_PASSED;
 }
@@ -148,7 +140,7 @@ static bool save_workbook(const char *path, const struct json_value *result, str
     struct buffer file = {0};
     bool is_saved = audit_write_workbook(&file, result, error);
     if (is_saved)
-        is_saved = file_replace(path, file.data, file.length, 0666, error);
+        is_saved = file_replace(path, file.data, file.length, 0644, error);
     buffer_free(&file);
     return is_saved;
 }

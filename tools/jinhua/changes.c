@@ -25,15 +25,12 @@ static void say_points(struct buffer *out, const struct wording *wording, const 
     json_get_pair(game, "paid", paid, &ignored);
     json_get_pair(game, "due", due, &ignored);
     bool counts = json_get_pair(game, "final", final, &ignored);
-    const struct json_value *ruled = json_member(game, "ruled");
-    bool is_ruled = ruled && ruled->truth;
     for (size_t seat = 0; accounts && seat < accounts->count && seat < SEAT_COUNT; seat++) {
-        const char *account = accounts->items[seat].text;
-        buffer_printf(out, "    %s  ", printable(account ? account : "").text);
+        buffer_printf(out, "    %s  ", printable(spelling_of(&accounts->items[seat])).text);
         if (counts)
             say(out, wording, "paid %lld, due %lld, final %lld\n", (long long)paid[seat], (long long)due[seat],
                 (long long) final[seat]);
-        else if (is_ruled)
+        else if (is_true(game, "ruled"))
             say(out, wording, "paid %lld, due %lld, excluded\n", (long long)paid[seat], (long long)due[seat]);
         else
             say(out, wording, "paid %lld, due %lld, still to be decided\n", (long long)paid[seat],
@@ -44,9 +41,9 @@ static void say_points(struct buffer *out, const struct wording *wording, const 
 static void print_change(const struct call *call, const struct json_value *change)
 {
     static const char *const members[] = {"time", "kind", "event", "id", "digest", NULL};
-    const struct json_value *number = json_member(change, "number"), *rivals = json_member(change, "rivals");
+    const struct json_value *rivals = json_member(change, "rivals");
     struct buffer out = {0};
-    buffer_add_text(&out, printable(number && number->text ? number->text : "").text);
+    buffer_printf(&out, "%lld", (long long)integer_of(change, "number"));
     for (const char *const *name = members; *name; name++)
         if (*text_of(change, *name))
             buffer_printf(&out, "  %s", printable(text_of(change, *name)).text);

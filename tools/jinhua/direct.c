@@ -1,6 +1,5 @@
 #include <string.h>
 
-#include "base/file.h"
 #include "base/memory.h"
 #include "client/client.h"
 #include "client/replies.h"
@@ -9,12 +8,11 @@
 
 static bool put_number(struct call *call, struct json_writer *json, const char *name)
 {
-    int64_t number;
-    if (!call_has(call, name))
-        return true;
-    if (!decimal_parse(call_value(call, name), 0, JSON_INTEGER_MAX, &number, &call->error))
-        return fail_at(&call->error, "--%s", name);
-    json_put_integer(json, name, number);
+    int64_t number = 0;
+    if (!call_integer(call, name, 0, JSON_INTEGER_MAX, &number))
+        return false;
+    if (call_has(call, name))
+        json_put_integer(json, name, number);
     return true;
 }
 
@@ -46,10 +44,8 @@ static bool add_directive(struct call *call, struct buffer *body)
 
 static bool show_answer(struct call *call, const struct client *client, const struct json_value *answer)
 {
-    const char *receipt = json_member_text(answer, "receipt");
-    const char *path = call_value(call, "receipt");
     int64_t entry;
-    if (!receipt ||
+    if (!json_member_text(answer, "receipt") ||
         !json_get_integer(json_member(answer, "directive"), "entry", 0, JSON_INTEGER_MAX, &entry, &call->error))
         return client_unexpected(client, &call->error);
     struct buffer out = {0};
@@ -62,24 +58,18 @@ static bool show_answer(struct call *call, const struct client *client, const st
                 : PHRASE("Entered as entry %lld.\n"),
             (long long)entry);
     print_and_free(&out);
-    return !path || file_replace(path, receipt, strlen(receipt), 0644, &call->error);
+    return save_receipt(call, answer);
 }
 
 static int run_direct(struct call *call)
 {
     struct buffer body = {0};
-    struct client_reply reply = {0};
     struct client *client = add_directive(call, &body) ? client_open(call) : NULL;
     const struct client_request request = {.target = "/v1/directives", .body = body.data, .body_length = body.length};
-    bool is_done = false;
-    if (client && client_send(client, &request, &reply, &call->error)) {
-        struct json_value *answer = json_parse(buffer_text(&reply.body), reply.body.length, &call->error);
-        is_done = show_answer(call, client, answer);
-        json_free(answer);
-    }
-    if (client)
-        client_close(client);
-    buffer_free(&reply.body);
+    struct json_value *answer = client ? client_ask(client, &request, &call->error) : NULL;
+    bool is_done = answer ? show_answer(call, client, answer) : false;
+    json_free(answer);
+    client_close(client);
     buffer_free(&body);
     return is_done ? EXIT_PASSED : call_refuse(call);
 }

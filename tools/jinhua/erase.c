@@ -40,25 +40,19 @@ static struct json_value *send_erasure(const struct erase *erase, bool is_confir
     json_finish(&json);
     struct client_request request = {
         .target = "/v1/erasures", .body = body.data, .body_length = body.length, .is_repeatable = true};
-    struct client_reply reply = {0};
-    struct json_value *answer = NULL;
-    if (client_send(erase->client, &request, &reply, &call->error))
-        answer = json_parse(buffer_text(&reply.body), reply.body.length, &call->error);
+    struct json_value *answer = client_ask(erase->client, &request, &call->error);
     if (answer && !(json_member(answer, "tables") && json_member(answer, "names"))) {
         client_unexpected(erase->client, &call->error);
         json_free(answer);
         answer = NULL;
     }
-    buffer_free(&reply.body);
     buffer_free(&body);
     return answer;
 }
 
 static long long count_of(const struct json_value *answer, const char *name)
 {
-    int64_t count = 0;
-    json_get_integer(answer, name, 0, JSON_INTEGER_MAX, &count, &(struct error){0});
-    return count;
+    return integer_of(answer, name);
 }
 
 /* With --json, standard output has only the daemon's answer. */
@@ -79,7 +73,7 @@ static void show_preview(const struct erase *erase)
     say(&out, wording, "Erasing the account %s removes, for good:\n",
         printable(call_value(erase->call, "account")).text);
     for (size_t i = 0; i < names->count; i++)
-        say(&out, wording, "  the name %s\n", printable(names->items[i].text ? names->items[i].text : "").text);
+        say(&out, wording, "  the name %s\n", printable(spelling_of(&names->items[i])).text);
     say(&out, wording,
         "  games: %lld\n  mentions in results and rulings: %lld\n  private notes: %lld\n  places on rosters: %lld\n",
         count_of(preview, "games"), count_of(preview, "entries"), count_of(preview, "notes"),
@@ -176,7 +170,7 @@ static bool read_options(struct erase *erase)
     struct call *call = erase->call;
     for (size_t i = 0; i < call->given_count; i++) {
         const char *value = call->given[i].value;
-        if (value && !reason_check(value, strlen(value), &call->error))
+        if (!reason_check(value, strlen(value), &call->error))
             return fail_at(&call->error, "--%s", call->given[i].spec->name);
     }
     if (call_has(call, "keep-tables") && call_has(call, "withdraw-tables"))

@@ -45,9 +45,8 @@ static bool ask(struct call *call, struct client *client, struct client_reply *r
     struct buffer target = {0};
     size_t count = 0;
     bool is_done = add_changes(call, &body, &count);
-    buffer_add_text(&target, count ? "/v1/settings" : "/v1/settings?event=");
-    for (const char *at = count ? "" : call_value(call, "event"); *at; at++)
-        buffer_printf(&target, "%%%02X", (unsigned)(uint8_t)*at);
+    buffer_add_text(&target, "/v1/settings");
+    target_add(&target, "event", count ? NULL : call_value(call, "event"));
     const struct client_request request = {.target = target.data,
                                            .body = count ? body.data : NULL,
                                            .body_length = count ? body.length : 0,

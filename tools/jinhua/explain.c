@@ -32,11 +32,9 @@ static void say_stored(struct buffer *out, const struct wording *wording, const 
     const struct json_value *conflicts = json_member(dispute->stored, "conflicts");
     const struct json_value *rulings = json_member(dispute->stored, "rulings");
     buffer_add_text(out, "\n");
-    for (size_t i = 0; conflicts && i < conflicts->count; i++) {
-        const char *digest = conflicts->items[i].text;
+    for (size_t i = 0; conflicts && i < conflicts->count; i++)
         buffer_printf(out, "%s %s\n", translate(wording, "The host signed another game with this id, secret or play:"),
-                      printable(digest ? digest : "").text);
-    }
+                      printable(spelling_of(&conflicts->items[i])).text);
     say_other_conflicts(out, wording, "", dispute->stored);
     for (size_t i = 0; rulings && i < rulings->count; i++)
         say_ruling(out, wording, &dispute->record.header, &rulings->items[i], i + 1 == rulings->count);

@@ -45,7 +45,7 @@ static void add_finding_codes(struct columns *table, const struct json_value *co
 {
     struct buffer cell = {0};
     for (size_t i = 0; codes && i < codes->count; i++)
-        buffer_printf(&cell, "%s%s", i ? "," : "", codes->items[i].type == JSON_TEXT ? codes->items[i].text : "");
+        buffer_printf(&cell, "%s%s", i ? "," : "", spelling_of(&codes->items[i]));
     columns_add(table, cell.length ? cell.data : "-");
     buffer_free(&cell);
 }

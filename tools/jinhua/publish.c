@@ -19,16 +19,12 @@ static void add_address(struct buffer *out, const char *site, const struct json_
 static struct json_value *publish_standings(struct call *call, struct client *client)
 {
     struct buffer body = {0};
-    struct client_reply reply = {0};
-    struct json_value *link = NULL;
     buffer_add_text(&body, "{\"standings\":");
-    bool is_sent = add_table_options(call, &body);
+    bool is_read = add_table_options(call, &body);
     buffer_add_text(&body, "}");
     const struct client_request request = {
         .target = "/v1/links", .body = body.data, .body_length = body.length, .is_repeatable = true};
-    if (is_sent && client_send(client, &request, &reply, &call->error))
-        link = json_parse(buffer_text(&reply.body), reply.body.length, &call->error);
-    buffer_free(&reply.body);
+    struct json_value *link = is_read ? client_ask(client, &request, &call->error) : NULL;
     buffer_free(&body);
     return link;
 }

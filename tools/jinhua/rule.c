@@ -1,7 +1,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/file.h"
 #include "base/hex.h"
 #include "base/memory.h"
 #include "client/client.h"
@@ -55,8 +54,9 @@ static bool read_ruling(struct call *call, struct ruling *ruling)
            (reason_check(ruling->reason, strlen(ruling->reason), error) || fail_at(error, "--%s", "reason"));
 }
 
-static bool send_ruling(struct call *call, struct client *client, const uint8_t digest[HASH_SIZE],
-                        const struct ruling *ruling, struct client_reply *reply)
+/* NULL on failure. */
+static struct json_value *send_ruling(struct call *call, struct client *client, const uint8_t digest[HASH_SIZE],
+                                      const struct ruling *ruling)
 {
     struct buffer target = {0};
     struct buffer body = {0};
@@ -69,12 +69,11 @@ static bool send_ruling(struct call *call, struct client *client, const uint8_t 
         json_put_text(&json, "note", call_value(call, "note"));
     json_close_object(&json);
     json_finish(&json);
-    bool was_sent = client_send(
-        client, &(struct client_request){.target = target.data, .body = body.data, .body_length = body.length}, reply,
-        &call->error);
+    const struct client_request request = {.target = target.data, .body = body.data, .body_length = body.length};
+    struct json_value *answer = client_ask(client, &request, &call->error);
     buffer_free(&body);
     buffer_free(&target);
-    return was_sent;
+    return answer;
 }
 
 static void print_ruling(const struct wording *wording, const struct ruling *ruling, const struct json_value *answer)
@@ -95,19 +94,15 @@ static void print_ruling(const struct wording *wording, const struct ruling *rul
 }
 
 static bool show_answer(struct call *call, const struct client *client, const struct ruling *ruling,
-                        const struct buffer *body)
+                        const struct json_value *answer)
 {
-    struct json_value *answer = json_parse(buffer_text(body), body->length, &call->error);
-    const char *receipt = json_member_text(answer, "receipt");
-    const char *path = call_value(call, "receipt");
-    if (receipt && call_has(call, "json"))
+    if (!json_member_text(answer, "receipt"))
+        return client_unexpected(client, &call->error);
+    if (call_has(call, "json"))
         print_json_line(answer);
-    else if (receipt)
+    else
         print_ruling(call->wording, ruling, answer);
-    bool is_done = receipt ? !path || file_replace(path, receipt, strlen(receipt), 0644, &call->error)
-                           : client_unexpected(client, &call->error);
-    json_free(answer);
-    return is_done;
+    return save_receipt(call, answer);
 }
 
 static int run_rule(struct call *call)
@@ -121,10 +116,9 @@ static int run_rule(struct call *call)
     struct client *client = read_ruling(call, &ruling) ? client_open(call) : NULL;
     if (!client)
         return call_refuse(call);
-    struct client_reply reply = {0};
-    bool is_done =
-        send_ruling(call, client, digest, &ruling, &reply) && show_answer(call, client, &ruling, &reply.body);
-    buffer_free(&reply.body);
+    struct json_value *answer = send_ruling(call, client, digest, &ruling);
+    bool is_done = answer ? show_answer(call, client, &ruling, answer) : false;
+    json_free(answer);
     client_close(client);
     return is_done ? EXIT_PASSED : call_refuse(call);
 }

@@ -24,8 +24,7 @@ struct section {
 /* A text or a number as the terminal may show it; empty if there is none. */
 static struct printable shown(const struct json_value *object, const char *name)
 {
-    const struct json_value *member = json_member(object, name);
-    return printable(member && member->text ? member->text : "");
+    return printable(spelling_of(json_member(object, name)));
 }
 
 static const struct json_value *list_of(const struct json_value *object, const char *name)
@@ -33,11 +32,6 @@ static const struct json_value *list_of(const struct json_value *object, const c
     static const struct json_value none = {.type = JSON_ARRAY};
     const struct json_value *list = json_member(object, name);
     return list ? list : &none;
-}
-
-static bool is_zero(const struct json_value *object, const char *name)
-{
-    return strcmp(shown(object, name).text, "0") == 0;
 }
 
 static bool is_of_host(const struct json_value *row, const struct json_value *host)
@@ -95,8 +89,7 @@ static void say_owed(const struct section *section, const struct json_value *row
 static void say_list(const struct section *section, const struct json_value *list)
 {
     for (size_t i = 0; i < list->count; i++)
-        buffer_printf(section->out, "%s%s", i ? ", " : "",
-                      printable(list->items[i].text ? list->items[i].text : "").text);
+        buffer_printf(section->out, "%s%s", i ? ", " : "", printable(spelling_of(&list->items[i])).text);
 }
 
 static void say_undecided(const struct section *section, const struct json_value *row)
@@ -157,7 +150,7 @@ static void say_suspect(const struct section *section, const struct json_value *
         shown(row, "threshold").text);
     for (size_t i = 0; i < lapses->count; i++) {
         const struct json_value *lapse = &lapses->items[i];
-        if (!is_zero(lapse, "count"))
+        if (integer_of(lapse, "count"))
             say(out, section->wording, "      %s: %s of %s chances; against the rest, %s of %s\n",
                 shown(lapse, "message").text, shown(lapse, "count").text, shown(lapse, "chances").text,
                 shown(lapse, "rest_count").text, shown(lapse, "rest_chances").text);
@@ -180,12 +173,9 @@ static void say_opponents(const struct section *section, const struct json_value
     struct columns table = {.alignment = "llrrrrrr"};
     for (size_t column = 0; column < COUNT_OF(columns); column++)
         columns_add(&table, translate(section->wording, columns[column].heading));
-    for (size_t i = 0; i < opponents->count; i++) {
-        for (size_t column = 0; column < COUNT_OF(columns); column++) {
-            const struct json_value *cell = json_member(&opponents->items[i], columns[column].member);
-            columns_add(&table, cell && cell->text ? cell->text : "");
-        }
-    }
+    for (size_t i = 0; i < opponents->count; i++)
+        for (size_t column = 0; column < COUNT_OF(columns); column++)
+            columns_add(&table, spelling_of(json_member(&opponents->items[i], columns[column].member)));
     buffer_add_text(section->out, "\n");
     columns_finish(&table, section->out);
 }
@@ -220,7 +210,7 @@ static void say_basis(const struct section *section)
     else
         say(out, section->wording,
             "What follows proves nothing by itself: these are unsigned transcripts, which anyone could have written.\n");
-    if (!is_zero(host, "signed_by_host_alone"))
+    if (integer_of(host, "signed_by_host_alone"))
         say(out, section->wording, "Games that no player signed, and that rest on the host's word alone: %s\n",
             shown(host, "signed_by_host_alone").text);
 }
@@ -242,10 +232,10 @@ static void say_section(const struct section *section)
 
 void say_removed_games(struct buffer *out, const struct wording *wording, const struct json_value *result)
 {
-    if (!is_zero(result, "pruned"))
+    if (integer_of(result, "pruned"))
         say(out, wording, "Pruned games, which count in the sums but not for luck or suspects: %s\n",
             shown(result, "pruned").text);
-    if (!is_zero(result, "erased"))
+    if (integer_of(result, "erased"))
         say(out, wording, "Erased games, which are left out: %s\n", shown(result, "erased").text);
 }
 
@@ -253,9 +243,9 @@ void say_audit(struct buffer *out, const struct wording *wording, const struct j
 {
     const struct json_value *hosts = list_of(result, "hosts");
     say(out, wording, "Games audited: %s\n", shown(result, "games").text);
-    if (!is_zero(result, "repeats"))
+    if (integer_of(result, "repeats"))
         say(out, wording, "Repeats, not counted again: %s\n", shown(result, "repeats").text);
-    if (!is_zero(result, "unusable"))
+    if (integer_of(result, "unusable"))
         say(out, wording, "Left out as malformed, unauthentic or incomplete: %s (jinhua verify says why)\n",
             shown(result, "unusable").text);
     say_removed_games(out, wording, result);

@@ -107,7 +107,7 @@ bool client_unexpected(const struct client *client, struct error *error)
     return fail(error, "%s does not answer as jinhuad does", client->server.url);
 }
 
-static struct json_value *ask_for_json(struct client *client, const struct client_request *request, struct error *error)
+struct json_value *client_ask(struct client *client, const struct client_request *request, struct error *error)
 {
     struct client_reply reply = {0};
     struct json_value *value = NULL;
@@ -122,7 +122,7 @@ static struct json_value *ask_for_json(struct client *client, const struct clien
 
 struct json_value *client_get_json(struct client *client, const char *target, struct error *error)
 {
-    return ask_for_json(client, &(struct client_request){.target = target}, error);
+    return client_ask(client, &(struct client_request){.target = target}, error);
 }
 
 struct json_value *client_post_member(struct client *client, const char *target, const char *name, const char *text,
@@ -135,7 +135,7 @@ struct json_value *client_post_member(struct client *client, const char *target,
         json_put_text(&json, name, text);
     json_close_object(&json);
     json_finish(&json);
-    struct json_value *answer = ask_for_json(
+    struct json_value *answer = client_ask(
         client, &(struct client_request){.target = target, .body = body.data, .body_length = body.length}, error);
     buffer_free(&body);
     return answer;

@@ -1,5 +1,4 @@
-/* The tool's side of the HTTP API: http and verified https, proxies, redirects, tokens, retries, and problems as
- * errors. */
+/* The tool's side of the HTTP API: verified https, proxies, redirects, tokens, retries, and problems as errors. */
 #ifndef JINHUA_TOOL_CLIENT_CLIENT_H
 #define JINHUA_TOOL_CLIENT_CLIENT_H
 
@@ -53,7 +52,10 @@ bool client_send(struct client *client, const struct client_request *request, st
 /* Says that a reply is not what the daemon would send, and gives false. */
 bool client_unexpected(const struct client *client, struct error *error);
 
-/* A GET whose reply is JSON. NULL on failure. */
+/* Sends a request whose reply is JSON. NULL on failure. */
+struct json_value *client_ask(struct client *client, const struct client_request *request, struct error *error);
+
+/* The same for a GET. */
 struct json_value *client_get_json(struct client *client, const char *target, struct error *error);
 
 /* The same for a POST of an object with one member, or with none if `name` is NULL. */

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "cli/command.h"
+#include "base/file.h"
 #include "client/other_games.h"
 #include "render/columns.h"
 #include "render/verdict.h"
@@ -21,6 +21,18 @@ const char *text_of(const struct json_value *object, const char *name)
 {
     const char *text = json_member_text(object, name);
     return text ? text : "";
+}
+
+const char *spelling_of(const struct json_value *value)
+{
+    return value && value->text ? value->text : "";
+}
+
+int64_t integer_of(const struct json_value *object, const char *name)
+{
+    int64_t value = 0;
+    json_get_integer(object, name, -JSON_INTEGER_MAX, JSON_INTEGER_MAX, &value, &(struct error){0});
+    return value;
 }
 
 enum status status_of(const struct json_value *object)
@@ -68,6 +80,12 @@ void print_json_line(const struct json_value *value)
     json_finish(&json);
     buffer_add_text(&line, "\n");
     print_and_free(&line);
+}
+
+bool save_receipt(struct call *call, const struct json_value *answer)
+{
+    const char *path = call_value(call, "receipt"), *receipt = text_of(answer, "receipt");
+    return path ? file_replace(path, receipt, strlen(receipt), 0644, &call->error) : true;
 }
 
 static void say_sent_verdict(struct buffer *out, const struct wording *wording, const struct json_value *verdict)

@@ -14,13 +14,6 @@ static void say_state(struct buffer *out, const struct wording *wording, const s
         printable(text_of(object, "state")).text);
 }
 
-static int64_t integer_of(const struct json_value *object, const char *name)
-{
-    int64_t value = 0;
-    json_get_integer(object, name, -JSON_INTEGER_MAX, JSON_INTEGER_MAX, &value, &(struct error){0});
-    return value;
-}
-
 static void say_rows(struct buffer *out, const struct wording *wording, const struct json_value *list)
 {
     struct standing *rows = allocate(list->count, sizeof *rows);
@@ -66,11 +59,6 @@ bool print_standings(struct call *call, const struct client *client, const struc
     print_and_free(&out);
     json_free(table);
     return standings || client_unexpected(client, &call->error);
-}
-
-static const char *spelling_of(const struct json_value *value)
-{
-    return value && value->text ? value->text : "";
 }
 
 static void add_standing(struct columns *table, const struct json_value *row)

@@ -93,8 +93,7 @@ static void say_why_held(struct buffer *out, const struct wording *wording, cons
 static void say_rules(struct buffer *out, const struct json_value *rules)
 {
     for (size_t i = 0; i < rules->count; i++)
-        buffer_printf(out, "%s%s=%s", i ? "," : "", rules->items[i].name,
-                      rules->items[i].text ? rules->items[i].text : "");
+        buffer_printf(out, "%s%s=%s", i ? "," : "", rules->items[i].name, spelling_of(&rules->items[i]));
     buffer_add_text(out, rules->count ? "" : "standard");
 }
 

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/hex.h"
+#include "client/replies.h"
 #include "record/chain.h"
 #include "record/reader.h"
 
@@ -45,8 +46,7 @@ static bool fetch_game(struct call *call, const uint8_t digest[HASH_SIZE], struc
 /* A caller who names no host takes the daemon's word on whom to trust, and on nothing else. */
 static void follow_daemon(const struct dispute *dispute, struct trust *trust)
 {
-    const struct json_value *trusted = json_member(dispute->stored, "trusted");
-    if (trust->count == 0 && trusted && trusted->truth)
+    if (trust->count == 0 && is_true(dispute->stored, "trusted"))
         trust_add(trust, dispute->record.header.parties[PARTY_HOST].key);
 }
 
