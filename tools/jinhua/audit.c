@@ -7,26 +7,14 @@
 #include "client/client.h"
 #include "client/replies.h"
 #include "commands.h"
-#include "common/inputs.h"
-#include "common/progress.h"
-#include "verify/pipeline.h"
-
-enum { JOBS_MAX = 1024 };
+#include "common/verifying.h"
 
 struct run {
-    struct call *call;
-    struct path_list paths;
+    struct verifying files;
     struct audit *audit;
     struct backlog backlog;
-    struct progress progress;
     uint64_t records;
-    bool some_unreadable;
 };
-
-static bool open_path(void *context, size_t input, struct source *source, struct error *error)
-{
-    return source_open_file(source, ((struct run *)context)->paths.paths[input], error);
-}
 
 static void examine(void *context, size_t input, const struct read_item *item, const struct verdict *verdict,
                     struct buffer *out)
@@ -39,56 +27,26 @@ static bool deliver(void *context, size_t input, const char *bytes, size_t lengt
 {
     (void)input;
     struct run *run = context;
-    progress_show(&run->progress, run->call->wording, ++run->records);
+    progress_show(&run->files.progress, run->files.call->wording, ++run->records);
     return backlog_add(&run->backlog, bytes, length);
-}
-
-static void report_unreadable(void *context, size_t input, const struct error *error)
-{
-    (void)input;
-    struct run *run = context;
-    progress_hide(&run->progress);
-    run->call->error = *error;
-    run->some_unreadable = true;
-    call_refuse(run->call);
-}
-
-static bool read_and_audit(struct run *run, const struct trust *trust, int jobs)
-{
-    pipeline_run(&(struct pipeline_job){.input_count = run->paths.count,
-                                        .threads = jobs,
-                                        .trust = trust,
-                                        .wording = run->call->wording,
-                                        .context = run,
-                                        .open = open_path,
-                                        .examine = examine,
-                                        .deliver = deliver,
-                                        .unreadable = report_unreadable});
-    progress_hide(&run->progress);
-    return backlog_enter_all(&run->backlog, run->audit, &run->call->error);
 }
 
 /* Sums that lack a file would be wrong, so there is no result unless every path could be read. */
 static int audit_files(struct call *call, const struct audit_options *options, struct buffer *result)
 {
-    struct trust trust = {0};
-    int64_t jobs = 0;
-    if (!call_integer(call, "jobs", 1, JOBS_MAX, &jobs) || !call_trust(call, &trust))
-        return call_refuse(call);
-    struct run run = {.call = call, .audit = audit_new(options)};
-    paths_from_operands(call, &run.paths);
+    struct run run = {.files.call = call, .audit = audit_new(options)};
     bool is_done = backlog_open(&run.backlog, &call->error);
     if (is_done)
-        is_done = read_and_audit(&run, &trust, (int)jobs);
+        is_done = verify_operands(&run.files, (struct pipeline_job){.examine = examine, .deliver = deliver});
+    if (is_done)
+        is_done = backlog_enter_all(&run.backlog, run.audit, &call->error);
     if (is_done)
         audit_write(result, run.audit);
     backlog_close(&run.backlog);
     audit_free(run.audit);
-    path_list_free(&run.paths);
-    trust_free(&trust);
     if (!is_done)
         return call_refuse(call);
-    return run.some_unreadable ? EXIT_CANNOT_RUN : EXIT_PASSED;
+    return run.files.some_unreadable ? EXIT_CANNOT_RUN : EXIT_PASSED;
 }
 
 /* The reply may have blanks around it, which an audit of files would not. */
@@ -242,11 +200,10 @@ const struct command audit_command = {
             {"json", NULL, PHRASE("write the whole result as JSON")},
             {"csv", "TABLE", PHRASE("write one table as CSV, such as owed, causes, players or suspects")},
             {"xlsx", "FILE", PHRASE("also write every table into an Excel workbook")},
-            {"trust", "KEY", PHRASE("trust the host with this key of 64 hex digits"), .environment = "JINHUA_TRUST",
-             .repeats = true},
+            TRUST_OPTION,
             {"any-host", NULL,
              PHRASE("accepted as in verify; an audit always covers every host, and says which are trusted")},
-            {"jobs", "N", PHRASE("how many threads to use; by default one for each core"), .letter = 'j'},
+            JOBS_OPTION,
             SERVER_OPTIONS,
             {0},
         },

@@ -235,7 +235,7 @@ const struct command simulate_command = {
             {"league", NULL, PHRASE("play a league for jinhua audit: transcripts, between players of varied skill")},
             {"cheat", "NAME", PHRASE("in a league, the next account from 0001 cheats in this way, such as sees_wall"),
              .repeats = true},
-            {"jobs", "N", PHRASE("how many threads to use; by default one for each core"), .letter = 'j'},
+            JOBS_OPTION,
             {0},
         },
     .run = run,

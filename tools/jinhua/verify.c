@@ -4,20 +4,16 @@
 
 #include "base/hex.h"
 #include "commands.h"
-#include "common/inputs.h"
-#include "common/progress.h"
+#include "common/verifying.h"
 #include "render/finding.h"
 #include "render/verdict.h"
-#include "verify/pipeline.h"
 #include "words/vocabulary.h"
 
-enum { JOBS_MAX = 1024, HOSTS_NAMED_MAX = 8 };
+enum { HOSTS_NAMED_MAX = 8 };
 
 struct run {
-    struct call *call;
-    struct path_list paths;
-    bool json, to_terminal, some_unreadable;
-    struct progress progress;
+    struct verifying files;
+    bool json, to_terminal;
     uint64_t total, by_status[STATUS_COUNT];
     struct trust untrusted_hosts; /* of games that are signed */
     bool has_transcript, has_unproven, has_host_word;
@@ -31,22 +27,17 @@ struct note {
     uint8_t host[KEY_SIZE];
 };
 
-static bool open_path(void *context, size_t input, struct source *source, struct error *error)
-{
-    return source_open_file(source, ((struct run *)context)->paths.paths[input], error);
-}
-
 static void write_json(const struct run *run, const char *path, const struct read_item *item,
                        const struct verdict *verdict, struct buffer *out)
 {
     struct json_writer json = json_begin(out);
     json_open_object(&json, NULL);
     if (verdict)
-        json_put_verdict_members(&json, &item->record->header, verdict, run->call->wording);
+        json_put_verdict_members(&json, &item->record->header, verdict, run->files.call->wording);
     else
-        json_put_malformed_members(&json, item, run->call->wording);
+        json_put_malformed_members(&json, item, run->files.call->wording);
     /* With one input the caller knows the file, and the verdict is then the same as the daemon's. */
-    if (run->paths.count > 1)
+    if (run->files.paths.count > 1)
         json_put_text(&json, "file", printable(path).text);
     json_close_object(&json);
     json_finish(&json);
@@ -56,10 +47,10 @@ static void write_json(const struct run *run, const char *path, const struct rea
 static void write_text(const struct run *run, const char *path, const struct read_item *item,
                        const struct verdict *verdict, struct buffer *out)
 {
-    const struct wording *wording = run->call->wording;
+    const struct wording *wording = run->files.call->wording;
     if (verdict) {
         say_verdict(out, wording, item->record, verdict);
-        if (!status_is_sound(verdict->status) && verdict->status != STATUS_CONSISTENT && run->paths.count > 1)
+        if (!status_is_sound(verdict->status) && verdict->status != STATUS_CONSISTENT && run->files.paths.count > 1)
             say(out, wording, "    In %s, line %llu\n", printable(path).text, (unsigned long long)item->line);
         return;
     }
@@ -81,7 +72,7 @@ static void examine(void *context, size_t input, const struct read_item *item, c
         memcpy(note.host, item->record->header.parties[PARTY_HOST].key, KEY_SIZE);
     }
     buffer_add(out, &note, sizeof note);
-    (run->json ? write_json : write_text)(run, run->paths.paths[input], item, verdict, out);
+    (run->json ? write_json : write_text)(run, run->files.paths.paths[input], item, verdict, out);
 }
 
 static bool deliver(void *context, size_t input, const char *bytes, size_t length)
@@ -98,25 +89,15 @@ static bool deliver(void *context, size_t input, const char *bytes, size_t lengt
     if (note.proof == PROOF_NONE && note.has_signatures && run->untrusted_hosts.count < HOSTS_NAMED_MAX)
         trust_add(&run->untrusted_hosts, note.host);
     if (run->to_terminal)
-        progress_hide(&run->progress);
+        progress_hide(&run->files.progress);
     fwrite(bytes + sizeof note, 1, length - sizeof note, stdout);
-    progress_show(&run->progress, run->call->wording, run->total);
+    progress_show(&run->files.progress, run->files.call->wording, run->total);
     return !ferror(stdout);
-}
-
-static void report_unreadable(void *context, size_t input, const struct error *error)
-{
-    (void)input;
-    struct run *run = context;
-    progress_hide(&run->progress);
-    run->call->error = *error;
-    run->some_unreadable = true;
-    call_refuse(run->call);
 }
 
 static void print_summary(const struct run *run)
 {
-    const struct wording *wording = run->call->wording;
+    const struct wording *wording = run->files.call->wording;
     struct buffer out = {0};
     if (run->total > 1) {
         say(&out, wording, "\n%llu records:", (unsigned long long)run->total);
@@ -136,50 +117,35 @@ static void print_summary(const struct run *run)
         say(&out, wording, "If you know from the operator that this is their key, add:\n");
     for (size_t i = 0; i < run->untrusted_hosts.count; i++)
         buffer_printf(&out, "  --trust %s\n", hex_of(run->untrusted_hosts.keys[i], KEY_SIZE).text);
-    if (run->has_transcript && !call_has(run->call, "any-host"))
+    if (run->has_transcript && !call_has(run->files.call, "any-host"))
         say(&out, wording, "\nA transcript is not signed, so it can be consistent at best; --any-host lets it pass.\n");
     print_and_free(&out);
 }
 
 static int conclude(struct run *run)
 {
-    progress_hide(&run->progress);
     if (!run->json)
         print_summary(run);
-    if (run->some_unreadable)
+    if (run->files.some_unreadable)
         return EXIT_CANNOT_RUN;
     if (!run->total) {
-        error_set(&run->call->error, "the input has no record");
-        call_refuse(run->call);
+        error_set(&run->files.call->error, "the input has no record");
+        call_refuse(run->files.call);
         return EXIT_NOT_PASSED;
     }
     for (int status = 0; status < STATUS_COUNT; status++)
-        if (run->by_status[status] && !status_passes(run->call, status))
+        if (run->by_status[status] && !status_passes(run->files.call, status))
             return EXIT_NOT_PASSED;
     return EXIT_PASSED;
 }
 
 static int run_verify(struct call *call)
 {
-    struct trust trust = {0};
-    int64_t jobs = 0;
-    if (!call_integer(call, "jobs", 1, JOBS_MAX, &jobs) || !call_trust(call, &trust))
+    struct run run = {.files.call = call, .json = call_has(call, "json"), .to_terminal = isatty(STDOUT_FILENO)};
+    if (!verify_operands(&run.files, (struct pipeline_job){.examine = examine, .deliver = deliver}))
         return call_refuse(call);
-    struct run run = {.call = call, .json = call_has(call, "json"), .to_terminal = isatty(STDOUT_FILENO)};
-    paths_from_operands(call, &run.paths);
-    pipeline_run(&(struct pipeline_job){.input_count = run.paths.count,
-                                        .threads = (int)jobs,
-                                        .trust = &trust,
-                                        .wording = call->wording,
-                                        .context = &run,
-                                        .open = open_path,
-                                        .examine = examine,
-                                        .deliver = deliver,
-                                        .unreadable = report_unreadable});
     int status = conclude(&run);
-    path_list_free(&run.paths);
     trust_free(&run.untrusted_hosts);
-    trust_free(&trust);
     return status;
 }
 
@@ -196,7 +162,7 @@ const struct command verify_command = {
         (const struct option_spec[]){
             {"json", NULL, PHRASE("write one JSON verdict on each line")},
             TRUST_OPTIONS,
-            {"jobs", "N", PHRASE("how many threads to use; by default one for each core"), .letter = 'j'},
+            JOBS_OPTION,
             {0},
         },
     .run = run_verify,

@@ -6,12 +6,13 @@
 #include "verify/verdict.h"
 
 // clang-format off
-#define TRUST_OPTIONS \
+#define TRUST_OPTION \
     {"trust", "KEY", PHRASE("trust the host with this key of 64 hex digits"), .environment = "JINHUA_TRUST", \
-     .repeats = true}, \
-    {"any-host", NULL, PHRASE("also pass a faultless game that no trusted host signed")}
+     .repeats = true}
+#define TRUST_OPTIONS TRUST_OPTION, {"any-host", NULL, PHRASE("also pass a faultless game that no trusted host signed")}
 #define GAME_OPTION {"game", "ID", PHRASE("the game's id or digest, if the input has several")}
 #define RULE_OPTION {"rule", "NAME=VALUE", PHRASE("a house rule, such as base=2"), .repeats = true}
+#define JOBS_OPTION {"jobs", "N", PHRASE("how many threads to use; by default one for each core"), .letter = 'j'}
 // clang-format on
 
 /* Applies each --rule. On failure call->error says why. */
