@@ -42,6 +42,14 @@ test("faults do not become rules, and the games that are left are those that ver
   assert.deepEqual(found.unexplained.map((game) => game.id), await flaggedUnder({}, records));
 });
 
+test("a game that is given twice counts once, so its wrong payment does not become a rule", async () => {
+  const records = await simulate({}, 1, "--transcript", "--hands", "1");
+  for (const entry of records[0].log.slice(-2)) entry.points = entry.points.map((points) => 3 * points);
+  const once = await fit(asLines(records));
+  assert.deepEqual([once.rules, once.unexplained.length], [{}, 1]);
+  assert.deepEqual(await fit(asLines([...records, ...records])), once);
+});
+
 test("it finds the rules that change what is legal, in signed records too", async () => {
   for (const rules of [{ dealer_keeps: 1, dead_tiles: 60 }, { min_doubles: 2 }]) {
     const found = await fit(asLines(await simulate(rules, 200)));

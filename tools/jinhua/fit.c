@@ -1,12 +1,13 @@
 #include "audit/fit/fit.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-#include "base/memory.h"
+#include "audit/keyed.h"
+#include "base/hex.h"
 #include "commands.h"
 #include "common/inputs.h"
 #include "common/progress.h"
+#include "record/pack.h"
 #include "record/writer.h"
 #include "render/columns.h"
 #include "render/finding.h"
@@ -17,8 +18,7 @@ struct run {
     struct progress progress;
     int status;
     struct observed body;
-    char **ids; /* of each game */
-    size_t id_capacity;
+    struct keyed ids; /* of each game, in the body's order, by a hash of its record */
 };
 
 static void complain(struct run *run, int status)
@@ -26,6 +26,21 @@ static void complain(struct run *run, int status)
     progress_hide(&run->progress);
     call_refuse(run->call);
     run->status = status > run->status ? status : run->status;
+}
+
+/* Exports may overlap, and a wrong payment that was counted twice could pass for a rule. */
+static void add_game(struct run *run, const struct record *record)
+{
+    enum { SHORT_HASH = 16 };
+    struct buffer packed = {0};
+    uint8_t hash[HASH_SIZE];
+    record_pack(&packed, record);
+    sha256(packed.data, packed.length, hash);
+    buffer_free(&packed);
+    const char *id = record->header.id;
+    stpcpy(keyed_get(&run->ids, hex_of(hash, SHORT_HASH).text, strlen(id) + 1), id);
+    if (run->ids.count > run->body.game_count)
+        observed_add(&run->body, record);
 }
 
 static bool take_record(void *context, const struct read_item *item)
@@ -39,9 +54,7 @@ static bool take_record(void *context, const struct read_item *item)
         complain(run, EXIT_NOT_PASSED);
         return true;
     }
-    run->ids = grow(run->ids, &run->id_capacity, run->body.game_count + 1, sizeof *run->ids);
-    run->ids[run->body.game_count] = copy_text(item->id);
-    observed_add(&run->body, item->record);
+    add_game(run, item->record);
     progress_show(&run->progress, run->call->wording, run->body.game_count);
     return true;
 }
@@ -112,7 +125,7 @@ static void put_unexplained(struct json_writer *json, const struct run *run, con
     for (size_t i = 0; i < fit->unexplained_count;) {
         uint32_t game = fit->unexplained[i].game;
         json_open_object(json, NULL);
-        json_put_text(json, "id", run->ids[game]);
+        json_put_text(json, "id", run->ids.items[game].value);
         json_open_array(json, "findings");
         for (; i < fit->unexplained_count && fit->unexplained[i].game == game; i++)
             put_finding(json, &fit->unexplained[i]);
@@ -184,7 +197,7 @@ static void say_unexplained(struct buffer *out, const struct run *run, const str
         say(out, wording, "\nThe games that these rules do not explain:\n");
     for (size_t i = 0; i < fit->unexplained_count; i++) {
         const struct unexplained *finding = &fit->unexplained[i];
-        buffer_printf(out, "  %s  ", printable(run->ids[finding->game]).text);
+        buffer_printf(out, "  %s  ", printable(run->ids.items[finding->game].value).text);
         if (finding->hand)
             say(out, wording, "Hand %d: ", finding->hand);
         if (finding->has_payment)
@@ -230,9 +243,7 @@ static int run_fit(struct call *call)
         error_set(&call->error, "the input has no record; a server's rows go through jinhua import first");
         complain(&run, EXIT_NOT_PASSED);
     }
-    for (uint32_t i = 0; i < run.body.game_count; i++)
-        free(run.ids[i]);
-    free(run.ids);
+    keyed_free(&run.ids, NULL);
     observed_free(&run.body);
     return run.status;
 }
