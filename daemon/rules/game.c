@@ -270,13 +270,14 @@ static void check_invariants(const struct game *game)
     struct tiles placed = {0};
     tiles_add(&placed, game->hand.wild, 1);
     for (const struct seat *seat = game->seats; seat < game->seats + SEAT_COUNT; seat++) {
-        for (int tile = 0; tile < KIND_COUNT; tile++)
-            tiles_add(&placed, tile, tiles_count(&seat->held, tile));
+        for (int plane = 0; plane < 3; plane++)
+            for (int copies = 1 << plane; copies > 0; copies--)
+                tiles_add_each(&placed, seat->held.plane[plane]);
         for (int i = 0; i < seat->discard_count; i++)
-            tiles_add(&placed, seat->discards[i], 1);
+            tiles_add_each(&placed, tile_bits[seat->discards[i]]);
         for (int i = 0; i < seat->meld_count; i++)
             for (int j = 0; j < meld_size(&seat->melds[i]); j++)
-                tiles_add(&placed, seat->melds[i].tiles[j % 3], 1);
+                tiles_add_each(&placed, tile_bits[seat->melds[i].tiles[j % 3]]);
     }
     assert(memcmp(&placed, &game->seen, sizeof placed) == 0);
     assert(game_playable_tiles(game) >= 0 && game->points[0] == -game->points[1]);

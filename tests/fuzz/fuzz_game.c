@@ -9,10 +9,11 @@
 #include "live/common.h"
 #include "record/chain.h"
 #include "render/explain.h"
+#include "render/overview.h"
 #include "render/steps.h"
 #include "verify/replay.h"
 
-enum { GAME_COUNT = 64, EDIT_SIZE = 4, EDITS_MAX = 24 };
+enum { GAME_COUNT = 64, EDIT_SIZE = 4, EDITS_MAX = 24, ENTRIES_PER_HAND = 40 };
 
 static void insert(struct record *record, size_t at, struct entry entry)
 {
@@ -83,14 +84,16 @@ static void insert_act(struct record *record, size_t at, unsigned value)
     insert(record, at, (struct entry){.move = move});
 }
 
+/* What a seat or an honest host could do there. */
 static void insert_legal_move(struct record *record, size_t at, unsigned value)
 {
     struct replay replay;
     replay_begin(&replay, record);
     while (replay.next < at)
         replay_step(&replay);
-    struct move moves[LEGAL_MOVES_MAX];
-    int count = game_legal_moves(&replay.game, value % SEAT_COUNT, moves);
+    struct move moves[LEGAL_MOVES_MAX + 1];
+    int count = game_host_move(&replay.game, moves);
+    count += game_legal_moves(&replay.game, value % SEAT_COUNT, moves + count);
     if (count)
         insert(record, at, (struct entry){.move = moves[value / 2 % count]});
 }
@@ -172,9 +175,9 @@ static void require_legal_moves_agree(const struct record *record)
 static void show_every_step(const struct record *record, const struct verdict *verdict, const struct wording *wording)
 {
     struct buffer out = {0};
+    say_overview(&out, wording, record, verdict);
     say_timeline(&out, wording, record, verdict, 0);
-    if (out.length)
-        require_reason(out.data);
+    require_reason(out.data);
     struct json_writer json = json_begin(&out);
     json_open_object(&json, NULL);
     json_put_replay_members(&json, record, verdict);
@@ -195,6 +198,20 @@ static void judge(const struct record *record, const struct wording *wording, bo
     verdict_free(&verdict);
 }
 
+/*
+ * Every entry is replayed several times, so of the samples with this number's kind the first short one is taken.
+ * An edit of `dead_tiles` brings the end of the wall into it.
+ */
+static void short_game(int number, struct record *game)
+{
+    enum { KINDS_OF_SAMPLE = 12, STRIDE = KINDS_OF_SAMPLE * GAME_COUNT };
+    sample_game(number, game);
+    while (game->entry_count > (size_t)game->header.hands * ENTRIES_PER_HAND) {
+        record_free(game);
+        sample_game(number += STRIDE, game);
+    }
+}
+
 void fuzz_one(const char *data, size_t size)
 {
     static struct record games[GAME_COUNT];
@@ -203,7 +220,7 @@ void fuzz_one(const char *data, size_t size)
         return;
     struct record *game = &games[bytes[0] % GAME_COUNT], record = {0};
     if (!game->entry_count)
-        sample_game(bytes[0] % GAME_COUNT, game);
+        short_game(bytes[0] % GAME_COUNT, game);
     record_copy(&record, game);
     for (const uint8_t *edit = bytes + 1; edit + EDIT_SIZE <= bytes + size && record.entry_count; edit += EDIT_SIZE) {
         /* Places count from the end, where the wins are. */

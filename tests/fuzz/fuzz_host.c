@@ -2,16 +2,20 @@
  * `jinhua host`, with one session and two honest seats. Each line of the input goes to the host, unless it starts with
  * one of the marks in `steps`.
  */
+#include <ctype.h>
 #include <string.h>
 
 #include "fuzz.h"
 #include "host/journal.h"
 #include "library/public.h"
-#include "live/convert.h"
+#include "simulate/bot.h"
 
-enum { STEPS_MAX = 64 };
+#define MESSAGE_START(seat) "{\"type\":\"message\",\"table\":\"t\",\"seat\":" seat ",\"message\":"
+
+enum { STEPS_MAX = 24 };
 
 static const int64_t opening_time = INT64_C(1800000000000);
+static jinhua_key keys[PARTY_COUNT];
 static uint8_t bytes_drawn;
 
 /* Linked in place of random_bytes, so that an input plays the same game each time. */
@@ -25,36 +29,36 @@ struct fixture {
     struct sessions sessions;
     jinhua_seat *seats[SEAT_COUNT];
     int64_t now;
-    int steps;                 /* each costs signatures, so an input gets only so many */
+    int steps;                 /* each costs a message to both seats, so an input gets only so many */
     bool is_honest;            /* no seat has been sent a message of the input's own */
     struct buffer *transcript; /* for seeds: gets the steps that would have the same effect, spelt out */
 };
 
-static void deliver(struct fixture *fixture, const struct json_value *reply)
+/* Gives a seat its message, and says whether the seat took it. */
+static bool deliver(struct fixture *fixture, char *line, char *end)
 {
-    const struct json_value *message = json_member(reply, "message");
-    const char *id = json_member_text(reply, "table");
-    struct error error = {0};
-    int64_t seat = 0;
-    if (!message || !id || strcmp(id, "t") != 0 || !json_get_integer(reply, "seat", 0, 1, &seat, &error))
-        return;
-    char *text = json_text_of(message);
+    static const char *const starts[SEAT_COUNT] = {MESSAGE_START("0"), MESSAGE_START("1")};
+    size_t length = strlen(starts[0]);
+    int seat = strncmp(line, starts[0], length) != 0;
+    if (strncmp(line, starts[seat], length) != 0)
+        return false;
+    INVARIANT(end[-1] == '}');
+    end[-1] = '\0';
     if (fixture->transcript)
-        buffer_printf(fixture->transcript, "%c%s\n", "<>"[seat], text);
-    INVARIANT(jinhua_seat_receive(fixture->seats[seat], text, NULL, NULL) || !fixture->is_honest);
-    free(text);
+        buffer_printf(fixture->transcript, "%c%s\n", "<>"[seat], line + length);
+    bool is_taken = jinhua_seat_receive(fixture->seats[seat], line + length, NULL, NULL);
+    INVARIANT(is_taken || !fixture->is_honest);
+    end[-1] = '}';
+    return is_taken;
 }
 
+/* Every reply is JSON. What a seat takes, it has parsed already. */
 static void take_replies(struct fixture *fixture)
 {
     struct buffer *replies = &fixture->sessions.replies;
-    for (const char *line = buffer_text(replies), *end; (end = strchr(line, '\n')); line = end + 1) {
-        struct error error = {0};
-        struct json_value *reply = json_parse(line, (size_t)(end - line), &error);
-        INVARIANT(reply);
-        deliver(fixture, reply);
-        json_free(reply);
-    }
+    for (char *line = replies->data, *end; line && (end = strchr(line, '\n')); line = end + 1)
+        if (!deliver(fixture, line, end))
+            require_json(&(struct buffer){.data = line, .length = (size_t)(end - line)});
     buffer_clear(replies);
 }
 
@@ -65,28 +69,95 @@ static void send_line(struct fixture *fixture, const char *line)
     sessions_handle(&fixture->sessions, line, strlen(line), fixture->now);
 }
 
-/* Each character is one legal move by the seat that has any. */
+static void send_message(struct fixture *fixture, int seat, const char *message)
+{
+    struct buffer line = {0};
+    buffer_printf(&line, MESSAGE_START("%d") "%s}", seat, message);
+    send_line(fixture, line.data);
+    take_replies(fixture);
+    buffer_free(&line);
+}
+
+/* The letters d, D, r and R dissolve or resign for a seat. Any other picks a legal move of the seat that has any. */
+static const char *sign_choice(struct fixture *fixture, uint8_t choice, int *seat)
+{
+    *seat = isupper(choice) != 0;
+    if (tolower(choice) == 'd')
+        return jinhua_seat_dissolve(fixture->seats[*seat], fixture->now, NULL);
+    if (tolower(choice) == 'r')
+        return jinhua_seat_resign(fixture->seats[*seat], fixture->now, NULL);
+    *seat = jinhua_seat_legal_move(fixture->seats[0], 0) ? 0 : 1;
+    const char *move = jinhua_seat_legal_move(fixture->seats[*seat], choice % 16);
+    move = move ? move : jinhua_seat_legal_move(fixture->seats[*seat], 0);
+    return move ? jinhua_seat_play(fixture->seats[*seat], move, fixture->now, NULL) : NULL;
+}
+
 static void play_moves(struct fixture *fixture, const char *choices)
 {
     for (size_t i = 0; choices[i] && fixture->steps++ < STEPS_MAX; i++) {
-        int seat = jinhua_seat_legal_move(fixture->seats[0], 0) ? 0 : 1;
-        const char *move = jinhua_seat_legal_move(fixture->seats[seat], (uint8_t)choices[i] % 16);
-        move = move ? move : jinhua_seat_legal_move(fixture->seats[seat], 0);
-        const char *message = move ? jinhua_seat_play(fixture->seats[seat], move, fixture->now, NULL) : NULL;
+        int seat = 0;
+        const char *message = sign_choice(fixture, (uint8_t)choices[i], &seat);
         if (!message)
             return;
-        struct buffer line = {0};
-        buffer_printf(&line, "{\"type\":\"message\",\"table\":\"t\",\"seat\":%d,\"message\":%s}", seat, message);
-        send_line(fixture, line.data);
-        take_replies(fixture);
-        buffer_free(&line);
+        send_message(fixture, seat, message);
     }
+}
+
+/*
+ * Bots play for the seats, inside the host, until one can win or make a kong; the text seeds their choices. The seats
+ * hear of it in one message, so an input reaches the end of a hand for the cost of a few moves.
+ */
+static void skip_ahead(struct fixture *fixture, const char *text)
+{
+    struct hosted_session *hosted = sessions_find(&fixture->sessions, "t");
+    if (!hosted || !hosted->session.host.frame.in_hand)
+        return;
+    struct host *host = &hosted->session.host;
+    struct chance chance = {.state = (uint8_t)text[0]};
+    struct bot bots[SEAT_COUNT] = {0};
+    for (int hand = host->frame.hands; host->frame.in_hand && host->frame.hands == hand;) {
+        int seat = host_awaited(host);
+        struct move legal[LEGAL_MOVES_MAX];
+        struct entry entry = {0};
+        if (game_legal_moves(&host->game, seat, legal) && (legal[0].act == ACT_WIN || legal[0].act == ACT_KONG))
+            break;
+        if (bot_choose(&bots[seat], &host->game, seat, &chance, &entry.move))
+            host_append(host, &entry, keys[seat].signer);
+        else
+            host_skip(host, 0);
+    }
+    session_go_on(&hosted->session, fixture->now);
+    sessions_publish(&fixture->sessions, hosted, fixture->now);
 }
 
 static void let_time_pass(struct fixture *fixture, const char *text)
 {
     fixture->now += 1000 * (uint8_t)text[0];
     sessions_tick(&fixture->sessions, fixture->now);
+}
+
+/* As when the first finished game is on disk: the host forgets its table, and answers from the record. */
+static void store_game(struct fixture *fixture, const char *text)
+{
+    if (fixture->sessions.finished_count)
+        sessions_finish(&fixture->sessions, fixture->sessions.finished[0].header.id, "{\"type\":\"finished\"}");
+    if (text[0])
+        notices_heard_from_server(&fixture->sessions, fixture->now);
+}
+
+static bool find_record(void *context, const char *id, struct record *record)
+{
+    const struct sessions *sessions = context;
+    if (!sessions->finished_count || strcmp(id, sessions->finished[0].header.id) != 0)
+        return false;
+    record_copy(record, &sessions->finished[0]);
+    return true;
+}
+
+static bool was_used(void *context, const char *id)
+{
+    const struct sessions *sessions = context;
+    return sessions->finished_count && strcmp(id, sessions->finished[0].header.id) == 0;
 }
 
 static void forge_for_seat0(struct fixture *fixture, const char *message)
@@ -120,7 +191,8 @@ static void restart(struct fixture *fixture, const char *text)
 static const struct {
     char mark;
     void (*take)(struct fixture *fixture, const char *rest);
-} steps[] = {{'!', play_moves}, {'+', let_time_pass}, {'<', forge_for_seat0}, {'>', forge_for_seat1}, {'#', restart}};
+} steps[] = {{'!', play_moves},      {'*', skip_ahead}, {'+', let_time_pass}, {'<', forge_for_seat0},
+             {'>', forge_for_seat1}, {'=', store_game}, {'#', restart}};
 
 static void take_step(struct fixture *fixture, const char *line)
 {
@@ -136,17 +208,20 @@ static void take_step(struct fixture *fixture, const char *line)
 
 static void open_room(struct fixture *fixture)
 {
-    static jinhua_key keys[PARTY_COUNT];
     for (int party = 0; party < PARTY_COUNT && !keys[party].signer; party++)
         keys[party].signer = test_signer(party_names[party]);
     fixture->sessions.venue.signer = keys[PARTY_HOST].signer;
     fixture->sessions.venue.name = "Host";
+    fixture->sessions.find_record = find_record;
+    fixture->sessions.was_used = was_used;
+    fixture->sessions.context = &fixture->sessions;
     bytes_drawn = 0;
     for (int seat = 0; seat < SEAT_COUNT; seat++)
         fixture->seats[seat] = must_exist(
             jinhua_seat_open(&(jinhua_seat_settings){&keys[seat], party_names[seat], party_names[seat]}, NULL));
     struct buffer line = {0};
-    buffer_printf(&line, "{\"type\":\"open\",\"table\":\"t\",\"hands\":2,\"rules\":{\"dead_tiles\":40},");
+    buffer_printf(&line, "{\"type\":\"open\",\"table\":\"t\",\"hands\":2,\"pause_ms\":5000,");
+    buffer_printf(&line, "\"rules\":{\"dead_tiles\":70},");
     buffer_printf(&line, "\"players\":[%s,%s]}", jinhua_seat_offer(fixture->seats[0]),
                   jinhua_seat_offer(fixture->seats[1]));
     take_step(fixture, line.data);
@@ -194,7 +269,10 @@ void fuzz_seeds(void)
         "!0000\n+z\n#\n{\"type\":\"status\"}\n{\"type\":\"abort\",\"table\":\"t\"}",
         "!00\n{\"type\":\"timeout\",\"table\":\"t\",\"at\":5}\n#t\t{\"act\":\"abort\",\"t\":9}\n#t\t",
         "+z\n{\"type\":\"message\",\"table\":\"t\",\"seat\":0,\"message\":{\"type\":\"sync\",\"at\":0}}",
-        "!000000000000000000000000000000000000000000000000\n#",
+        "!00\n*a\n!0\n#\n+z\n*b\n!0\n#",
+        "!00\n*c\n!1\n*d\n!d0dD",
+        "!00r\n=1\n#\n+z\n=1\n!d",
+        "!00\n*e\n!r\n=\n" MESSAGE_START("0") "{\"type\":\"sync\",\"at\":3}}\n{\"type\":\"ack\",\"table\":\"t\"}",
     };
     add_text_seeds(texts, COUNT_OF(texts));
 
