@@ -63,10 +63,41 @@ async function fill(daemon) {
   return plain;
 }
 
+/** An event with the optional lines of rulings, results and directives, and with a withheld conflict. */
+async function fillWithMarks(daemon) {
+  const { token } = (await daemon.post("/v1/referees", { name: signedOff.referee })).json;
+  async function enter(path, body) {
+    const { status, text } = await daemon.post(path, body, { token });
+    assert.equal(status, 201, text);
+  }
+  const records = await eventGames("marks", 3);
+  const strangers = records[0].players.map((player) => ({ ...player, account: `other ${player.account}` }));
+  const stored = await upload(daemon, [...records, resigned(records[0], { event: "elsewhere", players: strangers })]);
+  for (const [index, seats] of [1, "both"].entries())
+    await enter(`/v1/games/${stored[index + 1].verdict.digest}/rulings`, {
+      points: [0, -2], forfeited_by: seats, ...signedOff,
+    });
+  const results = [
+    { ...result("marks", "1", ["07", "7"], 0), forfeited_by: 0 },
+    { ...result("marks", "2", ["c", "d"], 4), forfeit: true, started: "2027-07-01T12:00:00Z" },
+    { ...result("marks", "3", ["e"], 0), points: [4] },
+    result("marks", "4", ["e", "f"], 2),
+    result("marks", "5", ["c", "g"], 2),
+  ];
+  await enter("/v1/results", { results: results.map((one) => ({ ...one, round: 1 })), distinct_accounts: true });
+  for (const terms of [
+    { kind: "withdrawal", id: "4", round: 1 },
+    { kind: "disqualification", account: "c", opponents: "win" },
+    { kind: "disqualification", account: "g", opponents: "void", round: 1 },
+  ])
+    await enter("/v1/directives", { event: "marks", ...signedOff, ...terms });
+}
+
 let daemon = await startDaemon({ trust: [vectorHost, stranger.key] });
 const plain = await fill(daemon);
 const faulty = faultyGames();
 await upload(daemon, faulty.records);
+await fillWithMarks(daemon);
 await daemon.stop();
 daemon = await daemon.restart({ trust: [vectorHost] });
 mkdirSync(folder, { recursive: true });
@@ -90,5 +121,6 @@ for (const lang of ["en", "zh-Hans", "zh-Hant"]) {
 }
 for (const [index, name] of [...new Set(faulty.records.map((record) => record.event))].entries())
   await save(`findings-${index + 1}`, { event: name });
+await save("marks", { event: "marks", signed_by: "all", rank_by: "won,head_to_head", timezone: "Europe/Berlin" });
 writeFileSync(join(folder, "verifier-key"), `${await verifierKey(daemon)}\n`);
 await daemon.stop();
