@@ -28,6 +28,7 @@ struct bundle_check {
  * True only if the bundle has exactly the files of its signed manifest; every record replays to a verdict that is a
  * leaf under the certificate's root, as every ruling and result is; they give the table's three files byte for byte;
  * and the table is itself a leaf of a ledger that grew from that root. It cannot know what was left out: omission.h.
+ * A game in scan.unreplayed has no record, so its accounts are the certifier's word, which the caller must weigh.
  */
 bool bundle_check_run(struct bundle_check *check, struct source *source, struct error *error);
 

@@ -26,8 +26,10 @@ static bool is_well_formed(const struct summary *summary)
     const struct player *players = summary->players;
     const char *texts[] = {players[0].account, players[0].name, players[1].account, players[1].name};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
-        if (*texts[i] && !text_check(texts[i], strlen(texts[i]), &ignored))
+        if (!text_check(texts[i], strlen(texts[i]), &ignored))
             return false;
+    if (!*players[0].account || !*players[1].account || strcmp(players[0].account, players[1].account) == 0)
+        return false;
     return reason_check(summary->rules, strlen(summary->rules), &ignored) &&
            instant_parse(summary->label.started, strlen(summary->label.started), &started, &ignored) &&
            instant_compare(started, summary->label.started_at) == 0;
@@ -75,17 +77,9 @@ bool unreplayed_take_erasures(struct unreplayed *unreplayed, struct span file, c
     return holds;
 }
 
-static int indexes_in_order(const void *first, const void *second)
-{
-    uint64_t a = *(const uint64_t *)first;
-    uint64_t b = *(const uint64_t *)second;
-    return (a > b) - (a < b);
-}
-
 static bool require_declared(const struct buffer *declared, uint64_t index, struct error *error)
 {
-    size_t count = declared->length / sizeof index;
-    if (count && bsearch(&index, declared->data, count, sizeof index, indexes_in_order))
+    if (leaves_have((const void *)declared->data, declared->length / sizeof index, index))
         return true;
     return fail(error, "leaf %llu is said to be erased, but no erasure in the ledger lists it",
                 (unsigned long long)index);

@@ -54,6 +54,11 @@ void leaves_sort(uint64_t *indices, size_t count)
         qsort(indices, count, sizeof *indices, indices_in_order);
 }
 
+bool leaves_have(const uint64_t *indices, size_t count, uint64_t index)
+{
+    return count && bsearch(&index, indices, count, sizeof index, indices_in_order);
+}
+
 static void list_games(struct work *work)
 {
     const struct evidence *evidence = work->evidence;

@@ -141,6 +141,8 @@ bool is_host_signed(const struct table_game *game);
 /* Whether the table has reached the round after which a directive on an account applies. */
 bool directive_is_due(const struct table *table, const struct directive *directive);
 
+/* Lists of the ledger's indexes. The second needs a sorted one. */
 void leaves_sort(uint64_t *indices, size_t count);
+bool leaves_have(const uint64_t *indices, size_t count, uint64_t index);
 
 #endif

@@ -198,6 +198,16 @@ test("receipts say how the table treats a game, a ruling or a result", async () 
   await assertPasses(check(join(table.folder, "certificate"), ...all), words);
 });
 
+test("a long list of hosts hides no option, and a long reason is printed to its end", async () => {
+  const hosts = await Promise.all(Array.from({ length: 12 }, newHost));
+  const reason = `${"理".repeat(600)}\u202e.`;
+  const [entered] = await attest(daemon, { ...result("long", "r", ["a", "b"], 1), reason });
+  const listed = hosts.flatMap((host) => ["--host", host.key]);
+  const { bundle } = await certify(daemon, "long", ...listed, "--to", "2028-01-01T00:00:00Z");
+  await assertPasses(check(bundle), /Options: .*"to":"2028-01-01T00:00:00Z"\}\n/);
+  await assertPasses(check(temporaryFile("receipt", entered.receipt)), /reason 理{600}\\u202e\.\n/);
+});
+
 /** A copy of a daemon's store, restored from a backup. */
 async function restoredFrom(original) {
   const [backup, data] = [join(temporaryFolder(), "backup"), join(temporaryFolder(), "data")];

@@ -111,15 +111,21 @@ test("a bundle that calls a game erased fails without the erasure that lists it"
     assert.match(stderr, /no erasure in the ledger lists it/);
   }));
 
-test("check says first what a certifier could gain by calling games pruned, and names them", () =>
+test("a bundle with pruned games does not pass until they are uploaded again, and check names them", () =>
   withDaemon({}, async (daemon) => {
-    await fill(daemon);
+    const { records } = await fill(daemon);
     await upkeep(daemon.data, "prune", "--before", "2100-01-01T00:00:00Z");
-    const { status, stdout } = await check(daemon, (await certify(daemon, "cup")).bundle);
-    assert.equal(status, 0);
+    const { id, bundle } = await certify(daemon, "cup");
+    const { status, stdout, stderr } = await check(daemon, bundle);
+    assert.equal(status, 1);
+    assert.match(stderr, /lacks the records of pruned games/);
     assert.equal(stdout.match(/Not replayed, as it was pruned/g).length, 4);
     assert.match(stdout, /^Games that could not be replayed: 4\..*other accounts.*\n.*said to be pruned: 4\./);
     assert.doesNotMatch(stdout, /Good bundle/);
+    await upload(daemon, records);
+    const whole = await check(daemon, temporaryFile("b.tar.zst", (await daemon.get(`/v1/tables/${id}/bundle`)).bytes));
+    assert.equal(whole.status, 0, whole.stderr);
+    assert.match(whole.stdout, /Good bundle/);
   }));
 
 test("a referee can still rule on an erased game, and a short account is not seen in others' reasons", () =>

@@ -13,6 +13,7 @@ static struct {
     struct signer *signer;
     struct record records[GAME_COUNT];
     struct buffer leaves[LEAVES_MAX];
+    struct buffer pruned; /* the summary that stands for the first record, if there is one */
     uint64_t size;
     struct memory_tiles tiles;
     struct evidence evidence;
@@ -79,6 +80,7 @@ static void end(void)
     certificate_free(&world.certificate);
     evidence_free(&world.evidence);
     memory_tiles_free(&world.tiles);
+    buffer_free(&world.pruned);
     for (int i = 0; i < LEAVES_MAX; i++)
         buffer_free(&world.leaves[i]);
     for (int i = 0; i < GAME_COUNT; i++)
@@ -131,6 +133,16 @@ static bool read_record(void *context, const uint8_t digest[HASH_SIZE], struct r
     for (int i = 0; i < GAME_COUNT; i++)
         if (memcmp(world.evidence.games[i].summary.digest, digest, HASH_SIZE) == 0)
             record_copy(record, &world.records[i]);
+    return !world.pruned.length || memcmp(world.evidence.games[0].summary.digest, digest, HASH_SIZE) != 0;
+}
+
+static bool read_remains(void *context, uint64_t index, struct buffer *body, int64_t *erasure, struct error *unused)
+{
+    (void)context;
+    (void)index;
+    (void)unused;
+    *erasure = -1;
+    buffer_add(body, world.pruned.data, world.pruned.length);
     return true;
 }
 
@@ -148,9 +160,14 @@ static const char *check(const uint8_t *entered_id)
     ck_assert(certified_check(&world.certified, signer_key(world.signer), certificate->id, &error));
     leaf_write_table(next_leaf(), &(struct table_entry){{0}, entered_id ? entered_id : certificate->id, "cup"});
     struct buffer bundle = {0};
-    const struct bundle_order order = {&world.certified, append_leaf(),
-                                       world.signer,     {&world.tiles, open_tree, read_leaf, read_record},
-                                       collect,          &bundle};
+    const struct bundle_store store = {
+        .context = &world.tiles, .tree = open_tree, .leaf = read_leaf, .record = read_record, .remains = read_remains};
+    const struct bundle_order order = {.certified = &world.certified,
+                                       .index = append_leaf(),
+                                       .signer = world.signer,
+                                       .store = store,
+                                       .sink = collect,
+                                       .sink_context = &bundle};
     ck_assert_msg(bundle_write(&order, &error), "%s", error.text);
     struct source *source = source_new();
     source_open_memory(source, bundle.data, bundle.length);
@@ -275,6 +292,34 @@ START_TEST(a_table_must_itself_be_in_the_ledger)
     assert_has(check((uint8_t[HASH_SIZE]){1}), "receipt: it is not the receipt for this table");
 }
 
+/* Calls the first game pruned, and gives its second seat to this account. */
+static void prune_first_game(const char *account)
+{
+    struct record *record = &world.records[0];
+    struct verdict verdict = {0};
+    verify_record(record, NULL, &verdict);
+    memcpy(record->header.parties[1].account, account, strlen(account) + 1);
+    summary_pack(&world.pruned, record, &verdict, (struct instant){.seconds = 1000});
+    ck_assert(summary_unpack(world.pruned.data, world.pruned.length, &world.evidence.games[0].summary, &error));
+    verdict_free(&verdict);
+}
+
+/* No leaf names the players, which is why `jinhua check` does not pass a bundle with such a game. */
+START_TEST(a_game_that_is_called_pruned_can_be_given_to_another_account)
+{
+    prune_first_game("a friend");
+    make_table();
+    ck_assert_str_eq(check(NULL), "");
+    ck_assert_uint_eq(world.check.scan.unreplayed.game_count, 1);
+}
+
+START_TEST(a_summary_needs_two_accounts_as_a_record_does)
+{
+    prune_first_game(_i ? world.records[0].header.parties[0].account : "");
+    make_table();
+    assert_has(check(NULL), "summaries/000001.txt: a stored verdict is damaged");
+}
+
 /* Asks the checked table about a verdict. */
 static enum coverage coverage_of(const struct summary *game, uint64_t index, const char *ledger)
 {
@@ -318,5 +363,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_leaf_with_no_bearing_is_refused);
     tcase_add_test(tests, held_games_need_the_option_that_admits_to_them);
     tcase_add_test(tests, a_table_must_itself_be_in_the_ledger);
+    tcase_add_test(tests, a_game_that_is_called_pruned_can_be_given_to_another_account);
+    tcase_add_loop_test(tests, a_summary_needs_two_accounts_as_a_record_does, 0, 2);
     tcase_add_test(tests, only_a_receipt_shows_an_omission);
 }

@@ -79,7 +79,7 @@ void v2_say_order(struct page *page, const struct table_options *options)
 
 static void say_rule(struct page *page, const char *word, size_t length)
 {
-    const char *value = word + length + 1;
+    const char *value = word + length + (word[length] == '=');
     for (const struct term *rule = rule_titles; rule->name; rule++) {
         if (!span_is((struct span){.text = word, .length = length}, rule->name))
             continue;

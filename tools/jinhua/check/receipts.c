@@ -58,8 +58,13 @@ void say_receipts(struct checking *checking)
             "Good receipt: this is leaf %llu of the ledger %s, of size %llu.\n", (unsigned long long)receipt->index,
             receipt->checkpoint.name, (unsigned long long)receipt->checkpoint.size);
         for (struct span rest = {.text = receipt->text, .length = strlen(receipt->text)}, line;
-             take_line(&rest, &line);)
-            buffer_printf(&checking->out, "    %s\n", printable_bytes(line.text, line.length).text);
+             take_line(&rest, &line);) {
+            char *text = copy_bytes(line.text, line.length);
+            buffer_add_text(&checking->out, "    ");
+            add_printable(&checking->out, text);
+            buffer_add_text(&checking->out, "\n");
+            free(text);
+        }
         say_other_name(checking, receipt->checkpoint.name);
     }
 }

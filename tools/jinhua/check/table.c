@@ -11,20 +11,23 @@ static void say_certificate(struct checking *checking, const struct certificate 
     const struct wording *wording = checking->call->wording;
     struct buffer *out = &checking->out;
     struct buffer options = {0};
+    struct buffer safe = {0};
     struct table_options shown = certificate->options;
     shown.roster = (struct roster){0};
     struct json_writer json = json_begin(&options);
     json_put_options(&json, NULL, &shown, false);
     json_finish(&json);
+    add_printable(&safe, options.data); /* whole, or a long list of hosts would hide the scope */
     say(out, wording, "Certified table %s\n", hex_of(certificate->id, HASH_SIZE).text);
     say(out, wording, "Certified at %s, when the ledger %s had size %llu\n", instant_format(certificate->time).text,
         certificate->head.name, (unsigned long long)certificate->head.size);
-    say(out, wording, "Options: %s\n", printable(options.data).text);
+    say(out, wording, "Options: %s\n", safe.data);
     if (certificate->options.roster.count)
         say(out, wording, "It has a roster, which the certificate lists.\n");
     for (size_t i = 0; i < certificate->trusted.count; i++)
         say(out, wording, "Trusted host: %s\n", hex_of(certificate->trusted.keys[i], KEY_SIZE).text);
     say_other_name(checking, certificate->head.name);
+    buffer_free(&safe);
     buffer_free(&options);
 }
 
@@ -61,13 +64,19 @@ static void say_withheld(struct checking *checking, const struct table *table)
                 printable(game->label->id).text, hex_of(game->summary->digest, HASH_SIZE).text);
 }
 
+static size_t count_pruned(const struct unreplayed *unreplayed)
+{
+    size_t pruned = 0;
+    for (size_t i = 0; i < unreplayed->game_count; i++)
+        pruned += !unreplayed->games[i].is_erased;
+    return pruned;
+}
+
 /* This comes before the standings, which a reader would otherwise take as proven. */
 static void say_unproven(struct checking *checking, const struct unreplayed *unreplayed)
 {
     const struct wording *wording = checking->call->wording;
-    size_t pruned = 0;
-    for (size_t i = 0; i < unreplayed->game_count; i++)
-        pruned += !unreplayed->games[i].is_erased;
+    size_t pruned = count_pruned(unreplayed);
     if (unreplayed->game_count)
         say(&checking->out, wording,
             "Games that could not be replayed: %zu. The ledger has their status and points, but not who played or how. Whoever certified this table could have given those points to other accounts, or changed whether they count, and this check would not show it.\n",
@@ -127,6 +136,9 @@ static bool check_and_report(struct checking *checking, struct source *bundle, c
         say(&checking->out, call->wording,
             "Good bundle: every record was replayed, every proof holds, and they give this table byte for byte.\n");
     bool passes = holds && !check.is_rejudged;
+    /* Pruning leaves no leaf and the table calls such a game verified, so a pass would vouch for forged accounts. */
+    if (passes && count_pruned(&check.scan.unreplayed))
+        passes = fail(&call->error, "it lacks the records of pruned games; the organiser can upload them again");
     bundle_check_free(&check);
     return passes;
 }
