@@ -12,7 +12,7 @@
 
 #define DIGITS "0123456789"
 
-static bool is_among(const char *word, const char *const *words)
+bool is_among(const char *word, const char *const *words)
 {
     while (*words && strcasecmp(word, *words) != 0)
         words++;
@@ -63,6 +63,18 @@ bool cell_identifier(char *cell, struct error *error)
         return fail(error, "the spreadsheet has rounded this to %s; format the column as text, and type it again",
                     printable(cell).text);
     return cell_text(cell, error);
+}
+
+/* A column of numbers that has a blank, as a bye leaves, is often saved with decimals: 8 becomes 8.0. */
+bool cell_account(char *cell, struct error *error)
+{
+    const char *point = cell + strspn(cell, DIGITS);
+    if (!*cell)
+        return fail(error, "%s must not be blank", "account");
+    if (point > cell && strncmp(point, ".0", 2) == 0 && !point[1 + strspn(point + 1, "0")])
+        return fail(error, "%s looks like a number with decimals; remove them or, if they are meant, put ' before it",
+                    printable(cell).text);
+    return cell_identifier(cell, error);
 }
 
 /* Takes the word, in either case, and any spaces around it. */

@@ -9,11 +9,17 @@
 /* An account or an id: unwraps ="007" and '007 in place, and refuses a number that the spreadsheet has rounded. */
 bool cell_identifier(char *cell, struct error *error);
 
+/* The same, but it also refuses a blank, and a whole number that was given decimals. */
+bool cell_account(char *cell, struct error *error);
+
 /* Text as a record allows it, and not a spreadsheet's error value. */
 bool cell_text(const char *cell, struct error *error);
 
 /* The sheet's delimiter tells whether a comma can separate thousands. */
 bool cell_points(const char *cell, char delimiter, int64_t *points, struct error *error);
+
+/* Whether a word is, in either case, one of a list that ends with NULL. */
+bool is_among(const char *word, const char *const *words);
 
 /* A column that is ticked or not. An empty cell is not. */
 bool cell_mark(const char *cell, bool *is_set, struct error *error);

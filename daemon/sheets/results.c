@@ -60,13 +60,12 @@ static bool at_cell(struct row_reading *in, int column)
     return csv_file_fail_at(in->sheet, in->row, column, &in->error);
 }
 
-static bool read_identifier(struct row_reading *in, int column, const char **text)
+static bool read_id(struct row_reading *in, const char **id)
 {
-    char *cell = in->row->cells[column];
-    *text = cell;
-    return ((*cell || fail(&in->error, "%s must not be blank", result_columns[column].name)) &&
-            cell_identifier(cell, &in->error)) ||
-           at_cell(in, column);
+    char *cell = in->row->cells[ID];
+    *id = cell;
+    bool is_read = *cell ? cell_identifier(cell, &in->error) : fail(&in->error, "%s must not be blank", "id");
+    return is_read || at_cell(in, ID);
 }
 
 static bool read_or_default(struct row_reading *in, int column, const char *standard, const char **text)
@@ -80,33 +79,26 @@ static bool read_or_default(struct row_reading *in, int column, const char *stan
            at_cell(in, column);
 }
 
-static bool is_one_of(const char *cell, const char *const *words)
-{
-    while (*words && strcasecmp(cell, *words) != 0)
-        words++;
-    return *words != NULL;
-}
-
 static bool means_both(const char *cell)
 {
-    return is_one_of(
+    return is_among(
         cell, (const char *const[]){"both", "double", "double forfeit", "双方", "雙方", "双方弃权", "雙方棄權", NULL});
 }
 
 static bool means_nobody(const char *cell)
 {
-    return is_one_of(cell, (const char *const[]){"", "-", "bye", "轮空", "輪空", NULL});
+    return is_among(cell, (const char *const[]){"", "-", "bye", "轮空", "輪空", NULL});
 }
 
 static bool read_seat(struct row_reading *in, int seat, struct result *result)
 {
     char *const *cells = in->row->cells;
-    result->players[seat].name = cells[NAME + seat];
+    result->players[seat] = (struct player){.account = cells[ACCOUNT + seat], .name = cells[NAME + seat]};
     if (*cells[ACCOUNT + seat] && means_nobody(cells[ACCOUNT + seat])) {
         error_set(&in->error, "a result with one player is a bye, which has only that player's points, and no forfeit");
         return at_cell(in, ACCOUNT + seat);
     }
-    return read_identifier(in, ACCOUNT + seat, &result->players[seat].account) &&
+    return (cell_account(cells[ACCOUNT + seat], &in->error) || at_cell(in, ACCOUNT + seat)) &&
            (cell_text(cells[NAME + seat], &in->error) || at_cell(in, NAME + seat)) &&
            (cell_points(cells[POINTS + seat], in->sheet->delimiter, &result->points[seat], &in->error) ||
             at_cell(in, POINTS + seat));
@@ -135,8 +127,8 @@ static const char *unframe_round(char *cell)
     char *digits = cell + strcspn(cell, "0123456789");
     char *end = digits + strspn(digits, "0123456789");
     char *opening = copy_bytes(cell, (size_t)(digits - cell));
-    bool is_framed = is_one_of(opening, (const char *const[]){"", "r", "round", "round ", "第", "第 ", NULL}) &&
-                     is_one_of(end, (const char *const[]){"", "轮", "輪", " 轮", " 輪", NULL});
+    bool is_framed = is_among(opening, (const char *const[]){"", "r", "round", "round ", "第", "第 ", NULL}) &&
+                     is_among(end, (const char *const[]){"", "轮", "輪", " 轮", " 輪", NULL});
     free(opening);
     if (is_framed)
         *end = '\0';
@@ -220,8 +212,8 @@ static bool read_result(struct row_reading *in, struct result *result, struct in
 {
     const struct results_style *style = in->style;
     result->label.started = time->text;
-    if (!read_identifier(in, ID, &result->label.id) ||
-        !read_or_default(in, EVENT, style->event, &result->label.event) || !check_spelling(in, result->label.event))
+    if (!read_id(in, &result->label.id) || !read_or_default(in, EVENT, style->event, &result->label.event) ||
+        !check_spelling(in, result->label.event))
         return false;
     if (!cell_time(in->row->cells[STARTED], &style->clock, time, &in->error))
         return at_cell(in, STARTED);

@@ -18,7 +18,7 @@ static bool read_entrant(const struct csv_file *sheet, const struct csv_row *row
 {
     static const char separators[] = " ,;";
     char *account = row->cells[ENTRANT_ACCOUNT];
-    if (!(*account || fail(error, "%s must not be blank", "account")) || !cell_identifier(account, error))
+    if (!cell_account(account, error))
         return csv_file_fail_at(sheet, row, ENTRANT_ACCOUNT, error);
     roster_add(roster, account, NULL);
     for (const char *at = row->cells[ENTRANT_KEYS]; *at; at += strspn(at, separators)) {

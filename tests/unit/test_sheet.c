@@ -50,6 +50,8 @@ static const struct sheet_case {
     {HEADER "r0,2027/3/1,1,\"a\nb\",0,2,0\nr1,2027/3/1 20:00,007,a,16,8\n",
      "line 4, column G (points2): expected whole"},
     {HEADER "r1,2027/3/1 20:00,1.38001E+10,a,16,8,-16\n", "line 2, column C (account1): the spreadsheet has rounded"},
+    {HEADER "r1,2027/3/1 20:00,7,a,16,8.0,-16\n", "column F (account2): 8.0 looks like a number with decimals"},
+    {HEADER "1.0,2027/3/1 20:00,7.01,a,16,'8.0,-16\n", "1.0 2027-03-01T20:00:00+08:00 7.01 a 16 8.0 -16"},
     {HEADER "r1,2027/3/1 20:00,7,#N/A,16,8,-16\n", "column D (name1): #N/A is a spreadsheet's error"},
     {HEADER "r1,2027/3/1 20:00,8,a,16,8,-16\n", "column F (account2): both players have the account \"8\""},
     {"event," HEADER "Cup.," ROW, "column A (event): \"Cup.\" and \"cup\" would be two events"},
