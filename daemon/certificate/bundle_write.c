@@ -137,26 +137,34 @@ static bool add_receipt(struct writing *writing, struct buffer *out, struct merk
     return true;
 }
 
+/* Appends the receipt for a tree's last leaf, under a checkpoint that is signed for it. */
+static bool add_last_receipt(struct writing *writing, struct buffer *out, struct merkle *tree,
+                             const struct notary *notary)
+{
+    uint8_t root[HASH_SIZE];
+    if (!merkle_root(tree, root, writing->error))
+        return false;
+    struct buffer checkpoint = {0};
+    struct buffer leaf = {0};
+    checkpoint_sign(&checkpoint, notary, merkle_size(tree), root);
+    bool added = add_receipt(writing, out, tree, merkle_size(tree) - 1, &checkpoint, &leaf);
+    buffer_free(&leaf);
+    buffer_free(&checkpoint);
+    return added;
+}
+
 /* The table's own leaf, in the smallest tree that has it, and that this tree grew from the certificate's. */
 static bool add_table_proofs(struct writing *writing)
 {
-    uint64_t index = writing->order->index;
-    struct merkle *tree = writing->order->store.tree(writing->order->store.context, index + 1);
-    struct buffer checkpoint = {0};
-    struct buffer leaf = {0};
+    const struct bundle_order *order = writing->order;
+    struct merkle *tree = order->store.tree(order->store.context, order->index + 1);
     struct buffer receipt = {0};
     struct buffer consistency = {0};
-    uint8_t root[HASH_SIZE];
-    bool added = merkle_root(tree, root, writing->error);
-    if (added)
-        checkpoint_sign(&checkpoint, &writing->notary, index + 1, root);
-    added = added && add_receipt(writing, &receipt, tree, index, &checkpoint, &leaf) &&
-            consistency_prove(&consistency, tree, writing->certificate.head.size, writing->error) &&
-            add_file(writing, BUNDLE_RECEIPT, &receipt) && add_file(writing, BUNDLE_CONSISTENCY, &consistency);
+    bool added = add_last_receipt(writing, &receipt, tree, &writing->notary) &&
+                 consistency_prove(&consistency, tree, writing->certificate.head.size, writing->error) &&
+                 add_file(writing, BUNDLE_RECEIPT, &receipt) && add_file(writing, BUNDLE_CONSISTENCY, &consistency);
     buffer_free(&consistency);
     buffer_free(&receipt);
-    buffer_free(&leaf);
-    buffer_free(&checkpoint);
     merkle_free(tree);
     return added;
 }
@@ -227,15 +235,8 @@ static bool add_erasure(struct writing *writing, uint64_t index)
 {
     const struct bundle_order *order = writing->order;
     struct merkle *tree = order->store.tree(order->store.context, index + 1);
-    struct buffer checkpoint = {0};
-    struct buffer leaf = {0};
-    uint8_t root[HASH_SIZE];
-    bool added = merkle_root(tree, root, writing->error);
-    if (added)
-        checkpoint_sign(&checkpoint, &(struct notary){.name = order->ledger, .signer = order->signer}, index + 1, root);
-    added = added && add_receipt(writing, &writing->erasures.text, tree, index, &checkpoint, &leaf);
-    buffer_free(&leaf);
-    buffer_free(&checkpoint);
+    const struct notary notary = {.name = order->ledger, .signer = order->signer};
+    bool added = add_last_receipt(writing, &writing->erasures.text, tree, &notary);
     merkle_free(tree);
     return added && flush_series(writing, &writing->erasures, FILE_TARGET_SIZE);
 }
@@ -285,8 +286,8 @@ bool bundle_write(const struct bundle_order *order, struct error *error)
         .error = error,
         .tar = must_exist(archive_write_new()),
         .zstd = must_exist(ZSTD_createCCtx()),
-        .records = {BUNDLE_RECORDS, ".jsonl"},
-        .proofs = {BUNDLE_PROOFS, ".txt"},
+        .records = {.folder = BUNDLE_RECORDS, .extension = ".jsonl"},
+        .proofs = {.folder = BUNDLE_PROOFS, .extension = ".txt"},
         .summaries = {.folder = BUNDLE_SUMMARIES, .extension = ".txt"},
         .erasures = {.folder = BUNDLE_ERASURES, .extension = ".txt"},
     };

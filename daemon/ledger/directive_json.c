@@ -21,16 +21,14 @@ static int choice_of(const struct json_value *object, const char *member, const 
     return text ? span_find((struct span){.text = text, .length = strlen(text)}, names, count) : -1;
 }
 
-/* An offset can carry a time out of the years that its UTC spelling, in the leaf, may have. */
 static bool get_instant(const struct json_value *object, const char *name, struct instant *instant, struct error *error)
 {
     const char *text;
     if (!json_get_text(object, name, &text, error))
         return false;
-    if (!instant_parse(text, strlen(text), instant, error))
+    if (!instant_parse(text, strlen(text), instant, error) || !time_can_be_written(*instant, error))
         return fail_at(error, "%s", name);
-    struct instant_text utc = instant_format(*instant);
-    return instant_parse(utc.text, strlen(utc.text), instant, error) || fail_at(error, "%s", name);
+    return true;
 }
 
 static bool get_window(const struct json_value *object, struct directive *directive, struct error *error)

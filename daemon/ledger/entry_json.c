@@ -163,8 +163,7 @@ bool result_from_json(const struct json_value *object, struct result *result, st
     *result = (struct result){0};
     return json_check_members(object, members, error) && get_label(object, &result->label, error) &&
            get_players(object, result->players, error) && round_from_json(object, &result->round, error) &&
-           get_outcome(object, result, error) && points_check(result->points, result->is_forfeit, error) &&
-           filled_from_json(object, "referee", &result->referee, error) &&
+           get_outcome(object, result, error) && filled_from_json(object, "referee", &result->referee, error) &&
            reason_from_json(object, &result->reason, error);
 }
 

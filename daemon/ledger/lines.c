@@ -49,6 +49,12 @@ bool take_time(struct span *rest, const char *name, struct instant *time, struct
     return take_field(rest, name, &value, error) && instant_parse(value.text, value.length, time, error);
 }
 
+bool time_can_be_written(struct instant time, struct error *error)
+{
+    struct instant_text utc = instant_format(time);
+    return instant_parse(utc.text, strlen(utc.text), &time, error);
+}
+
 bool take_format(struct span *rest, const char *format, struct error *error)
 {
     struct span line = *rest;

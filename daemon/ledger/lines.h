@@ -23,6 +23,9 @@ bool take_field(struct span *rest, const char *name, struct span *value, struct 
 bool take_count(struct span *rest, const char *name, uint64_t *count, struct error *error);
 bool take_time(struct span *rest, const char *name, struct instant *time, struct error *error);
 
+/* Whether take_time could read it back: an offset can carry a time out of the years that UTC may spell. */
+bool time_can_be_written(struct instant time, struct error *error);
+
 /* Takes the first line, which must be `format`. */
 bool take_format(struct span *rest, const char *format, struct error *error);
 

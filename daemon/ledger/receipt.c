@@ -5,26 +5,20 @@
 #include "base/base64.h"
 #include "ledger/lines.h"
 
-void receipt_begin(struct buffer *out, const char *leaf, size_t length, uint64_t index,
-                   const struct merkle_proof *proof)
-{
-    buffer_add_text(out, RECEIPT_FORMAT "\nextra ");
-    base64_add(out, leaf, length);
-    buffer_printf(out, "\nindex %llu\n", (unsigned long long)index);
-    for (int i = 0; i < proof->count; i++) {
-        base64_add(out, proof->hashes[i], HASH_SIZE);
-        buffer_add_text(out, "\n");
-    }
-    buffer_add_text(out, "\n");
-}
-
 bool receipt_prove(struct buffer *out, const char *leaf, size_t length, uint64_t index, struct merkle *tree,
                    struct error *error)
 {
     struct merkle_proof proof;
     if (!merkle_prove_leaf(tree, index, &proof, error))
         return false;
-    receipt_begin(out, leaf, length, index, &proof);
+    buffer_add_text(out, RECEIPT_FORMAT "\nextra ");
+    base64_add(out, leaf, length);
+    buffer_printf(out, "\nindex %llu\n", (unsigned long long)index);
+    for (int i = 0; i < proof.count; i++) {
+        base64_add(out, proof.hashes[i], HASH_SIZE);
+        buffer_add_text(out, "\n");
+    }
+    buffer_add_text(out, "\n");
     return true;
 }
 

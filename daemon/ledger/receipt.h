@@ -11,10 +11,6 @@
 enum { RECEIPT_BYTES_MAX = 1 << 20 };
 
 /* All of a receipt but its checkpoint: append the signed one for the tree that gave the proof. */
-void receipt_begin(struct buffer *out, const char *leaf, size_t length, uint64_t index,
-                   const struct merkle_proof *proof);
-
-/* The same, with the proof taken from the tree. */
 bool receipt_prove(struct buffer *out, const char *leaf, size_t length, uint64_t index, struct merkle *tree,
                    struct error *error);
 

@@ -11,12 +11,17 @@
 
 const char *const language_tags[LANGUAGE_COUNT] = {"en", "zh-Hans", "zh-Hant"};
 
-static bool set_event(struct table_options *options, const char *text, struct error *error)
+static bool set_text(char option[TEXT_MAX + 1], const char *text, struct error *error)
 {
     if (!text_check(text, strlen(text), error))
         return false;
-    memcpy(options->event, text, strlen(text) + 1);
+    memcpy(option, text, strlen(text) + 1);
     return true;
+}
+
+static bool set_event(struct table_options *options, const char *text, struct error *error)
+{
+    return set_text(options->event, text, error);
 }
 
 static bool set_host(struct table_options *options, const char *text, struct error *error)
@@ -152,10 +157,7 @@ static bool read_round(struct table_options *options, const struct json_value *v
 /* Only the daemon looks the name up, since a certificate must open after its zone has been renamed. */
 static bool set_timezone(struct table_options *options, const char *text, struct error *error)
 {
-    if (!text_check(text, strlen(text), error))
-        return false;
-    memcpy(options->timezone, text, strlen(text) + 1);
-    return true;
+    return set_text(options->timezone, text, error);
 }
 
 static bool set_utc_offset(struct table_options *options, const char *text, struct error *error)
@@ -262,21 +264,14 @@ bool options_add_settings(const struct json_value *settings, struct table_option
     return read_members(settings, options->given, options, error);
 }
 
-/* An offset can carry a time out of the years that its UTC spelling, in the certificate, may have. */
-static bool can_be_written(struct instant instant, struct error *error)
-{
-    struct instant_text utc = instant_format(instant);
-    return instant_parse(utc.text, strlen(utc.text), &instant, error);
-}
-
 bool options_check(const struct table_options *options, struct error *error)
 {
     if (!options->event[0])
         return fail(error, "a table needs an event");
     if (options->has_from && options->has_to && instant_compare(options->from, options->to) > 0)
         return fail(error, "from is later than to");
-    return (can_be_written(options->from, error) || fail_at(error, "%s", "from")) &&
-           (can_be_written(options->to, error) || fail_at(error, "%s", "to"));
+    return (time_can_be_written(options->from, error) || fail_at(error, "%s", "from")) &&
+           (time_can_be_written(options->to, error) || fail_at(error, "%s", "to"));
 }
 
 void options_free(struct table_options *options)

@@ -76,7 +76,7 @@ void json_put_counting_options(struct json_writer *json, const struct table_opti
 /* Those that were given; `allow_held` and `lang` only if `all`. */
 void json_put_options(struct json_writer *json, const char *name, const struct table_options *options, bool all);
 
-/* `rank_by`, `round`, `timezone` and its clock, as far as they were given. */
+/* `rank_by`, `round`, `timezone` and its clock, as far as they were given. Certificates have these very bytes. */
 void json_put_ranking_options(struct json_writer *json, const struct table_options *options);
 
 void json_put_hosts(struct json_writer *json, const char *name, const struct trust *hosts);

@@ -1,8 +1,4 @@
 /* Writes a table's options as JSON. */
-#include <stdlib.h>
-#include <string.h>
-
-#include "base/memory.h"
 #include "standings/options.h"
 
 void json_put_hosts(struct json_writer *json, const char *name, const struct trust *hosts)
@@ -24,18 +20,16 @@ static void json_put_finding_names(struct json_writer *json, const char *name, u
     json_close_array(json);
 }
 
-/* Rules as rules_describe gives them, as an object. */
-static void json_put_described_rules(struct json_writer *json, const char *name, const char *described)
+/* Only those that differ from the standard ones. */
+static void json_put_house_rules(struct json_writer *json, const struct house_rules *rules)
 {
-    char *copy = copy_text(described);
-    char *rest = NULL;
-    json_open_object(json, name);
-    for (char *rule = strtok_r(copy, "=", &rest); rule; rule = strtok_r(NULL, "=", &rest)) {
-        const char *value = strtok_r(NULL, " ", &rest);
-        json_put_integer(json, rule, value ? strtol(value, NULL, 10) : 0);
+    json_open_object(json, "rules");
+    for (int number = 0; number < RULE_COUNT; number++) {
+        int rule = stored_rules[number];
+        if (rules->value[rule] != rule_table[rule].standard)
+            json_put_integer(json, rule_table[rule].name, rules->value[rule]);
     }
     json_close_object(json);
-    free(copy);
 }
 
 void json_put_ranking_options(struct json_writer *json, const struct table_options *options)
@@ -63,12 +57,8 @@ void json_put_counting_options(struct json_writer *json, const struct table_opti
         json_put_text(json, "from", instant_format(options->from).text);
     if (options->has_to)
         json_put_text(json, "to", instant_format(options->to).text);
-    if (options->has_rules) {
-        struct buffer described = {0};
-        rules_describe(&described, &options->rules);
-        json_put_described_rules(json, "rules", buffer_text(&described));
-        buffer_free(&described);
-    }
+    if (options->has_rules)
+        json_put_house_rules(json, &options->rules);
     if (options->roster.count)
         json_put_roster(json, "roster", &options->roster);
     if (options->accept)

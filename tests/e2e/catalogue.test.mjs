@@ -60,7 +60,7 @@ test("a version of the certified files takes no words from elsewhere, and lends 
   const neutral = /^(base\/|certificate\/(layout\.h$|files\/)|ledger\/lines\.h$|standings\/table\.h$)/;
   const shared = new RegExp(
     "\\b(wordings|language_tags|(finding|rule|stat)_table|(treatment|bar|decision|status)_names|findings_describe|" +
-      "json_put_(options|hosts|roster|players|finding_names|described_rules|\\w+_members))\\b",
+      "json_put_(options|hosts|roster|players|finding_names|house_rules|\\w+_members))\\b",
   );
   for (const file of cFiles) {
     const [source, home] = [readSource(file), homeOf(file)];

@@ -139,6 +139,17 @@ static void put_game(struct json_writer *json, const struct vocabulary *words, c
     files_put_game(json, words, &table->games[index]);
 }
 
+/* Every ruling, result and directive has these. */
+static void put_signing_off(struct json_writer *json, const char *referee, const char *token, const char *reason,
+                            struct instant time)
+{
+    json_put_text(json, "referee", referee);
+    if (token)
+        json_put_text(json, "referee_token", token);
+    json_put_text(json, "reason", reason);
+    json_put_text(json, "time", instant_format(time).text);
+}
+
 static void put_ruling(struct json_writer *json, const struct vocabulary *words, const struct table *table,
                        size_t index)
 {
@@ -154,11 +165,7 @@ static void put_ruling(struct json_writer *json, const struct vocabulary *words,
         json_put_bool(json, decision, true);
     put_mark(json, "forfeit", ruling->is_forfeit);
     put_forfeiters(json, ruling->forfeiters);
-    json_put_text(json, "referee", ruling->referee);
-    if (ruling->token)
-        json_put_text(json, "referee_token", ruling->token);
-    json_put_text(json, "reason", ruling->reason);
-    json_put_text(json, "time", instant_format(ruling->time).text);
+    put_signing_off(json, ruling->referee, ruling->token, ruling->reason, ruling->time);
     json_put_hex(json, "leaf", table->rulings[index]->hash, HASH_SIZE);
     json_close_object(json);
 }
@@ -179,11 +186,7 @@ static void put_result(struct json_writer *json, const struct vocabulary *words,
     put_round(json, result->round);
     put_mark(json, "distinct_accounts", result->has_distinct_accounts);
     put_mark(json, "replace", result->replaces_below);
-    json_put_text(json, "referee", result->referee);
-    if (result->token)
-        json_put_text(json, "referee_token", result->token);
-    json_put_text(json, "reason", result->reason);
-    json_put_text(json, "time", instant_format(result->time).text);
+    put_signing_off(json, result->referee, result->token, result->reason, result->time);
     json_put_hex(json, "leaf", table->results[index]->hash, HASH_SIZE);
     json_close_object(json);
 }
@@ -207,11 +210,7 @@ void files_put_directive(struct json_writer *json, const struct directive *direc
         json_put_integer(json, "withdraws", (int64_t)directive->entry);
     }
     put_round(json, directive->round);
-    json_put_text(json, "referee", directive->referee);
-    if (directive->token)
-        json_put_text(json, "referee_token", directive->token);
-    json_put_text(json, "reason", directive->reason);
-    json_put_text(json, "time", instant_format(directive->time).text);
+    put_signing_off(json, directive->referee, directive->token, directive->reason, directive->time);
 }
 
 static void put_directive(struct json_writer *json, const struct vocabulary *words, const struct table *table,
