@@ -5,8 +5,8 @@ import { test } from "node:test";
 
 import { MiB, conflicting, manyResults, postFrom, wordyFindings, zeros } from "./costly.mjs";
 import { simulate, zstd } from "./games.mjs";
-import { newHost, until, withDaemon } from "./harness.mjs";
-import { head, metric, open } from "./sockets.mjs";
+import { newHost, startDaemon, until, withDaemon } from "./harness.mjs";
+import { head, metric, open, parseReplies } from "./sockets.mjs";
 
 const host = await newHost();
 const [game] = await simulate(host, 1, "--hands", "1");
@@ -67,6 +67,45 @@ test("stalled downloads hold up neither standings nor other downloads, and still
     for (const socket of stalled) socket.destroy();
     await until(async () => (await metric(daemon, "jinhua_queued_bytes")) === 0);
   }));
+
+test("replies that are ready together all arrive, though they would not fit in memory", async () => {
+  const [long] = await simulate(host, 1, "--hands", "100");
+  const first = await startDaemon({ trust: [host.key] });
+  const [{ verdict }] = (await first.post("/v1/games", long)).json.results;
+  const path = `/v1/games/${verdict.digest}/record`;
+  const { bytes } = await first.get(path);
+  await first.stop();
+  const args = ["--max-upload", "512KiB", "--max-queued", "1MiB"];
+  await withDaemon({ data: first.data, args }, async (daemon) => {
+    const sockets = await Promise.all(Array.from({ length: 24 }, () => open(daemon)));
+    for (const socket of sockets) socket.write(head(`GET ${path}`, "Connection: close"));
+    for (const socket of sockets) assert.equal(parseReplies(await socket.received)[0]?.body.length, bytes.length);
+  });
+});
+
+test("a refusal for want of memory arrives, even when it is not enough to make room", () =>
+  withDaemon({ args: ["--max-upload", "1MiB", "--max-queued", "2MiB"] }, async (daemon) => {
+    // Chunks that have been read stay in memory until their connection closes.
+    const sockets = await Promise.all(Array.from({ length: 4 }, () => open(daemon)));
+    const chunks = `400\r\n${" ".repeat(1024)}\r\n`.repeat(900);
+    for (const socket of sockets) socket.write(head("POST /v1/games", "Transfer-Encoding: chunked") + chunks);
+    const [refusal] = parseReplies(await Promise.race(sockets.map((socket) => socket.received)));
+    assert.equal(refusal?.status, 503);
+    for (const socket of sockets) socket.destroy();
+  }));
+
+test("a sheet counts for the memory of its rows, so a long one is read and countless short ones are not", async () => {
+  const sheet = (count, row) =>
+    ["id,started,account1,account2,points1,points2,reason", ...Array.from({ length: count }, row)].join("\r\n");
+  const path = "/v1/sheets/results?event=e&referee=r";
+  const long = sheet(10000, (_, i) => `g${i},2027-03-01T00:00:00Z,a${i},b${i},1,-1,${"长".repeat(200)}`);
+  await withDaemon({}, async (daemon) => {
+    assert.equal((await daemon.post(path, long + "\r\n,,,,,,".repeat(100000))).json.results.length, 10000);
+  });
+  await withDaemon({ args: ["--max-upload", "1MiB", "--max-queued", "16MiB"] }, async (daemon) => {
+    assert.equal((await daemon.post(path, sheet(100000, () => "a"))).status, 413);
+  });
+});
 
 test("JSON whose tree would not fit is refused, and the largest honest request is not", () =>
   withDaemon({}, async (daemon) => {

@@ -16,6 +16,12 @@
 
 enum { TALLY_BITS = 12, REFUSED_PENALTY_SECONDS = 60 };
 
+/*
+ * A client that is closed with its answer unsent learns nothing, not even that its games are stored. So for their first
+ * seconds, replies and refusals have an allowance beside max-queued. Past it, only the short ones are safe.
+ */
+enum { FRESH_SECONDS = 5, FRESH_ALLOWANCE = 2 * REPLIES_IN_MEMORY, SHORT_ANSWER_BYTES = 8 << 10 };
+
 struct connections {
     struct server *server;
     TAILQ_HEAD(connection_list, connection) list; /* oldest first */
@@ -43,9 +49,9 @@ static bool has_too_many(const struct connections *all)
     return all->count > MIN((size_t)config_of(all)->max_connections, all->descriptors_free);
 }
 
-static bool holds_too_much(const struct connections *all)
+static bool holds_too_much(const struct connections *all, size_t allowance)
 {
-    return all->bytes + shares_total(all->server->shares) > (size_t)config_of(all)->max_queued;
+    return all->bytes + shares_total(all->server->shares) > (size_t)config_of(all)->max_queued + allowance;
 }
 
 void connections_hold(struct connection *connection, size_t bytes)
@@ -53,7 +59,7 @@ void connections_hold(struct connection *connection, size_t bytes)
     struct connections *all = connection->server->connections;
     all->bytes += bytes - connection->held;
     connection->held = bytes;
-    if (bytes && holds_too_much(all))
+    if (bytes && holds_too_much(all, 0))
         event_active(all->urgent, EV_TIMEOUT, 0);
 }
 
@@ -137,8 +143,14 @@ static size_t burden_of(const struct connection *connection)
     return connection->held + shares_of_client(connection->server->shares, address_client(&connection->peer));
 }
 
-/* NULL if all are waiting for us. */
-static struct connection *worst_connection(const struct connections *all, bool by_bytes)
+static bool has_fresh_answer(const struct connection *connection, double now)
+{
+    bool has_answer = connection->state == CONNECTION_SENDING || connection->state == CONNECTION_REFUSED;
+    return has_answer && now < connection->since + FRESH_SECONDS;
+}
+
+/* It spares fresh answers of less than `spared_bytes`, and those that wait for us. NULL if that leaves none. */
+static struct connection *worst_connection(const struct connections *all, bool by_bytes, size_t spared_bytes)
 {
     double now = monotonic_seconds();
     struct connection *worst = NULL;
@@ -148,12 +160,27 @@ static struct connection *worst_connection(const struct connections *all, bool b
         double waited =
             now - connection->since + (connection->state == CONNECTION_REFUSED ? REFUSED_PENALTY_SECONDS : 0);
         double score = waited * *tally_of(connection) * (by_bytes ? (double)burden_of(connection) : 1);
-        if (connection->state != CONNECTION_WORKING && score > worst_score) {
+        bool is_spared = has_fresh_answer(connection, now) && connection->held < spared_bytes;
+        if (connection->state != CONNECTION_WORKING && !is_spared && score > worst_score) {
             worst = connection;
             worst_score = score;
         }
     }
     return worst;
+}
+
+/* NULL if the memory is within its cap. */
+static struct connection *worst_holder(const struct connections *all)
+{
+    if (!holds_too_much(all, 0))
+        return NULL;
+    double now = monotonic_seconds();
+    size_t fresh = 0;
+    for (struct connection *connection = TAILQ_FIRST(&all->list); connection; connection = TAILQ_NEXT(connection, link))
+        fresh += has_fresh_answer(connection, now) ? connection->held : 0;
+    if (!holds_too_much(all, MIN(fresh, FRESH_ALLOWANCE)))
+        return NULL;
+    return worst_connection(all, true, fresh <= FRESH_ALLOWANCE ? SIZE_MAX : SHORT_ANSWER_BYTES);
 }
 
 /* Only a client that is in the middle of a request can be told why. */
@@ -169,9 +196,9 @@ static void apply_caps(struct connections *all)
 {
     struct connection *worst = NULL;
     adopt_newcomers(all);
-    while (has_too_many(all) && (worst = worst_connection(all, false)))
+    while (has_too_many(all) && (worst = worst_connection(all, false, 0)))
         connection_close(worst);
-    while (holds_too_much(all) && (worst = worst_connection(all, true)))
+    while ((worst = worst_holder(all)))
         if (!exchanges_make_room(all->server, address_client(&worst->peer), worst->held))
             dismiss(worst, HTTP_503_UNAVAILABLE, "the daemon is busy; try again shortly");
     if (!has_too_many(all))

@@ -7,6 +7,9 @@
 
 #include "server/http/connection.h"
 
+/* Once connections hold this much, a long reply waits in a spool. */
+enum { REPLIES_IN_MEMORY = 8 << 20 };
+
 /* Takes charge of the connections that server->http accepts. */
 struct connections *connections_new(struct server *server);
 void connections_free(struct connections *all);

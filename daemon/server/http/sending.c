@@ -9,13 +9,14 @@
 
 #include "base/memory.h"
 #include "server/access.h"
+#include "server/http/connections.h"
 #include "server/log.h"
 #include "server/metrics.h"
 #include "server/settings.h"
 
 /* After a body of this size the heap has holes that are worth giving back to the system. */
 enum { TRIM_AFTER_BYTES = 8 << 20 };
-enum { SPOOLED_REPLY_LEAST = 8 << 20 };
+enum { SHORT_REPLY_BYTES = 256 << 10 };
 enum { STREAM_STOP_SECONDS = 30 };
 
 static bool is_head(const struct exchange *exchange)
@@ -32,6 +33,7 @@ static void add_unless_set(struct exchange *exchange, const char *name, const ch
 static void hand_over_headers(struct exchange *exchange)
 {
     add_unless_set(exchange, "X-Content-Type-Options", "nosniff");
+    /* A cache must keep no token, and no table whose link was taken back. */
     add_unless_set(exchange, "Cache-Control", "no-store");
     access_share(&exchange->request, strcmp(exchange->method, "OPTIONS") == 0);
     if (exchange->server->stopping_since)
@@ -220,10 +222,13 @@ static void advance_stream(struct exchange *exchange)
         conclude(exchange);
 }
 
-/* In memory, a very long reply would be the first to be dropped once others needed the room. */
+/* In memory, long replies would be the first to be dropped once others needed the room. */
 static void spool_if_long(struct exchange *exchange)
 {
-    if (exchange->has_streamed || exchange->reply.length < SPOOLED_REPLY_LEAST || !is_wanted(exchange))
+    size_t length = exchange->reply.length;
+    bool fits =
+        length <= SHORT_REPLY_BYTES || connections_bytes(exchange->server->connections) + length < REPLIES_IN_MEMORY;
+    if (exchange->has_streamed || fits || !is_wanted(exchange))
         return;
     if (!spool_add(&exchange->spool, exchange->server, &exchange->reply))
         return;

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "server/settings.h"
+#include "store/store.h"
 
 /* The store's disk is used because /tmp may be memory. The store needs it more, so spools leave most of it free. */
 enum { FREE_BYTES_FOR_EACH_SPOOLED = 4, TAKEN_SIZE = 256 << 10 };
@@ -33,7 +33,7 @@ static bool has_room(const struct spool *spool, uint64_t all_spooled)
 bool spool_add(struct spool *spool, struct server *server, const struct buffer *piece)
 {
     if (!spool->is_open)
-        open_file(spool, server->settings->config.data);
+        open_file(spool, store_location(server->store).folder);
     if (!spool->is_open || !has_room(spool, server->spooled_bytes + piece->length))
         return false;
     if (pwrite(spool->descriptor, piece->data, piece->length, (off_t)spool->written) != (ssize_t)piece->length)

@@ -8,15 +8,28 @@
 #include "sheets/roster.h"
 #include "sheets/timezone.h"
 
-/* A short row takes this many times its text, as cells, a result and JSON. */
-enum { BYTES_FOR_SHEET_BYTE = 40, SHEET_BYTES_HELD_MAX = 128 << 20 };
+/* About what each takes, as cells, a result and JSON. */
+enum { BYTES_FOR_SHEET_BYTE = 6, BYTES_FOR_ROW = 768, BYTES_FOR_PARAMETER_BYTE = 2 };
+
+/* A spreadsheet may save any number of empty rows, which take nothing. */
+static size_t count_filled_lines(const char *text)
+{
+    size_t count = 0;
+    for (; *(text += strspn(text, ",;\t\" \r\n")); text += strcspn(text, "\r\n"))
+        count++;
+    return count;
+}
 
 static bool request_sheet(struct request *request, struct buffer *text)
 {
     if (!request_text(request, CSV_FILE_BYTES_MAX, text))
         return false;
-    size_t bytes = BYTES_FOR_SHEET_BYTE * text->length;
-    return request_hold(request, bytes < SHEET_BYTES_HELD_MAX ? bytes : SHEET_BYTES_HELD_MAX);
+    /* A parameter such as `reason` is repeated in every row of the reply. */
+    size_t row_bytes = BYTES_FOR_ROW;
+    for (size_t i = 0; i < request->query.count; i++)
+        row_bytes += BYTES_FOR_PARAMETER_BYTE * strlen(request->query.pairs[i].value);
+    return request_hold(request,
+                        BYTES_FOR_SHEET_BYTE * text->length + row_bytes * count_filled_lines(buffer_text(text)));
 }
 
 /* The style points into `settings`. */
