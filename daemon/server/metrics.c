@@ -130,8 +130,8 @@ void metrics_write(struct buffer *out, struct server *server)
                       atomic_load(&metrics->records[i]));
     describe(out, "jinhua_store_damage_total", "counter", "Requests that met damage in the store.");
     buffer_printf(out, "jinhua_store_damage_total %llu\n", atomic_load(&metrics->damage));
-    describe(out, "jinhua_feed_waiters", "gauge", "Requests that wait for the ledger to grow.");
-    buffer_printf(out, "jinhua_feed_waiters %zu\n", waiters_count(server->waiters));
+    write_gauge(out, "jinhua_feed_waiters", "Requests that wait for the ledger to grow.",
+                waiters_count(server->waiters));
     describe(out, "jinhua_waiting_requests", "gauge", "Requests that wait for a worker.");
     for (int lane = LANE_LOOP + 1; lane < LANE_COUNT; lane++)
         buffer_printf(out, "jinhua_waiting_requests{lane=\"%s\"} %zu\n", lane_name(lane),

@@ -11,6 +11,14 @@ void reply_header(struct request *request, const char *name, const char *value)
     evhttp_add_header(&exchange_of(request)->reply_headers, name, value);
 }
 
+void reply_file_name(struct request *request, const char *name)
+{
+    struct buffer value = {0};
+    buffer_printf(&value, "attachment; filename=\"%s\"", name);
+    reply_header(request, "Content-Disposition", value.data);
+    buffer_free(&value);
+}
+
 void reply(struct request *request, enum http_status status, const char *type, struct buffer *body)
 {
     struct exchange *exchange = exchange_of(request);
@@ -21,6 +29,25 @@ void reply(struct request *request, enum http_status status, const char *type, s
     evhttp_remove_header(&exchange->reply_headers, "Content-Type");
     if (type)
         reply_header(request, "Content-Type", type);
+}
+
+struct json_writer *object_reply_begin(struct object_reply *object)
+{
+    object->body = (struct buffer){0};
+    object->json = json_begin(&object->body);
+    json_open_object(&object->json, NULL);
+    return &object->json;
+}
+
+void object_reply_end(struct request *request, struct object_reply *object, enum http_status status,
+                      enum store_status outcome)
+{
+    json_close_object(&object->json);
+    json_finish(&object->json);
+    buffer_add_text(&object->body, "\n");
+    if (request_check_store(request, outcome))
+        reply(request, status, TYPE_JSON, &object->body);
+    buffer_free(&object->body);
 }
 
 bool reply_error_with(struct request *request, enum http_status status, const char *name, const struct buffer *value)

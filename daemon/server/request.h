@@ -68,7 +68,7 @@ bool request_records(struct request *request, read_sink sink, void *context, req
 /* Requires that the query has only these parameters, as query_check says. */
 bool request_allow(struct request *request, const char *const *parameters);
 
-/* Takes the status of a store call that was given request->error. Other than STORE_OK it is 404, 503 or 507. */
+/* Takes the status of a store call that was given request->error. It replies to any but STORE_OK. */
 bool request_check_store(struct request *request, enum store_status status);
 
 /* Hands the write to the writer thread, and waits until it is durable. The caller frees it. */
@@ -83,11 +83,11 @@ void request_write_then(struct request *request, struct store_write *write, requ
 /* Says how much memory the handler now holds, besides the body. Past the daemon's budget it is 503 or 413. */
 bool request_hold(struct request *request, size_t bytes);
 
-/* The most that a request whose body has been read can hold without a 413. */
-size_t request_hold_limit(struct request *request);
-
 /* The same for a handler that goes on in a lane, whose queue then says whether there is room. */
 void request_keep(struct request *request, size_t bytes);
+
+/* The most that a request whose body has been read can hold without a 413. */
+size_t request_hold_limit(struct request *request);
 
 /*
  * Once the handler has returned, the request rests without a thread, and then the handler starts afresh: when the
@@ -98,8 +98,23 @@ bool request_wait(struct request *request, uint64_t size, double seconds);
 /* Adds a header, before one of the replies below. */
 void reply_header(struct request *request, const char *name, const char *value);
 
+/* Makes a browser save the reply under this name. */
+void reply_file_name(struct request *request, const char *name);
+
 /* Takes the body and leaves it empty. */
 void reply(struct request *request, enum http_status status, const char *type, struct buffer *body);
+
+/* A reply that is one JSON object. It points into itself, so it is never copied. */
+struct object_reply {
+    struct buffer body;
+    struct json_writer json;
+};
+
+struct json_writer *object_reply_begin(struct object_reply *object);
+
+/* Sends it if the store's status is good, and else that problem. */
+void object_reply_end(struct request *request, struct object_reply *object, enum http_status status,
+                      enum store_status outcome);
 
 /* RFC 9457 problem JSON, whose `detail` is request->error or the given text. All three give false. */
 bool reply_error(struct request *request, enum http_status status);
@@ -110,7 +125,7 @@ bool reply_problem(struct request *request, enum http_status status, const char 
 bool reply_error_with(struct request *request, enum http_status status, const char *name, const struct buffer *value);
 
 /*
- * A 200 reply of any length in bounded memory, for routes in LANE_STREAM and LANE_DOWNLOAD. reply_stream_write waits
+ * A 200 reply of any length in bounded memory, for the stream, download and audit lanes. reply_stream_write waits
  * for a slow client only if the disk has no room for what is unsent, and gives false once the client has gone. Unless
  * `complete`, the end breaks the connection, so that the client cannot take a part for the whole.
  */

@@ -1,4 +1,4 @@
-/* The handlers that the route table names. Each group has a file in resources/. */
+/* The handlers that the route table names. They are in resources/. */
 #ifndef JINHUA_SERVER_RESOURCES_H
 #define JINHUA_SERVER_RESOURCES_H
 
@@ -70,7 +70,7 @@ request_handler get_replay;
 request_handler post_replay;
 request_handler post_score;
 
-/* erasures.c */
-request_handler post_erasure, get_erasures;
+request_handler post_erasure;
+request_handler get_erasures;
 
 #endif

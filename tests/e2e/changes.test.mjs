@@ -125,6 +125,16 @@ test("waiters leave connections for others, are dropped when they hang up, and a
   assert.deepEqual(answered.map(({ json }) => json), Array(7).fill({ changes: [], next: 0 }));
 });
 
+test("a token that is revoked while its request waits gets no news", () =>
+  withDaemon({}, async (daemon) => {
+    const { id, token } = (await daemon.post("/v1/referees", { name: "Lin" })).json;
+    const waiting = daemon.get("/v1/changes?wait=200", { token });
+    await untilWaiting(daemon, 1);
+    await daemon.post(`/v1/referees/${id}/revoke`);
+    await store(daemon, await eventGames("cup", 1));
+    assert.equal((await waiting).status, 401);
+  }));
+
 test("--follow skips and repeats nothing when the daemon stops or is killed", async () => {
   const records = await eventGames("cup", 6);
   let daemon = await startDaemon();

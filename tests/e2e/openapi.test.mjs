@@ -95,7 +95,8 @@ test("every operation answers as described", async () => {
   }
 
   const signed = { referee: "裁判", reason: "seen on video" };
-  for (const decision of [{ exclude: true }, { points: [2, -2] }, { accept: true }]) {
+  const forfeit = { points: [0, -2], forfeit: true, forfeited_by: 1 };
+  for (const decision of [{ exclude: true }, forfeit, { points: [2, -2] }, { accept: true }]) {
     await call(201, "POST /v1/games/{digest}/rulings", { ...game, body: { ...signed, ...decision } });
   }
   await call(422, "POST /v1/games/{digest}/rulings", { ...game, body: signed });

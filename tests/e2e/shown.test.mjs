@@ -146,3 +146,11 @@ test("a workbook that cannot be saved does not hide that the table is certified"
   assert.deepEqual([status, stdout.split("\n")[0]], [2, `Certified table ${id}`]);
   assert.match(stderr, /table.xlsx: No such file/);
 });
+
+test("a misspelt `shown` is refused, rather than let a ruling in unguarded", async () => {
+  const [{ verdict }] = (await daemon.post("/v1/games", await eventGames("misspelt", 1))).json.results;
+  const path = `/v1/games/${verdict.digest}`;
+  const { status, json } = await daemon.post(`${path}/rulings?show=0`, { accept: true, ...signedOff });
+  assert.deepEqual([status, json.detail], [400, 'unknown parameter "show"']);
+  assert.deepEqual((await daemon.get(path)).json.rulings, []);
+});

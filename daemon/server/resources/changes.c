@@ -1,5 +1,4 @@
-/* GET /v1/changes: the ledger as a feed. An entry is made only from the ledger up to it, so only an erasure changes it.
- */
+/* The ledger as a feed. An entry is made only from the ledger up to it, so only an erasure changes it. */
 #include <string.h>
 #include <sys/param.h>
 

@@ -44,9 +44,7 @@ static bool read_options(struct request *request, const struct json_value *objec
 static bool load_superseded(struct request *request, const uint8_t id[HASH_SIZE], const char *event,
                             struct certificate *earlier)
 {
-    struct buffer note = {0};
-    enum store_status status = load_certificate(request, id, &note, earlier);
-    buffer_free(&note);
+    enum store_status status = load_certificate(request, id, earlier);
     if (status == STORE_NOT_FOUND || (status == STORE_OK && event && strcmp(earlier->options.event, event) != 0))
         return reply_problem(request, HTTP_422_UNPROCESSABLE, "supersedes: this event has no table with that id");
     return request_check_store(request, status);

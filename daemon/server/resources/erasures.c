@@ -7,7 +7,6 @@
 #include "server/log.h"
 #include "server/resources.h"
 #include "server/resources/refereeing.h"
-#include "store/annex.h"
 #include "store/removal/erase.h"
 
 enum { BODY_BYTES_MAX = 1 << 20 };
@@ -190,14 +189,5 @@ void post_erasure(struct request *request)
 
 void get_erasures(struct request *request)
 {
-    struct annex_rows rows = {0};
-    struct object_reply object;
-    enum store_status status = store_annex(request->reader, ANNEX_ERASURE, NULL, &rows, &request->error);
-    struct json_writer *json = object_reply_begin(&object);
-    json_open_array(json, "erasures");
-    for (size_t i = 0; i < rows.count; i++)
-        json_put_value(json, NULL, rows.items[i].body);
-    json_close_array(json);
-    object_reply_end(request, &object, HTTP_200_OK, status);
-    annex_rows_free(&rows);
+    reply_annex(request, "erasures", ANNEX_ERASURE, NULL);
 }

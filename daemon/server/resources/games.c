@@ -48,24 +48,20 @@ static void reply_game(struct request *request, const struct stored_game *game)
     size_t findings = game->latest.verdict.finding_count;
     if (findings > QUICK_FINDINGS_MAX && !request_hold(request, findings_reply_bytes(&game->latest.header, findings)))
         return;
-    struct buffer body = {0};
-    buffer_room(&body, USUAL_REPLY_SIZE);
-    struct json_writer json = json_begin(&body);
-    json_open_object(&json, NULL);
-    json_put_stored_verdict_members(&json, &game->latest, request->wording);
-    json_put_text(&json, "received", instant_format(game->received).text);
-    json_put_conflicts(&json, request, &game->conflicts, CONFLICTS_MAX);
-    json_open_array(&json, "rulings");
+    struct object_reply object;
+    struct json_writer *json = object_reply_begin(&object);
+    buffer_room(&object.body, USUAL_REPLY_SIZE);
+    json_put_stored_verdict_members(json, &game->latest, request->wording);
+    json_put_text(json, "received", instant_format(game->received).text);
+    json_put_conflicts(json, request, &game->conflicts, CONFLICTS_MAX);
+    json_open_array(json, "rulings");
     for (size_t i = 0; i < game->ruling_count; i++) {
-        json_open_object(&json, NULL);
-        json_put_ruling_members(&json, &game->rulings[i]);
-        json_close_object(&json);
+        json_open_object(json, NULL);
+        json_put_ruling_members(json, &game->rulings[i]);
+        json_close_object(json);
     }
-    json_close_array(&json);
-    json_close_object(&json);
-    json_finish(&json);
-    buffer_add_text(&body, "\n");
-    reply(request, HTTP_200_OK, TYPE_JSON, &body);
+    json_close_array(json);
+    object_reply_end(request, &object, HTTP_200_OK, STORE_OK);
 }
 
 void get_game(struct request *request)

@@ -56,5 +56,6 @@ void get_consistency(struct request *request)
     bool is_proved = consistency_prove(&body, tree, (uint64_t)from, &request->error);
     if (request_check_store(request, is_proved ? STORE_OK : store_last_status(request->reader)))
         reply(request, HTTP_200_OK, TYPE_JSON, &body);
+    buffer_free(&body);
     merkle_free(tree);
 }

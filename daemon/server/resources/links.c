@@ -20,8 +20,6 @@ bool request_link(struct request *request, struct annex_rows *rows)
     if (!rows->count)
         return reply_problem(request, HTTP_404_NOT_FOUND,
                              "this link is incomplete, or the organiser has taken it back");
-    /* A cache must not go on showing what was taken back. */
-    reply_header(request, "Cache-Control", "no-store");
     return true;
 }
 
@@ -52,9 +50,7 @@ static void note_conflicting(const struct table_walk *walk, struct span line, bo
 
 static bool read_table(struct request *request, struct target *target)
 {
-    struct buffer note = {0};
-    enum store_status status = load_certificate(request, target->table.id, &note, &target->certificate);
-    buffer_free(&note);
+    enum store_status status = load_certificate(request, target->table.id, &target->certificate);
     if (status == STORE_NOT_FOUND)
         return reply_problem(request, HTTP_422_UNPROCESSABLE, "table: there is no table with that id");
     if (!request_check_store(request, status))

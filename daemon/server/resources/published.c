@@ -11,7 +11,6 @@
 #include "server/resources/selection.h"
 #include "server/resources/table_rows.h"
 #include "server/resources/tables.h"
-#include "store/tables.h"
 
 enum { QUIET_ZONE = 4, SITE_BYTES_MAX = 500 };
 
@@ -20,24 +19,18 @@ static bool table_of(const struct annex_rows *link, uint8_t id[HASH_SIZE])
     return json_get_hex(link->items->body, "table", id, HASH_SIZE, &(struct error){0});
 }
 
-static void collect_table(void *ids, const struct table_entry *table)
-{
-    buffer_add(ids, table->id, HASH_SIZE);
-}
-
 /* Tables come newest first, so going backwards meets each correction after the table that it corrects. */
 static enum store_status put_corrections(struct request *request, struct json_writer *json, const char *event,
                                          const uint8_t id[HASH_SIZE], const struct annex_rows *links)
 {
-    struct buffer ids = {0};
+    struct digests ids = {0};
     struct buffer line = {0}; /* the table, its corrections, theirs, and so on */
-    struct buffer note = {0};
     const struct annex_row *latest = NULL;
     buffer_add(&line, id, HASH_SIZE);
-    enum store_status status = store_tables(request->reader, event, collect_table, &ids, &request->error);
-    for (size_t end = ids.length; status == STORE_OK && end; end -= HASH_SIZE) {
+    enum store_status status = load_table_ids(request, event, &ids);
+    for (size_t end = ids.count; status == STORE_OK && end; end--) {
         struct certificate one = {0};
-        status = load_certificate(request, (const uint8_t *)ids.data + end - HASH_SIZE, &note, &one);
+        status = load_certificate(request, ids.items[end - 1], &one);
         if (one.options.has_supersedes && memmem(line.data, line.length, one.options.supersedes, HASH_SIZE)) {
             buffer_add(&line, one.id, HASH_SIZE);
             const struct annex_row *link = link_to_table(links, one.id);
@@ -47,18 +40,16 @@ static enum store_status put_corrections(struct request *request, struct json_wr
     }
     json_put_bool(json, "corrected", line.length > HASH_SIZE);
     json_put_text(json, "correction", latest ? json_member_text(latest->body, "link") : NULL);
-    buffer_free(&note);
     buffer_free(&line);
-    buffer_free(&ids);
+    free(ids.items);
     return status;
 }
 
 static enum store_status put_certified(struct request *request, struct json_writer *json, const uint8_t id[HASH_SIZE])
 {
-    struct buffer note = {0};
     struct certificate certificate = {0};
     struct annex_rows links = {0};
-    enum store_status status = load_certificate(request, id, &note, &certificate);
+    enum store_status status = load_certificate(request, id, &certificate);
     if (status == STORE_OK)
         status = store_annex(request->reader, ANNEX_LINK, NULL, &links, &request->error);
     if (status == STORE_OK) {
@@ -68,7 +59,6 @@ static enum store_status put_certified(struct request *request, struct json_writ
     }
     annex_rows_free(&links);
     certificate_free(&certificate);
-    buffer_free(&note);
     return status;
 }
 

@@ -10,23 +10,18 @@
 
 enum { TRIM_AFTER_GAMES = 10000, ATTEMPTS_MAX = 100 };
 
-struct json_writer *object_reply_begin(struct object_reply *object)
+void reply_annex(struct request *request, const char *name, enum annex_kind kind, const uint8_t *subject)
 {
-    object->body = (struct buffer){0};
-    object->json = json_begin(&object->body);
-    json_open_object(&object->json, NULL);
-    return &object->json;
-}
-
-void object_reply_end(struct request *request, struct object_reply *object, enum http_status status,
-                      enum store_status outcome)
-{
-    json_close_object(&object->json);
-    json_finish(&object->json);
-    buffer_add_text(&object->body, "\n");
-    if (request_check_store(request, outcome))
-        reply(request, status, TYPE_JSON, &object->body);
-    buffer_free(&object->body);
+    struct annex_rows rows = {0};
+    enum store_status status = store_annex(request->reader, kind, subject, &rows, &request->error);
+    struct object_reply object;
+    struct json_writer *json = object_reply_begin(&object);
+    json_open_array(json, name);
+    for (size_t i = 0; i < rows.count; i++)
+        json_put_value(json, NULL, rows.items[i].body);
+    json_close_array(json);
+    object_reply_end(request, &object, HTTP_200_OK, status);
+    annex_rows_free(&rows);
 }
 
 void json_put_receipt(struct json_writer *json, const struct store_write *write, size_t index)

@@ -5,17 +5,8 @@
 #include "server/request.h"
 #include "standings/table.h"
 
-/* A reply that is one JSON object. It points into itself, so it is never copied. */
-struct object_reply {
-    struct buffer body;
-    struct json_writer json;
-};
-
-struct json_writer *object_reply_begin(struct object_reply *object);
-
-/* Sends it if the store's status is good, and else that problem. */
-void object_reply_end(struct request *request, struct object_reply *object, enum http_status status,
-                      enum store_status outcome);
+/* Replies with the rows that store_annex finds, as the list `name`. */
+void reply_annex(struct request *request, const char *name, enum annex_kind kind, const uint8_t *subject);
 
 /* The member `receipt`, for an item of a write that succeeded. */
 void json_put_receipt(struct json_writer *json, const struct store_write *write, size_t index);

@@ -97,7 +97,6 @@ static void make_token(struct request *request, const char *name)
         struct object_reply object;
         put_referee_members(object_reply_begin(&object), &key, referee);
         json_put_text(&object.json, "token", token.data);
-        reply_header(request, "Cache-Control", "no-store");
         object_reply_end(request, &object, HTTP_201_CREATED, STORE_OK);
     }
     buffer_free(&token);
@@ -124,24 +123,9 @@ void post_referee(struct request *request)
     json_free(document);
 }
 
-static void reply_rows(struct request *request, const char *name, enum annex_kind kind, const uint8_t *subject)
-{
-    struct annex_rows rows = {0};
-    enum store_status status = store_annex(request->reader, kind, subject, &rows, &request->error);
-    struct object_reply object;
-    struct json_writer *json = object_reply_begin(&object);
-    json_open_array(json, name);
-    for (size_t i = 0; i < rows.count; i++)
-        json_put_value(json, NULL, rows.items[i].body);
-    json_close_array(json);
-    reply_header(request, "Cache-Control", "no-store");
-    object_reply_end(request, &object, HTTP_200_OK, status);
-    annex_rows_free(&rows);
-}
-
 void get_referees(struct request *request)
 {
-    reply_rows(request, "referees", ANNEX_REFEREE, NULL);
+    reply_annex(request, "referees", ANNEX_REFEREE, NULL);
 }
 
 static void revoke_token(struct request *request, const struct annex_row *row)
@@ -195,5 +179,5 @@ void get_notes(struct request *request)
 {
     uint8_t digest[HASH_SIZE];
     if (request_digest(request, digest))
-        reply_rows(request, "notes", ANNEX_NOTE, digest);
+        reply_annex(request, "notes", ANNEX_NOTE, digest);
 }

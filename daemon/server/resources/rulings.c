@@ -190,7 +190,8 @@ static enum entry_outcome try_ruling(struct request *request, void *document)
 void post_ruling(struct request *request)
 {
     struct json_value *document = NULL;
-    if (request_json(request, RULING_BYTES_MAX, &document) && request_sign_off(request, document))
+    if (request_allow(request, (const char *const[]){"shown", NULL}) &&
+        request_json(request, RULING_BYTES_MAX, &document) && request_sign_off(request, document))
         request_until_current(request, try_ruling, document);
     json_free(document);
 }

@@ -8,7 +8,6 @@
 #include "ledger/lines.h"
 #include "server/log.h"
 #include "server/resources.h"
-#include "server/resources/table_rows.h"
 #include "server/resources/tables.h"
 #include "store/removal/erase.h"
 #include "store/tables.h"

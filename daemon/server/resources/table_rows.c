@@ -56,11 +56,3 @@ bool request_walk_table(struct request *request, const struct table_source *sour
     buffer_free(&walk->pending);
     return request_check_store(request, status);
 }
-
-void reply_file_name(struct request *request, const char *name)
-{
-    struct buffer value = {0};
-    buffer_printf(&value, "attachment; filename=\"%s\"", name);
-    reply_header(request, "Content-Disposition", value.data);
-    buffer_free(&value);
-}

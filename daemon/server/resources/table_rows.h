@@ -27,7 +27,4 @@ bool walk_is_in(const struct table_walk *walk, const char *section);
 /* Replies with the table as a workbook. */
 void reply_workbook(struct request *request, const struct table_source *source);
 
-/* Makes a browser save the reply under this name. */
-void reply_file_name(struct request *request, const char *name);
-
 #endif

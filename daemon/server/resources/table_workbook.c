@@ -208,7 +208,7 @@ void reply_workbook(struct request *request, const struct table_source *source)
         reply_file_name(request, source->live ? "standings.xlsx" : "table.xlsx");
         reply(request, HTTP_200_OK, WORKBOOK_TYPE, &file);
     } else if (is_walked) {
-        reply_error(request, HTTP_500_INTERNAL);
+        reply_error(request, HTTP_507_NO_SPACE);
     }
     buffer_free(&file);
     json_free(making.opening);

@@ -11,15 +11,35 @@
 #include "server/resources/tables.h"
 #include "store/tables.h"
 
-enum store_status load_certificate(struct request *request, const uint8_t id[HASH_SIZE], struct buffer *note,
+static enum store_status open_note(struct request *request, const uint8_t id[HASH_SIZE], struct buffer *note,
                                    struct certificate *certificate)
 {
-    buffer_clear(note);
     enum store_status status = store_table_part(request->reader, id, PART_CERTIFICATE, note, NULL, &request->error);
     const uint8_t *key = signer_key(store_signer(request->store));
     if (status == STORE_OK && !certificate_open(note->data, note->length, key, certificate, &request->error))
         return STORE_DAMAGED;
     return status;
+}
+
+enum store_status load_certificate(struct request *request, const uint8_t id[HASH_SIZE],
+                                   struct certificate *certificate)
+{
+    struct buffer note = {0};
+    enum store_status status = open_note(request, id, &note, certificate);
+    buffer_free(&note);
+    return status;
+}
+
+static void collect_id(void *context, const struct table_entry *table)
+{
+    struct digests *ids = context;
+    ids->items = grow(ids->items, &ids->capacity, ids->count + 1, HASH_SIZE);
+    memcpy(ids->items[ids->count++], table->id, HASH_SIZE);
+}
+
+enum store_status load_table_ids(struct request *request, const char *event, struct digests *ids)
+{
+    return store_tables(request->reader, event, collect_id, ids, &request->error);
 }
 
 static void put_identity(struct json_writer *json, const struct certificate *certificate)
@@ -120,13 +140,6 @@ static bool make_certified(struct request *request, const struct shown *shown, s
     return made;
 }
 
-static void collect_id(void *context, const struct table_entry *table)
-{
-    struct digests *ids = context;
-    ids->items = grow(ids->items, &ids->capacity, ids->count + 1, HASH_SIZE);
-    memcpy(ids->items[ids->count++], table->id, HASH_SIZE);
-}
-
 static bool have_same_options(const struct table_options *a, const struct table_options *b)
 {
     struct buffer texts[2] = {0};
@@ -170,10 +183,9 @@ static bool find_repeated(struct request *request, const struct certificate *fre
                           struct buffer *corrections)
 {
     struct digests ids = {0};
-    struct buffer note = {0};
-    enum store_status status = store_tables(request->reader, fresh->options.event, collect_id, &ids, &request->error);
+    enum store_status status = load_table_ids(request, fresh->options.event, &ids);
     for (size_t i = 0; status == STORE_OK && i < ids.count; i++) {
-        status = load_certificate(request, ids.items[i], &note, earlier);
+        status = load_certificate(request, ids.items[i], earlier);
         if (status == STORE_OK && certify_the_same(earlier, fresh) && !correction_of(corrections, earlier->id))
             break;
         if (earlier->options.has_supersedes) {
@@ -183,7 +195,6 @@ static bool find_repeated(struct request *request, const struct certificate *fre
         certificate_free(earlier);
         *earlier = (struct certificate){0};
     }
-    buffer_free(&note);
     free(ids.items);
     return request_check_store(request, status);
 }
@@ -266,17 +277,20 @@ void post_table(struct request *request)
     certificate_free(&fresh.certificate);
 }
 
-static void put_summary(struct json_writer *json, const struct certificate *certificate, bool is_withdrawn)
+static enum store_status put_summary(struct request *request, struct json_writer *json,
+                                     const struct certificate *certificate)
 {
+    enum store_status status = store_table_stands(request->reader, certificate->id, &request->error);
     json_open_object(json, NULL);
     put_identity(json, certificate);
     if (certificate->options.has_supersedes)
         json_put_hex(json, "supersedes", certificate->options.supersedes, HASH_SIZE);
     else
         json_put_text(json, "supersedes", NULL);
-    if (is_withdrawn)
+    if (status == STORE_ERASED)
         json_put_bool(json, "withdrawn", true);
     json_close_object(json);
+    return status == STORE_ERASED ? STORE_OK : status;
 }
 
 /* Lists an event's tables; or, given `earlier`, the ids of those that supersede it. */
@@ -284,20 +298,18 @@ static enum store_status put_tables(struct request *request, struct json_writer 
                                     const char *event, const uint8_t *earlier)
 {
     struct digests ids = {0};
-    struct buffer note = {0};
-    enum store_status status = store_tables(request->reader, event, collect_id, &ids, &request->error);
+    enum store_status status = load_table_ids(request, event, &ids);
     json_open_array(json, name);
     for (size_t i = 0; status == STORE_OK && i < ids.count; i++) {
         struct certificate one = {0};
-        status = load_certificate(request, ids.items[i], &note, &one);
-        if (!earlier)
-            put_summary(json, &one, store_table_stands(request->reader, ids.items[i], &request->error) == STORE_ERASED);
-        else if (one.options.has_supersedes && memcmp(one.options.supersedes, earlier, HASH_SIZE) == 0)
+        status = load_certificate(request, ids.items[i], &one);
+        if (status == STORE_OK && !earlier)
+            status = put_summary(request, json, &one);
+        else if (earlier && one.options.has_supersedes && memcmp(one.options.supersedes, earlier, HASH_SIZE) == 0)
             json_put_hex(json, NULL, one.id, HASH_SIZE);
         certificate_free(&one);
     }
     json_close_array(json);
-    buffer_free(&note);
     free(ids.items);
     return status;
 }
@@ -319,7 +331,7 @@ void get_table(struct request *request)
     struct certificate certificate = {0};
     if (request_digest(request, id) &&
         request_check_store(request, store_table_stands(request->reader, id, &request->error)) &&
-        request_check_store(request, load_certificate(request, id, &note, &certificate))) {
+        request_check_store(request, open_note(request, id, &note, &certificate))) {
         struct object_reply object;
         struct json_writer *json = object_reply_begin(&object);
         put_certificate_members(json, &certificate);

@@ -136,6 +136,7 @@ bool request_wait(struct request *request, uint64_t size, double seconds)
     if (seconds <= 0 || exchange->wait.is_over)
         return false;
     exchange->wait.is_asked_for = true;
+    exchange->is_confirmed = false; /* its token may be revoked meanwhile */
     exchange->wait.size = size;
     exchange->wait.until = exchange->began + seconds;
     exchange_move(exchange, exchange->lane);
