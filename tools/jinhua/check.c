@@ -194,8 +194,7 @@ static bool is_zip(const char *path)
 
 static int check_zip(struct checking *checking, const char *path)
 {
-    const char *temporary = getenv("TMPDIR");
-    char *folder = path_join(temporary && *temporary ? temporary : P_tmpdir, "jinhua-XXXXXX");
+    char *folder = path_join(temporary_folder(), "jinhua-XXXXXX");
     int status = EXIT_CANNOT_RUN;
     if (mkdtemp(folder)) {
         status = zip_unpack(path, folder, &checking->call->error) ? check_folder(checking, folder) : EXIT_NOT_PASSED;

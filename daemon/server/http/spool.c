@@ -14,12 +14,8 @@ enum { FREE_BYTES_FOR_EACH_SPOOLED = 4, TAKEN_SIZE = 256 << 10 };
 
 static void open_file(struct spool *spool, const char *folder)
 {
-    char *path = path_join(folder, "spool.XXXXXX");
-    spool->descriptor = mkostemp(path, O_CLOEXEC);
+    spool->descriptor = file_open_nameless(folder);
     spool->is_open = spool->descriptor >= 0;
-    if (spool->is_open)
-        unlink(path);
-    free(path);
 }
 
 static bool has_room(const struct spool *spool, uint64_t all_spooled)
