@@ -1,9 +1,11 @@
 // Work for a daemon that is about to fail, and the audit of everything that it acknowledged.
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
+import { readFileSync, readdirSync } from "node:fs";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 
-import { jinhua, jinhuad, startDaemon, storeArguments } from "./harness.mjs";
+import { jinhua, jinhuad, startDaemon, storeArguments, temporaryFolder } from "./harness.mjs";
 import { asHostSigned } from "./host_signed.mjs";
 
 /** Lines of one-hand games by the vectors' host, in the event "simulated". */
@@ -40,6 +42,23 @@ function provesGrowth(older, newer, proof) {
   return second === 0 && oldRoot.toString("base64") === older.root && newRoot.toString("base64") === newer.root;
 }
 
+async function assertGrewFrom(daemon, older, newer) {
+  if (older.size === newer.size) return assert.equal(older.root, newer.root);
+  const { status, json } = await daemon.get(`/v1/consistency?from=${older.size}&to=${newer.size}`);
+  assert.ok(status === 200 && provesGrowth(older, newer, json.proof), `${older.size} leaves are not consistent`);
+}
+
+/** The daemon's ledger begins with the one that this checkpoint or receipt was signed for. */
+export async function assertExtends(daemon, note) {
+  await assertGrewFrom(daemon, headOf(note), headOf((await daemon.get("/v1/checkpoint")).text));
+}
+
+/** Gives a function for numbers from 0 up to 1, which are the same in every run. */
+export function seededRandom() {
+  let state = 1;
+  return () => (state = (state * 48271) % 2147483647) / 2147483647;
+}
+
 export async function assertSound(args) {
   const { status, stdout, stderr } = await jinhuad(["fsck", ...args]);
   assert.equal(status, 0, stdout + stderr);
@@ -50,7 +69,10 @@ export class Workload {
   rulings = [];
   tables = [];
   erased = [];
+  restored = 0;
   #victims = 0;
+  #prunedTo = temporaryFolder();
+  #pruning = new AbortController();
   #model;
   #roots = new Map();
   #fresh = new Set();
@@ -109,11 +131,36 @@ export class Workload {
     this.noteHead(reply.json.receipt);
   }
 
-  /** It runs beside the daemon, and outlives a kill. */
+  /** It runs beside the daemon, and outlives that unless it is killed too. */
   async prune(daemon) {
-    const before = ["--before", "2100-01-01T00:00:00Z", "--held"];
-    const { status, stdout, stderr } = await jinhuad(["prune", ...(await storeArguments(daemon.data)), ...before]);
-    assert.equal(status, 0, stdout + stderr);
+    const args = ["--before", "2100-01-01T00:00:00Z", "--held", "--to", this.#prunedTo];
+    const [store, signal] = [await storeArguments(daemon.data), this.#pruning.signal];
+    try {
+      const { status, stdout, stderr } = await jinhuad(["prune", ...store, ...args], { signal, killSignal: "SIGKILL" });
+      assert.equal(status, 0, stdout + stderr);
+    } catch (error) {
+      if (error.name !== "AbortError") throw error;
+    }
+  }
+
+  killPruning() {
+    this.#pruning.abort();
+    this.#pruning = new AbortController();
+  }
+
+  /** Uploads the files of the pruned games. Every game then has its moves, or else they were lost. */
+  async restore(daemon) {
+    const count = async (status) => {
+      let found = 0;
+      for (const digest of this.digests) found += (await daemon.get(`/v1/games/${digest}/record`)).status === status;
+      return found;
+    };
+    this.restored = await count(410);
+    for (const name of readdirSync(this.#prunedTo).filter((name) => name.endsWith(".jsonl.zst"))) {
+      const { json } = await daemon.post("/v1/games", readFileSync(join(this.#prunedTo, name)));
+      for (const { stored, reason } of json.results) assert.ok(stored === "duplicate" || reason === "erased", name);
+    }
+    assert.equal(await count(200), this.digests.length, "the moves of a pruned game were lost");
   }
 
   /** Each victim has one game, outside the event that is certified. */
@@ -163,29 +210,29 @@ export class Workload {
       assert.equal((await daemon.get(`/v1/games/${digest}`)).status, 410, `game ${digest} came back`);
     await this.watch(daemon);
     const last = headOf((await daemon.get("/v1/checkpoint")).text);
-    for (const [size, root] of this.#roots) {
-      if (!size || size === last.size) continue;
-      const { status, json } = await daemon.get(`/v1/consistency?from=${size}&to=${last.size}`);
-      assert.ok(status === 200 && provesGrowth({ size, root }, last, json.proof), `${size} leaves are not consistent`);
-    }
+    for (const [size, root] of this.#roots) if (size) await assertGrewFrom(daemon, { size, root }, last);
   }
 }
 
-/** Kills a busy daemon at seeded moments, and then audits it. Gives the workload. */
-export async function killRepeatedly(kills) {
+/** Kills a busy daemon at seeded moments, and then audits it. `data` is a folder to go on with. Gives the workload. */
+export async function killRepeatedly(kills, data) {
   const gamesPerLife = 25;
   const work = new Workload(await shortGames(kills * gamesPerLife, "--seed", "kill"));
-  let daemon = await startDaemon();
-  for (let life = 1, state = 1; life <= kills; life++) {
-    state = (state * 48271) % 2147483647;
+  const random = seededRandom();
+  let daemon = await startDaemon({ data });
+  for (let life = 1; life <= kills; life++) {
     work.share = life * gamesPerLife;
     // The moment is within a few times one round of work, so that a slow machine is killed at work too.
     const start = performance.now();
     for (const step of ["upload", "rule", "certify", "erase"]) await work[step](daemon);
-    const delay = ((performance.now() - start) * (state % 200)) / 100;
-    await work.runUntil(daemon, sleep(delay).then(() => daemon.kill()), ["prune", "erase"]);
+    const killing = sleep((performance.now() - start) * 2 * random()).then(async () => {
+      await daemon.kill();
+      if (life % 2) work.killPruning();
+    });
+    await work.runUntil(daemon, killing, ["prune", "erase"]);
     daemon = await daemon.restart();
   }
+  await work.restore(daemon);
   await work.audit(daemon);
   await daemon.stop();
   await assertSound(await storeArguments(daemon.data));
