@@ -1,9 +1,10 @@
 #include "admin/upkeep.h"
+#include "store/folder.h"
 
 static int migrate(struct call *call, const struct store_options *options)
 {
     struct ledger_report report = {0};
-    bool is_done = options->database && *options->database
+    bool is_done = uses_postgres(options)
                        ? store_migrate(options, &report, &call->error)
                        : fail(&call->error, "give --database, the PostgreSQL database to move the store into");
     return finish_with_ledger(call, is_done, "Migrated. The SQLite store is retired; start the daemon with --database.",

@@ -3,7 +3,6 @@
 #include <endian.h>
 #include <zlib.h>
 
-#include "base/hex.h"
 #include "base/text.h"
 #include "ledger/leaf.h"
 #include "record/pack.h"
@@ -11,16 +10,6 @@
 
 /* A verdict's checksum has the count of findings above its CRC. */
 enum { CRC_BITS = 32 };
-
-void damage_found(struct sql *sql, const char *format, ...)
-{
-    struct error cause = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    error_vset(&cause, format, arguments);
-    va_end(arguments);
-    sql_fail(sql, STORE_DAMAGED, "%s", cause.text);
-}
 
 /* CRC-32 misses no change that lies within four bytes, and one in four billion of the others. */
 static int64_t crc_of(int64_t key, int64_t number, struct sql_value value)
@@ -133,18 +122,26 @@ bool leaf_row_text(const struct leaf_row *leaf, struct buffer *text, struct erro
     return true;
 }
 
-static bool require_verdict(struct sql *sql, int64_t leaf, bool holds)
+struct facts_row row_facts(struct sql_values *row)
 {
-    if (!holds)
-        damage_found(sql, "the verdict at leaf %lld does not match its checksum", (long long)leaf);
-    return holds;
+    struct facts_row verdict = {.finding_count = row_integer(row)};
+    verdict.facts = row_value(row);
+    verdict.checksum = row_integer(row);
+    return verdict;
 }
 
-bool take_facts(struct sql *sql, struct sql_values *row, int64_t leaf, struct sql_value *facts)
+bool facts_row_holds(const struct facts_row *verdict, int64_t leaf)
 {
-    int64_t finding_count = row_integer(row);
-    *facts = row_value(row);
-    return require_verdict(sql, leaf, row_integer(row) == checksum_of_facts(leaf, finding_count, *facts));
+    return verdict->checksum == checksum_of_facts(leaf, verdict->finding_count, verdict->facts);
+}
+
+bool take_facts_row(struct sql *sql, struct sql_values *row, int64_t leaf, struct facts_row *verdict)
+{
+    *verdict = row_facts(row);
+    if (facts_row_holds(verdict, leaf))
+        return true;
+    damage_found(sql, "the verdict at leaf %lld does not match its checksum", (long long)leaf);
+    return false;
 }
 
 static bool is_authentic(const uint8_t digest[HASH_SIZE], struct sql_value packed)

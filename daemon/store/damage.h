@@ -15,7 +15,7 @@
 /* What a row of schema version 1 has until the upgrade has found it sound. It is no row's checksum. */
 enum { NO_CHECKSUM = -1 };
 
-void damage_found(struct sql *sql, const char *format, ...) __attribute__((format(printf, 2, 3)));
+#define damage_found(sql, ...) sql_fail(sql, STORE_DAMAGED, __VA_ARGS__)
 
 /* These are stored, so they never change without a migration. */
 int64_t checksum_of_leaf(int64_t leaf, int64_t kind, struct sql_value body);
@@ -61,9 +61,18 @@ bool leaf_row_holds(const struct leaf_row *leaf);
 /* Appends the leaf as it is hashed. */
 bool leaf_row_text(const struct leaf_row *leaf, struct buffer *text, struct error *error);
 
-/* For the verdict at `leaf`. */
 #define FACTS_COLUMNS "findings, facts, verdicts.checksum"
-bool take_facts(struct sql *sql, struct sql_values *row, int64_t leaf, struct sql_value *facts);
+
+struct facts_row {
+    int64_t finding_count;
+    struct sql_value facts;
+    int64_t checksum;
+};
+
+/* Each is for the verdict at `leaf`. */
+bool take_facts_row(struct sql *sql, struct sql_values *row, int64_t leaf, struct facts_row *verdict);
+bool facts_row_holds(const struct facts_row *verdict, int64_t leaf);
+struct facts_row row_facts(struct sql_values *row);
 
 /* A record of schema version 1 has no checksum, and is held against its digest and its signatures instead. */
 #define RECORD_COLUMNS "packed, records.checksum"

@@ -13,6 +13,7 @@
 #include "base/hex.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "ledger/lines.h"
 
 enum { TOKEN_SIZE = 32, SECRET_FILE_MAX = 4096 };
 
@@ -93,11 +94,10 @@ static bool make_token(const char *path, struct error *error)
 static char *parse_token(const struct buffer *content, const char *path, struct error *error)
 {
     static const char space[] = " \t\r\n";
-    static const char byte_order_mark[] = "\xEF\xBB\xBF";
     const char *start = buffer_text(content);
     const char *limit = start + content->length;
-    if (strncmp(start, byte_order_mark, strlen(byte_order_mark)) == 0)
-        start += strlen(byte_order_mark);
+    if (strncmp(start, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
+        start += strlen(BYTE_ORDER_MARK);
     start += strspn(start, space);
     const char *end = start;
     while (*end > ' ' && *end <= '~')
@@ -195,8 +195,7 @@ enum store_status folder_inspect_status(const struct store_options *options, enu
     struct signer *signer = folder_load_key(options->folder, KEY_FILE, error);
     if (!signer)
         return STORE_UNAVAILABLE;
-    /* The key gets its name only once the store is made, so an empty file beside it was cut. A URL may just be wrong.
-     */
+    /* The key is named only once the store is made, so an empty file beside it was cut. A URL may just be wrong. */
     enum store_status status_if_empty = uses_postgres(options) ? STORE_UNAVAILABLE : STORE_DAMAGED;
     *sql = folder_connect(options, access, error);
     enum store_status status = *sql ? read_own_ledger(*sql, signer, status_if_empty, ledger, error) : STORE_UNAVAILABLE;

@@ -39,26 +39,15 @@ struct past_lookup {
     struct game_row row;
 };
 
-static bool read_facts(struct past_game *game, struct sql_value facts, struct error *error)
-{
-    if (!stored_verdict_read(&game->stored, facts.bytes, facts.length, error))
-        return false;
-    return stored_verdict_paid(&game->stored, game->paid) || fail(error, "a stored verdict is damaged");
-}
-
 static void take_game(void *context, struct sql_values row)
 {
     struct past_lookup *found = context;
     struct past_game *game = found->game;
-    struct sql *sql = found->lookup.sql;
-    struct sql_value facts;
-    if (!take_game_row(sql, &row, &found->row) || !lookup_take_evidence(&found->lookup, &row, &game->storage))
+    if (!take_game_row(found->lookup.sql, &row, &found->row))
         return;
-    if (!game->storage.game_count || !take_facts(sql, &row, (int64_t)game->storage.games[0].index, &facts))
-        return;
-    game->summary = &game->storage.games[0].summary;
-    if (!game->summary->erased_seats)
-        lookup_took(&found->lookup, read_facts(game, facts, &found->lookup.error));
+    game->summary = lookup_take_verdict(&found->lookup, &row, &game->storage, &game->stored);
+    if (game->summary && !game->summary->erased_seats && !stored_verdict_paid(&game->stored, game->paid))
+        damage_found(found->lookup.sql, "a stored verdict is damaged");
 }
 
 static void take_ruling(void *context, struct sql_values row)

@@ -40,6 +40,25 @@ bool lookup_take_evidence(struct lookup *lookup, struct sql_values *row, struct 
     return lookup_took(lookup, evidence_add_leaf(evidence, index, body.bytes, body.length, &lookup->error));
 }
 
+const struct summary *lookup_take_verdict(struct lookup *lookup, struct sql_values *row, struct evidence *storage,
+                                          struct stored_verdict *verdict)
+{
+    if (!lookup_take_evidence(lookup, row, storage))
+        return NULL;
+    if (!storage->game_count) {
+        damage_found(lookup->sql, "the index of a game leads to a leaf that is no verdict");
+        return NULL;
+    }
+    const struct game_evidence *game = &storage->games[0];
+    struct facts_row stored;
+    if (!take_facts_row(lookup->sql, row, (int64_t)game->index, &stored))
+        return NULL;
+    if (game->summary.erased_seats)
+        return &game->summary;
+    bool is_read = stored_verdict_read(verdict, stored.facts.bytes, stored.facts.length, &lookup->error);
+    return lookup_took(lookup, is_read) ? &game->summary : NULL;
+}
+
 bool lookup_take_text(struct lookup *lookup, struct sql_values *row, struct buffer *text, uint64_t *index)
 {
     struct leaf_row leaf;

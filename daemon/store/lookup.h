@@ -4,6 +4,7 @@
 
 #include "standings/evidence.h"
 #include "store/damage.h"
+#include "store/stored_verdict.h"
 
 struct lookup {
     struct sql *sql;
@@ -22,5 +23,12 @@ bool lookup_took(struct lookup *lookup, bool is_sound);
 bool lookup_take_summary(struct lookup *lookup, struct sql_values *row, struct summary *summary);
 bool lookup_take_evidence(struct lookup *lookup, struct sql_values *row, struct evidence *evidence);
 bool lookup_take_text(struct lookup *lookup, struct sql_values *row, struct buffer *text, uint64_t *index);
+
+/*
+ * Takes a verdict's LEAF_COLUMNS and FACTS_COLUMNS, and gives its summary, which lies in `storage`; or NULL if they are
+ * not sound. An erased game has no facts, and leaves `verdict` as it was.
+ */
+const struct summary *lookup_take_verdict(struct lookup *lookup, struct sql_values *row, struct evidence *storage,
+                                          struct stored_verdict *verdict);
 
 #endif

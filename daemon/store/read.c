@@ -18,19 +18,13 @@ struct game_lookup {
 static void take_game(void *context, struct sql_values row)
 {
     struct game_lookup *found = context;
-    struct sql *sql = found->lookup.sql;
-    if (!take_game_row(sql, &row, &found->row) || !lookup_take_evidence(&found->lookup, &row, &found->game->storage))
+    struct stored_game *game = found->game;
+    if (!take_game_row(found->lookup.sql, &row, &found->row))
         return;
-    struct sql_value facts;
-    if (!found->game->storage.game_count || !take_facts(sql, &row, found->row.verdict, &facts))
-        return;
-    found->game->received = instant_from_milliseconds(found->row.received);
-    found->game->summary = &found->game->storage.games[0].summary;
-    memcpy(found->game->host, found->game->summary->host, KEY_SIZE);
-    if (found->game->summary->erased_seats)
-        return;
-    lookup_took(&found->lookup,
-                stored_verdict_read(&found->game->latest, facts.bytes, facts.length, &found->lookup.error));
+    game->received = instant_from_milliseconds(found->row.received);
+    game->summary = lookup_take_verdict(&found->lookup, &row, &game->storage, &game->latest);
+    if (game->summary)
+        memcpy(game->host, game->summary->host, KEY_SIZE);
 }
 
 static void take_ruling(void *context, struct sql_values row)
@@ -61,7 +55,7 @@ enum store_status store_game(struct store_reader *reader, const uint8_t digest[H
              "SELECT " GAME_COLUMNS ", " LEAF_COLUMNS ", " FACTS_COLUMNS " FROM games_now"
              " LEFT JOIN leaves ON leaf = verdict LEFT JOIN verdicts USING (leaf) WHERE digest = ?1",
              SQL_VALUES(sql_blob(digest, HASH_SIZE)), take_game, &found);
-    if (sql_wait(reader->sql) && found.row.is_in_conflict && game->storage.game_count)
+    if (sql_wait(reader->sql) && found.row.is_in_conflict)
         conflicts_list(reader->sql, found.row.game, game->summary->players, &game->conflicts);
     if (found.row.is_ruled)
         sql_send(reader->sql,

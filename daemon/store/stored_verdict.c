@@ -5,11 +5,16 @@
 #include "render/verdict.h"
 #include "store/facts.h"
 
+bool is_version_1_verdict(const void *bytes, size_t length)
+{
+    return length && *(const char *)bytes == '{';
+}
+
 bool stored_verdict_read(struct stored_verdict *stored, const void *bytes, size_t length, struct error *error)
 {
     json_free(stored->version_1);
     stored->version_1 = NULL;
-    if (!length || *(const char *)bytes != '{')
+    if (!is_version_1_verdict(bytes, length))
         return facts_unpack(bytes, length, &stored->header, &stored->verdict, error);
     stored->version_1 = json_parse(bytes, length, error);
     return json_member(stored->version_1, "status") || fail(error, "a stored verdict is damaged");

@@ -17,6 +17,7 @@ struct stored_verdict {
     struct json_value *version_1; /* if not NULL, it stands in place of both */
 };
 
+bool is_version_1_verdict(const void *bytes, size_t length);
 bool stored_verdict_read(struct stored_verdict *stored, const void *bytes, size_t length, struct error *error);
 void stored_verdict_free(struct stored_verdict *stored);
 

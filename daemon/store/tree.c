@@ -9,6 +9,12 @@ static int64_t tile_key(int tier, uint64_t index)
     return (int64_t)((uint64_t)tier << 56 | index);
 }
 
+bool tile_has(struct sql_value hashes, int64_t index, const uint8_t hash[HASH_SIZE])
+{
+    size_t offset = (uint64_t)index % TILE_WIDTH * HASH_SIZE;
+    return hashes.length >= offset + HASH_SIZE && memcmp((const char *)hashes.bytes + offset, hash, HASH_SIZE) == 0;
+}
+
 /* Upkeep also reads stores of schema version 1, whose tiles have no checksum. */
 static void take_tile(void *context, struct sql_values row)
 {

@@ -11,6 +11,9 @@ struct stored_tile {
     uint8_t hashes[TILE_WIDTH * HASH_SIZE];
 };
 
+/* Whether a tile's stored hashes have this one in the place of the leaf, or of the tile below, with that index. */
+bool tile_has(struct sql_value hashes, int64_t index, const uint8_t hash[HASH_SIZE]);
+
 /* The tree within one transaction, whose failures are the transaction's. */
 struct tree {
     struct sql *sql;

@@ -44,7 +44,18 @@ test("an event whose games or leaves the upgrade cannot vouch for has no standin
     "DELETE FROM leaves WHERE leaf = 5",
     "UPDATE leaves SET body = x'00' WHERE leaf IN (SELECT leaf FROM results)",
     "UPDATE leaves SET body = x'00' WHERE leaf IN (SELECT leaf FROM rulings)",
+    "UPDATE leaves SET kind = 77 WHERE leaf IN (SELECT leaf FROM rulings)",
     "DELETE FROM events WHERE name = 'simulated'",
   ])
     assert.equal((await standingsAfter(statement)).status, 500, statement);
+});
+
+test("a game whose row leads to a leaf of another kind is damaged after the upgrade too", sqliteOnly, async () => {
+  const { data, digests } = await unpackRelease("0.1.0");
+  const statement = "UPDATE games SET game = (SELECT leaf FROM rulings) WHERE game = 5";
+  assert.equal((await run("sqlite3", [join(data, "store.db"), statement])).status, 0);
+  await withDaemon({ data }, async (daemon) => {
+    for (const part of ["", "/receipt", "/record"])
+      assert.equal((await daemon.get(`/v1/games/${digests[5]}${part}`)).status, 500, part);
+  });
 });

@@ -1,6 +1,6 @@
 # The store's and the daemon's tests on PostgreSQL, and what only PostgreSQL does. Needs Debian's postgresql.
 POSTGRES_UNITS := $(addprefix $(BUILD)/unit/,test_store test_store_check test_store_damage \
-	test_store_folder test_store_search)
+	test_store_folder test_store_removal test_store_search)
 WITH_POSTGRES := node tests/postgres/with-server.mjs
 
 .PHONY: test-postgres

@@ -163,6 +163,20 @@ size_t sample_add(struct store_write *write, const struct sample *sample)
     return index;
 }
 
+void correction_add(struct store_write *write, const struct sample *sample, enum status status)
+{
+    struct record record;
+    struct verdict verdict = {0};
+    sample_record(sample, &record);
+    verify_record(&record, &(struct trust){0}, &verdict);
+    verdict.status = status;
+    if (status != STATUS_FLAGGED)
+        verdict.finding_count = 0;
+    store_write_correction(write, &record, &verdict);
+    verdict_free(&verdict);
+    record_free(&record);
+}
+
 size_t ruling_add(struct store_write *write, const struct sample *sample, const char *reason)
 {
     struct record record;

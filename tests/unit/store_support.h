@@ -38,6 +38,7 @@ struct sample {
 void sample_record(const struct sample *sample, struct record *record);
 const uint8_t *sample_digest(const struct sample *sample); /* valid until the next call */
 size_t sample_add(struct store_write *write, const struct sample *sample);
+void correction_add(struct store_write *write, const struct sample *sample, enum status status);
 
 /* Both give the item's index. */
 size_t ruling_add(struct store_write *write, const struct sample *sample, const char *reason);

@@ -14,17 +14,6 @@ static struct sample samples[GAMES];
 static uint8_t digests[GAMES][HASH_SIZE];
 static const uint8_t table_id[HASH_SIZE] = {7};
 
-static void correct(struct store_write *write, const struct sample *sample)
-{
-    struct record record;
-    struct verdict verdict = {0};
-    sample_record(sample, &record);
-    verify_record(&record, &(struct trust){0}, &verdict);
-    store_write_correction(write, &record, &verdict);
-    verdict_free(&verdict);
-    record_free(&record);
-}
-
 /* It has a conflict within an event and one across two, a correction, rulings, results and a table. */
 static void fill_store(void)
 {
@@ -41,7 +30,7 @@ static void fill_store(void)
     }
     ck_assert_int_eq(site_commit(&site, write), STORE_OK);
     write = store_write_new();
-    correct(write, &samples[5]);
+    correction_add(write, &samples[5], STATUS_FLAGGED);
     ruling_add(write, &samples[6], "first");
     ruling_add(write, &samples[6], "second");
     result_add(write, "cup", "r1", 8);

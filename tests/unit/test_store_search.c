@@ -203,20 +203,6 @@ static const char *found_ids(struct game_search search)
     return ids;
 }
 
-static void add_correction(struct store_write *write, const struct sample *sample, enum status status)
-{
-    struct record record;
-    struct verdict verdict = {0};
-    sample_record(sample, &record);
-    verify_record(&record, &(struct trust){0}, &verdict);
-    verdict.status = status;
-    if (status != STATUS_FLAGGED)
-        verdict.finding_count = 0;
-    store_write_correction(write, &record, &verdict);
-    verdict_free(&verdict);
-    record_free(&record);
-}
-
 START_TEST(a_nickname_is_found_as_it_is_typed)
 {
     static const struct {
@@ -258,16 +244,16 @@ START_TEST(a_correction_leaves_only_the_latest_keys)
     int64_t rows = site_sql(&site, "SELECT count(*) FROM index_keys");
 
     struct store_write *write = store_write_new();
-    add_correction(write, &game, flagged);
+    correction_add(write, &game, flagged);
     ck_assert_int_eq(site_commit(&site, write), STORE_OK);
     ck_assert_str_eq(found_ids((struct game_search){.event = "cup", .account = "y", .status = &flagged}), "g1 ");
     ck_assert_str_eq(found_ids((struct game_search){.status = &verified}), "");
 
     /* Each correction in a batch replaces the keys of the one before. */
     write = store_write_new();
-    add_correction(write, &game, verified);
-    add_correction(write, &game, flagged);
-    add_correction(write, &game, verified);
+    correction_add(write, &game, verified);
+    correction_add(write, &game, flagged);
+    correction_add(write, &game, verified);
     ck_assert_int_eq(site_commit(&site, write), STORE_OK);
     ck_assert_str_eq(found_ids((struct game_search){.event = "cup", .account = "y", .status = &verified}), "g1 ");
     ck_assert_int_eq(site_sql(&site, "SELECT count(*) FROM index_keys"), rows);
@@ -281,7 +267,7 @@ START_TEST(the_index_is_filled_from_the_latest_verdicts)
     /* More games than one query of index_fill reads. */
     site_fill(&site, 2, 1001);
     struct store_write *write = store_write_new();
-    add_correction(write, &corrected, STATUS_FLAGGED);
+    correction_add(write, &corrected, STATUS_FLAGGED);
     ck_assert_int_eq(site_commit(&site, write), STORE_OK);
     int64_t rows = site_sql(&site, "SELECT count(*) FROM index_keys");
     site_close(&site);

@@ -1,9 +1,7 @@
 #include "store/removal/doubts.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
-#include "base/memory.h"
 #include "standings/accounts.h"
 #include "store/removal/event_table.h"
 #include "store/removal/leaf_set.h"
@@ -23,11 +21,8 @@ static bool has_lookalike(const struct player players[SEAT_COUNT], const char *a
 
 static void note_event(struct event_search *search, const char *event)
 {
-    uint64_t key = (uint64_t)index_key_of_text(INDEX_EVENT, event);
-    if (leaf_set_has(&search->keys, key))
-        return;
-    leaf_set_add(&search->keys, key);
-    buffer_add(&search->events, event, strlen(event) + 1);
+    if (leaf_set_add_new(&search->keys, (uint64_t)index_key_of_text(INDEX_EVENT, event)))
+        buffer_add(&search->events, event, strlen(event) + 1);
 }
 
 static void take_result(void *context, struct sql_values row)
@@ -37,12 +32,10 @@ static void take_result(void *context, struct sql_values row)
     struct leaf leaf;
     if (!take_leaf_row(search->sql, &row, &stored))
         return;
-    char *text = copy_bytes(stored.body.bytes, stored.body.length);
-    if (!leaf_parse(text, stored.body.length, &leaf, &(struct error){0}))
+    if (!leaf_parse(stored.body.bytes, stored.body.length, &leaf, &(struct error){0}))
         damage_found(search->sql, "leaf %lld is in the ledger but cannot be read", (long long)stored.index);
     else if (has_lookalike(leaf.result.players, search->account))
         note_event(search, leaf.result.label.event);
-    free(text);
 }
 
 static void look_in_table(struct doubt *doubt, const struct table *table, const char *account)
@@ -66,10 +59,9 @@ enum store_status doubt_find(struct doubt *doubt, struct sql *sql, const char *a
     for (size_t at = 0; status == STORE_OK && !*doubt->id && at < search.events.length;) {
         const char *event = search.events.data + at;
         struct event_table made = {0};
-        if (event_table_read(&made, sql, event, error))
+        status = event_table_read(&made, sql, event, error);
+        if (status == STORE_OK)
             look_in_table(doubt, &made.table, account);
-        else
-            status = STORE_UNAVAILABLE;
         event_table_free(&made);
         at += strlen(event) + 1;
     }

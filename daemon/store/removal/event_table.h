@@ -3,8 +3,7 @@
 #define JINHUA_STORE_REMOVAL_EVENT_TABLE_H
 
 #include "standings/table.h"
-
-struct sql;
+#include "store/sql/sql.h"
 
 /* Start from zero. It points into itself, so it is never copied. */
 struct event_table {
@@ -14,7 +13,7 @@ struct event_table {
 };
 
 /* Outside any transaction. The caller frees either way. */
-bool event_table_read(struct event_table *made, struct sql *sql, const char *event, struct error *error);
+enum store_status event_table_read(struct event_table *made, struct sql *sql, const char *event, struct error *error);
 void event_table_free(struct event_table *made);
 
 #endif

@@ -22,14 +22,39 @@ static int in_order(const void *first, const void *second)
     return (a > b) - (a < b);
 }
 
-bool leaf_set_has(struct leaf_set *set, uint64_t index)
+/* Puts the set in order, and gives the place that the index has or would have in it. */
+static size_t place_of(struct leaf_set *set, uint64_t index)
 {
-    if (!set->count)
-        return false;
-    if (!set->is_sorted)
+    if (set->count && !set->is_sorted)
         qsort(set->items, set->count, sizeof index, in_order);
     set->is_sorted = true;
-    return bsearch(&index, set->items, set->count, sizeof index, in_order) != NULL;
+    size_t place = 0;
+    for (size_t end = set->count; place < end;) {
+        size_t middle = place + (end - place) / 2;
+        if (set->items[middle] < index)
+            place = middle + 1;
+        else
+            end = middle;
+    }
+    return place;
+}
+
+bool leaf_set_has(struct leaf_set *set, uint64_t index)
+{
+    size_t place = place_of(set, index);
+    return place < set->count && set->items[place] == index;
+}
+
+bool leaf_set_add_new(struct leaf_set *set, uint64_t index)
+{
+    if (leaf_set_has(set, index))
+        return false;
+    size_t place = place_of(set, index);
+    set->items = grow(set->items, &set->capacity, set->count + 1, sizeof index);
+    memmove(set->items + place + 1, set->items + place, (set->count - place) * sizeof index);
+    set->items[place] = index;
+    set->count++;
+    return true;
 }
 
 void leaf_set_free(struct leaf_set *set)

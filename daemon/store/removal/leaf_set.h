@@ -13,6 +13,10 @@ struct leaf_set {
 
 void leaf_set_add(struct leaf_set *set, uint64_t index);
 bool leaf_set_has(struct leaf_set *set, uint64_t index);
+
+/* Adds one that it lacks, and says whether it did. Unlike asking and adding in turn, it does not sort each time. */
+bool leaf_set_add_new(struct leaf_set *set, uint64_t index);
+
 void leaf_set_free(struct leaf_set *set);
 
 /* A visit for a row of one column. */

@@ -11,6 +11,7 @@
 #include "store/folder.h"
 #include "store/removal/marker.h"
 #include "store/removal/sparing.h"
+#include "store/stored_verdict.h"
 
 enum { GAMES_PER_BATCH = 200, LINES_BYTES_MAX = 16 << 20 };
 
@@ -26,6 +27,7 @@ struct run {
     struct error *error;
     struct sparing sparing;
     int64_t next_game;
+    int64_t end; /* the ledger's size at the start; a later game may be in no standings that were looked at */
     bool has_more;
 
     struct old_game old[GAMES_PER_BATCH];
@@ -72,9 +74,10 @@ static bool find_old_games(struct run *run)
     sql_begin(run->sql, SQL_READ);
     sql_send(run->sql,
              "SELECT " GAME_COLUMNS ", " LEAF_COLUMNS " FROM games_now JOIN records USING (game)"
-             " LEFT JOIN leaves ON leaf = verdict WHERE game >= ?1 AND length(packed) > ?2 ORDER BY game LIMIT ?3",
-             SQL_VALUES(sql_integer(run->next_game), sql_integer((int64_t)marker_of(STORE_PRUNED).length),
-                        sql_integer(GAMES_PER_BATCH)),
+             " LEFT JOIN leaves ON leaf = verdict WHERE game >= ?1 AND game < ?2 AND length(packed) > ?3"
+             " ORDER BY game LIMIT ?4",
+             SQL_VALUES(sql_integer(run->next_game), sql_integer(run->end),
+                        sql_integer((int64_t)marker_of(STORE_PRUNED).length), sql_integer(GAMES_PER_BATCH)),
              take_game, run);
     return sql_commit(run->sql, run->error) == STORE_OK;
 }
@@ -101,13 +104,12 @@ static void take_moves(void *context, struct sql_values row)
 {
     struct run *run = context;
     const struct game_row *game = &run->current->row;
-    int64_t finding_count = row_integer(&row);
-    struct sql_value facts = row_value(&row);
-    bool is_sound = row_integer(&row) == checksum_of_facts(game->verdict, finding_count, facts);
+    struct facts_row verdict = row_facts(&row);
+    bool is_sound = facts_row_holds(&verdict, game->verdict);
     struct sql_value packed = row_value(&row);
     if (removal_of(packed) != STORE_OK)
         return;
-    if (facts.length && *(const char *)facts.bytes == '{') {
+    if (is_version_1_verdict(verdict.facts.bytes, verdict.facts.length)) {
         run->pruning->outdated++;
         return;
     }
@@ -198,6 +200,7 @@ bool store_prune(const struct store_options *options, struct pruning *pruning, s
     run->sql = sql;
     run->pruning = pruning;
     run->error = error;
+    run->end = (int64_t)ledger.size;
     bool is_done =
         require_current(sql, &ledger, error) && (!pruning->to || folder_make(pruning->to, error)) && prune_batches(run);
     sparing_free(&run->sparing);

@@ -54,7 +54,7 @@ static void add_held(struct sparing *sparing, const struct table *table)
 static bool find_held(struct sparing *sparing, struct sql *sql, const char *event, struct error *error)
 {
     struct event_table made = {0};
-    bool is_read = event_table_read(&made, sql, event, error);
+    bool is_read = event_table_read(&made, sql, event, error) == STORE_OK;
     add_held(sparing, &made.table);
     event_table_free(&made);
     return is_read;
@@ -62,10 +62,9 @@ static bool find_held(struct sparing *sparing, struct sql *sql, const char *even
 
 bool sparing_learn_event(struct sparing *sparing, struct sql *sql, const char *event, struct error *error)
 {
-    uint64_t key = (uint64_t)index_key_of_text(INDEX_EVENT, event);
-    if (!*event || leaf_set_has(&sparing->events, key))
+    bool is_new = leaf_set_add_new(&sparing->events, (uint64_t)index_key_of_text(INDEX_EVENT, event));
+    if (!is_new || !*event)
         return true;
-    leaf_set_add(&sparing->events, key);
     sql_begin(sql, SQL_READ);
     int64_t games = sql_ask_integer(sql, "SELECT games FROM events WHERE name = ?1", SQL_VALUES(sql_text(event)), 0);
     if (sql_commit(sql, error) != STORE_OK)

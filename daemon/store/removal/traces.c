@@ -184,15 +184,16 @@ static void redact_entry(void *context, struct sql_values row)
     buffer_free(&redacted);
 }
 
-/* No index knows whom a reason mentions. A name may be met after a reason that has it, so all are read twice.
- * An erasure's own leaf has no free text. */
+/*
+ * No index knows whom a reason mentions. A name may be met after a reason that has it, so all are read twice. An
+ * erasure's own leaf has no free text.
+ */
 static void find_entries(struct tracing *tracing)
 {
     static const char entries[] = "SELECT " LEAF_COLUMNS " FROM leaves WHERE kind NOT IN (?1, ?2) ORDER BY leaf";
-    sql_send(tracing->sql, entries, SQL_VALUES(sql_integer(LEAF_VERDICT), sql_integer(LEAF_ERASURE)), learn_names,
-             tracing);
-    sql_send(tracing->sql, entries, SQL_VALUES(sql_integer(LEAF_VERDICT), sql_integer(LEAF_ERASURE)), redact_entry,
-             tracing);
+    struct sql_values skipped = SQL_VALUES(sql_integer(LEAF_VERDICT), sql_integer(LEAF_ERASURE));
+    sql_send(tracing->sql, entries, skipped, learn_names, tracing);
+    sql_send(tracing->sql, entries, skipped, redact_entry, tracing);
     sql_wait(tracing->sql);
 }
 

@@ -1,10 +1,8 @@
 #include "store/search/index_rows.h"
 
-#include <stdlib.h>
-
 #include "base/memory.h"
 
-enum { KEYS_PER_INSERT = 8, GAMES_PER_QUERY = 1000 };
+enum { KEYS_PER_INSERT = 8 };
 
 /*
  * A statement costs more than a row, so each takes several keys, and the last one repeats a key to fill up. OR FAIL
@@ -30,40 +28,21 @@ void index_remove(struct sql *sql, int64_t game, const struct game_keys *keys)
                  SQL_VALUES(sql_integer(keys->items[i]), sql_integer(game)), NULL, NULL);
 }
 
-/* A visit must not use its connection, so the games of one query are held here until it has ended. */
-struct held_games {
-    int64_t games[GAMES_PER_QUERY];
-    struct game_keys keys[GAMES_PER_QUERY];
-    size_t count;
-};
-
 /* A damaged verdict gets no keys. It must not keep the other games from being served, and fsck names it. */
-static void hold_game(void *context, struct sql_values row)
+static void enter_stored_game(struct sql *sql, struct sql_values row)
 {
-    struct held_games *held = context;
-    held->games[held->count] = row_integer(&row);
+    int64_t game = row_integer(&row);
     struct sql_value body = row_value(&row);
     struct summary summary;
-    struct error ignored = {0};
-    bool is_sound = summary_unpack(body.bytes, body.length, &summary, &ignored);
-    held->keys[held->count++] = is_sound ? game_keys_of(&summary) : (struct game_keys){0};
+    if (!summary_unpack(body.bytes, body.length, &summary, &(struct error){0}))
+        return;
+    struct game_keys keys = game_keys_of(&summary);
+    index_enter(sql, game, &keys);
 }
 
 void index_fill(struct sql *sql)
 {
-    struct held_games *held = allocate(1, sizeof *held);
-    int64_t next = 0;
-    do {
-        held->count = 0;
-        sql_send(sql,
-                 "SELECT game, body FROM games_now JOIN leaves ON leaf = verdict"
-                 " WHERE game >= ?1 ORDER BY game LIMIT ?2",
-                 SQL_VALUES(sql_integer(next), sql_integer(GAMES_PER_QUERY)), hold_game, held);
-        sql_wait(sql);
-        for (size_t i = 0; i < held->count; i++) {
-            index_enter(sql, held->games[i], &held->keys[i]);
-            next = held->games[i] + 1;
-        }
-    } while (held->count == GAMES_PER_QUERY);
-    free(held);
+    sql_walk(sql,
+             "SELECT game, body FROM games_now JOIN leaves ON leaf = verdict WHERE game > ?1 ORDER BY game LIMIT ?2",
+             enter_stored_game);
 }

@@ -45,11 +45,11 @@ static struct found_game describe(const struct summary *summary)
 static bool take_paid(struct page *page, struct sql_values *row, int64_t leaf, int64_t paid[SEAT_COUNT],
                       struct found_game *game)
 {
-    struct sql_values count_column = *row;
-    game->finding_count = row_integer(&count_column);
-    struct sql_value facts;
-    if (!take_facts(page->lookup.sql, row, leaf, &facts))
+    struct facts_row stored;
+    if (!take_facts_row(page->lookup.sql, row, leaf, &stored))
         return false;
+    game->finding_count = stored.finding_count;
+    struct sql_value facts = stored.facts;
     if (removal_of(facts) == STORE_ERASED)
         return true;
     if (!lookup_took(&page->lookup,

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "record/hash.h"
 
 struct sql_value row_value(struct sql_values *row)
 {
@@ -43,6 +44,12 @@ void row_copy_bytes(struct sql_values *row, void *bytes, size_t size)
 void sql_take_integer(void *integer, struct sql_values row)
 {
     *(int64_t *)integer = row_integer(&row);
+}
+
+void sql_take_hash(void *hash, struct sql_values row)
+{
+    _Static_assert((int)KEY_SIZE == (int)HASH_SIZE, "a key is taken as a hash is");
+    row_copy_bytes(&row, hash, HASH_SIZE);
 }
 
 void sql_take_bytes(void *buffer, struct sql_values row)
@@ -158,6 +165,43 @@ int64_t sql_ask_integer(struct sql *sql, const char *statement, struct sql_value
     int64_t answer = absent;
     sql_send(sql, statement, arguments, sql_take_integer, &answer);
     return sql_wait(sql) ? answer : absent;
+}
+
+/* Copies of a run's values, row after row. */
+struct held_rows {
+    struct sql_value *values;
+    size_t count, capacity, width;
+};
+
+static void hold_row(void *context, struct sql_values row)
+{
+    struct held_rows *held = context;
+    held->width = row.count;
+    held->values = grow(held->values, &held->capacity, held->count + row.count, sizeof *held->values);
+    while (row.count) {
+        struct sql_value value = row_value(&row);
+        value.bytes = value.bytes ? copy_bytes(value.bytes, value.length) : NULL;
+        held->values[held->count++] = value;
+    }
+}
+
+void sql_walk(struct sql *sql, const char *statement, void (*visit)(struct sql *sql, struct sql_values row))
+{
+    enum { ROWS_PER_RUN = 1000 };
+    struct held_rows held = {.width = 1};
+    int64_t last = -1;
+    do {
+        held.count = 0;
+        sql_send(sql, statement, SQL_VALUES(sql_integer(last), sql_integer(ROWS_PER_RUN)), hold_row, &held);
+        sql_wait(sql);
+        for (size_t at = 0; at < held.count; at += held.width) {
+            last = held.values[at].integer;
+            visit(sql, (struct sql_values){.items = held.values + at, .count = held.width});
+        }
+        for (size_t i = 0; i < held.count; i++)
+            free((void *)held.values[i].bytes);
+    } while (held.count == ROWS_PER_RUN * held.width);
+    free(held.values);
 }
 
 bool sql_has_table(struct sql *sql, const char *name)

@@ -63,8 +63,9 @@ void row_copy_bytes(struct sql_values *row, void *bytes, size_t size);
 /* It must not use the connection that calls it. */
 typedef void (*sql_visit)(void *context, struct sql_values row);
 
-/* Visits for a row of one column: into an int64_t, and onto the end of a struct buffer. */
+/* Visits for a row of one column: into an int64_t, into a hash or a key, and onto the end of a struct buffer. */
 void sql_take_integer(void *integer, struct sql_values row);
+void sql_take_hash(void *hash, struct sql_values row);
 void sql_take_bytes(void *buffer, struct sql_values row);
 
 /* A reading transaction sees one snapshot. A writing one holds the database's only write lock. */
@@ -117,6 +118,12 @@ enum store_status sql_sweep(struct sql *sql, struct error *error);
 
 /* Sends and waits; `absent` stands for no row. */
 int64_t sql_ask_integer(struct sql *sql, const char *statement, struct sql_values arguments, int64_t absent);
+
+/*
+ * Visits many rows, a run at a time, so that the visit may use the connection. The statement gives the next ?2 rows
+ * whose first column is more than ?1, in the order of that column. The first run is of those after -1.
+ */
+void sql_walk(struct sql *sql, const char *statement, void (*visit)(struct sql *sql, struct sql_values row));
 
 bool sql_has_table(struct sql *sql, const char *name);
 

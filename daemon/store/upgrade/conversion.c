@@ -17,7 +17,7 @@ struct batch {
     struct converted verdicts[GAMES_PER_BATCH];
     size_t count;
     struct buffer facts; /* of each verdict in turn */
-    int64_t next_game;
+    int64_t first_game, next_game;
 };
 
 /* Only an earlier engine can have reached another verdict; or none can be reached, and the stored one has to stand. */
@@ -62,20 +62,31 @@ static void write_verdict(struct sql *sql, const struct converted *verdict, cons
                  NULL, NULL);
 }
 
-static bool write_batch(struct sql *sql, const struct batch *batch, bool is_last, struct error *error)
+static void write_verdicts(struct sql *sql, const struct batch *batch, bool is_last)
 {
-    struct ledger_row ledger;
-    sql_begin(sql, SQL_WRITE);
-    /* This fails the transaction if a newer daemon has upgraded the store meanwhile. */
-    ledger_row_read(sql, &ledger);
     const char *facts = batch->facts.data;
     for (size_t i = 0; i < batch->count; facts += batch->verdicts[i++].length)
         write_verdict(sql, &batch->verdicts[i], facts);
     if (is_last)
         sql_send(sql, "DELETE FROM conversion", SQL_NO_VALUES, NULL, NULL);
     else
-        sql_send(sql, "UPDATE conversion SET game = ?1 WHERE game < ?1", SQL_VALUES(sql_integer(batch->next_game)),
-                 NULL, NULL);
+        sql_send(sql, "UPDATE conversion SET game = ?1", SQL_VALUES(sql_integer(batch->next_game)), NULL, NULL);
+}
+
+static int64_t next_to_convert(struct sql *sql)
+{
+    return sql_ask_integer(sql, "SELECT game FROM conversion", SQL_NO_VALUES, NO_GAME);
+}
+
+/* Another daemon may have been quicker, and may have erased a player since. Its rows must then stay as they are. */
+static bool write_batch(struct sql *sql, const struct batch *batch, bool is_last, struct error *error)
+{
+    struct ledger_row ledger;
+    sql_begin(sql, SQL_WRITE);
+    /* This fails the transaction if a newer daemon has upgraded the store meanwhile. */
+    ledger_row_read(sql, &ledger);
+    if (next_to_convert(sql) == batch->first_game)
+        write_verdicts(sql, batch, is_last);
     return sql_commit(sql, error) == STORE_OK;
 }
 
@@ -85,7 +96,7 @@ static bool convert_batch(struct sql *sql, bool *is_done, struct error *error)
     struct batch batch = {0};
     struct stored_replay replay = {.visit = note_game, .context = &batch, .skips_early_signatures = true};
     sql_begin(sql, SQL_READ);
-    replay.next_game = sql_ask_integer(sql, "SELECT game FROM conversion", SQL_NO_VALUES, NO_GAME);
+    batch.first_game = replay.next_game = next_to_convert(sql);
     bool is_under_way = replay.next_game != NO_GAME;
     *is_done = true;
     if (is_under_way)

@@ -8,7 +8,7 @@
 
 #include "store/sql/sql.h"
 
-/* Between transactions. Daemons that share a database may do it at the same time, since they write the same bytes. */
+/* Between transactions. Daemons that share a database may do it at the same time; each batch is written once. */
 bool convert_verdicts(struct sql *sql, struct error *error);
 
 #endif

@@ -74,7 +74,7 @@ static bool parts_match_checksums(struct check *check, int64_t leaf, const struc
 static bool has_lost_files(const struct raw_table *table)
 {
     const struct buffer *contents = &table->certified.parts[PART_CONTENTS];
-    return removal_of(sql_blob(contents->data, contents->length)) == STORE_ERASED;
+    return removal_of(sql_buffer(contents)) == STORE_ERASED;
 }
 
 static void check_table(struct check *check, int64_t leaf)
@@ -142,7 +142,7 @@ static void check_erasures(struct check *check)
              check);
 }
 
-static void check_settings(struct check *check, const struct checkpoint *checkpoint)
+static void check_snapshot(struct check *check, const struct checkpoint *checkpoint)
 {
     if (!ledger_row_read(check->sql, &check->ledger))
         return;
@@ -160,9 +160,8 @@ static void check_settings(struct check *check, const struct checkpoint *checkpo
     check_for_strays(check);
     check_games(check);
     check_tables(check);
-    if (check->ledger.version > 1)
-        check_erasures(check);
     if (check->ledger.version > 1) {
+        check_erasures(check);
         require_sound_name(check->sql, check->ledger.name);
         annex_require_sound(check->sql);
     }
@@ -186,7 +185,7 @@ bool check_store(const struct store_options *options, const struct checkpoint *k
     /* Before the snapshot, since a running daemon goes on signing. */
     struct checkpoint checkpoint = known ? *known : checkpoint_recall(options->folder, &check.ledger);
     sql_begin(check.sql, SQL_READ);
-    check_settings(&check, &checkpoint);
+    check_snapshot(&check, &checkpoint);
     status = sql_commit(check.sql, error);
     sql_close(check.sql);
     return conclude(&check, status, error);

@@ -29,8 +29,7 @@ static bool item_from_row(struct item *item, struct sql_values *row, struct erro
 
 static bool tile_vouches(struct sql_value tile, uint64_t index, const struct item *item, struct error *error)
 {
-    size_t offset = index % TILE_WIDTH * HASH_SIZE;
-    if (tile.length >= offset + HASH_SIZE && memcmp((const char *)tile.bytes + offset, item->leaf_hash, HASH_SIZE) == 0)
+    if (tile_has(tile, (int64_t)index, item->leaf_hash))
         return true;
     if (item->kind == ITEM_RESULT || item->kind == ITEM_DIRECTIVE)
         return fail(error, "it does not have the hash that the tree has for it");
@@ -127,7 +126,7 @@ static void compare_checkpoint(struct rebuild *rebuild, const struct checkpoint 
 
 void check_by_rebuilding(struct check *check, const struct checkpoint *checkpoint)
 {
-    struct rebuild rebuild = {.check = check, .scratch = sql_sqlite("", SQL_WRITE), .derivation = {&rebuild.tree}};
+    struct rebuild rebuild = {.check = check, .scratch = sql_sqlite("", SQL_WRITE), .derivation.tree = &rebuild.tree};
     sql_begin(rebuild.scratch, SQL_WRITE);
     schema_upgrade(rebuild.scratch, &(struct ledger_row){0}, SCHEMA_VERSION);
     tree_open(&rebuild.tree, rebuild.scratch, 0);

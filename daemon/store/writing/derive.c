@@ -22,12 +22,15 @@ static void take_game(void *context, struct sql_values row)
     item->known_status = known.status;
     if (item->kind == ITEM_CORRECTION)
         item->known_keys = game_keys_of(&known);
-    if (item->kind != ITEM_GAME)
+    /* A correction that was reached before its game was erased would bring the player back. */
+    bool is_overtaken = item->kind == ITEM_CORRECTION && known.erased_seats && !item->summary.erased_seats;
+    if (item->kind != ITEM_GAME && !is_overtaken)
         return;
     item->earlier_conflict_keys = is_in_conflict;
     struct buffer text = {0};
     leaf_write_verdict(&text, &known);
     item_compare(item, leaf, text.data, text.length);
+    item->outcome.is_duplicate = true;
     buffer_free(&text);
 }
 

@@ -24,20 +24,17 @@ static void inspect_game(void *context, struct sql_values row)
     if (!take_game_row(found->sql, &row, &found->game))
         return;
     struct leaf_row leaf = row_leaf(&row);
-    int64_t finding_count = row_integer(&row);
-    struct sql_value facts = row_value(&row);
-    int64_t checksum = row_integer(&row);
-    found->is_verdict_damaged =
-        !leaf_row_holds(&leaf) || checksum != checksum_of_facts(leaf.index, finding_count, facts);
+    struct facts_row verdict = row_facts(&row);
+    found->is_verdict_damaged = !leaf_row_holds(&leaf) || !facts_row_holds(&verdict, leaf.index);
     if (found->is_verdict_damaged)
         buffer_add(&found->summary, leaf.body.bytes, leaf.body.length);
     if (found->item->kind != ITEM_GAME)
         return;
     struct sql_value packed = row_value(&row);
-    checksum = row_integer(&row);
+    int64_t checksum = row_integer(&row);
     /* Each of the three rows says so, and one is enough: damage to the others must not let an upload undo it. */
-    found->is_erased = summary_is_erased(leaf.body.bytes, leaf.body.length) || removal_of(facts) == STORE_ERASED ||
-                       removal_of(packed) == STORE_ERASED;
+    found->is_erased = summary_is_erased(leaf.body.bytes, leaf.body.length) ||
+                       removal_of(verdict.facts) == STORE_ERASED || removal_of(packed) == STORE_ERASED;
     found->is_pruned = removal_of(packed) == STORE_PRUNED;
     /* The upload was verified, so this spares an old record with the same bytes from being verified too. */
     bool is_same = packed.length == record->length && memcmp(packed.bytes, record->data, record->length) == 0;

@@ -18,7 +18,10 @@ void store_write_free(struct store_write *write);
 /* Each adds an item, copying what it needs, and returns the item's index. A game is verified or flagged. */
 size_t store_write_game(struct store_write *write, const struct record *record, const struct verdict *verdict);
 
-/* A new verdict on a stored game. This and a ruling make the write STORE_NOT_FOUND if there is no such game. */
+/*
+ * A new verdict on a stored game, or a duplicate if the game was erased meanwhile. This and a ruling make the write
+ * STORE_NOT_FOUND if there is no such game.
+ */
 size_t store_write_correction(struct store_write *write, const struct record *record, const struct verdict *verdict);
 
 /* A ruling that differs only in its time from the game's latest is a duplicate. */
