@@ -49,16 +49,12 @@ static void put_opened(struct json_writer *json, const struct record *log, int w
 void json_put_reveal(struct json_writer *json, const char *name, const struct host *host)
 {
     const struct hand_result *hand = &host->last_hand;
-    struct score score;
-    struct reading reading;
-    hand_score(&hand->win, &host->game.rules, &score, &reading);
     json_open_object(json, name);
     json_put_integer(json, "hand", hand->number);
     json_put_integer(json, "winner", hand->winner);
     if (hand->win.tile != TILE_NONE)
         json_put_text(json, "tile", tile_names[hand->win.tile]);
-    json_put_reading(json, "reading", &reading);
-    json_put_sum(json, "sum", &hand->win, &host->game.rules);
+    json_put_reading_and_sum(json, &hand->win, &host->game.rules);
     put_opened(json, &host->record, hand->winner);
     json_close_object(json);
 }

@@ -58,9 +58,9 @@ static void put_meld(struct json_writer *json, const struct meld *meld, bool is_
 {
     json_open_object(json, NULL);
     json_put_text(json, "kind", meld_kind_names[meld->kind]);
-    const tile_t tiles[] = {meld->tiles[0], meld->tiles[1], meld->tiles[2], meld->tiles[0]};
+    tile_t tiles[COPIES];
     if (is_own || meld->kind != MELD_CONCEALED_KONG)
-        json_put_tiles(json, "tiles", tiles, meld_size(meld));
+        json_put_tiles(json, "tiles", tiles, meld_tiles(meld, tiles));
     json_close_object(json);
 }
 

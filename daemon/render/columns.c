@@ -59,7 +59,7 @@ void columns_add_integer(struct columns *table, int64_t value)
     columns_add(table, digits);
 }
 
-static void end_row(struct buffer *out)
+void end_row(struct buffer *out)
 {
     while (out->length && out->data[out->length - 1] == ' ')
         buffer_resize(out, out->length - 1);

@@ -23,4 +23,7 @@ void columns_finish(struct columns *table, struct buffer *out);
 /* Appends printable text, then spaces up to `width` terminal cells. */
 void pad_text(struct buffer *out, const char *text, size_t width);
 
+/* Drops the spaces at the end, and ends the line. */
+void end_row(struct buffer *out);
+
 #endif

@@ -101,9 +101,7 @@ static void add_row(struct buffer *out, struct buffer cells[1 + SEAT_COUNT])
         buffer_add_text(out, "  ");
         buffer_free(&cells[i]);
     }
-    while (out->data[out->length - 1] == ' ')
-        buffer_resize(out, out->length - 1);
-    buffer_add_text(out, "\n");
+    end_row(out);
 }
 
 static void add_hand_heading(const struct timeline *timeline)

@@ -158,22 +158,12 @@ static bool has_kong(const struct win *win)
     return false;
 }
 
-/* How many tiles like the winning one the hand has, in its melds too, and with that one. */
-static int copies_of_winning_tile(const struct win *win)
-{
-    int count = tiles_count(&win->held, win->tile);
-    for (int i = 0; i < win->meld_count; i++)
-        for (int place = 0; place < meld_size(&win->melds[i]); place++)
-            count += win->melds[i].tiles[place % 3] == win->tile;
-    return count;
-}
-
 static bool check_robbed_kong(const struct win *win, struct error *error)
 {
     const char *tile = tile_title(error->wording, win->tile);
     if (win->tile == win->wild)
         return fail(error, "%s is the wildcard, so there is no kong of it to rob", tile);
-    if (copies_of_winning_tile(win) > 1)
+    if (win_copies(win, win->tile) > 1)
         return fail(error, "a robbed kong has all four of %s, so the winner cannot have another", tile);
     return true;
 }
@@ -245,8 +235,7 @@ bool score_request_from_json(const struct json_value *ask, struct score_request 
 bool json_put_answer(struct json_writer *json, const char *name, const struct score_request *asked, bool explained)
 {
     struct score score;
-    struct reading reading;
-    bool wins = hand_score(&asked->win, &asked->rules, &score, explained ? &reading : NULL);
+    bool wins = hand_score(&asked->win, &asked->rules, &score, NULL);
     json_open_object(json, name);
     json_put_bool(json, "wins", wins);
     if (wins) {
@@ -254,12 +243,10 @@ bool json_put_answer(struct json_writer *json, const char *name, const struct sc
         json_put_integer(json, "points", score.points);
         json_put_patterns(json, "patterns", score.patterns, &asked->rules);
     }
-    if (wins && explained) {
-        json_put_reading(json, "reading", &reading);
-        json_put_sum(json, "sum", &asked->win, &asked->rules);
-    } else if (explained) {
+    if (wins && explained)
+        json_put_reading_and_sum(json, &asked->win, &asked->rules);
+    else if (explained)
         put_no_win(json, asked);
-    }
     json_close_object(json);
     return wins;
 }

@@ -138,12 +138,8 @@ static void put_open_win(struct json_writer *json, const char *name, const struc
 
 static void put_win(struct json_writer *json, const struct game *game)
 {
-    struct score score;
-    struct reading reading;
-    hand_score(&game->hand.win, &game->rules, &score, &reading);
     json_open_object(json, "win");
-    json_put_reading(json, "reading", &reading);
-    json_put_sum(json, "sum", &game->hand.win, &game->rules);
+    json_put_reading_and_sum(json, &game->hand.win, &game->rules);
     json_close_object(json);
 }
 

@@ -1,6 +1,7 @@
 #include "base/hex.h"
 #include "render/ending.h"
 #include "render/finding.h"
+#include "render/overview.h"
 #include "render/verdict.h"
 #include "words/vocabulary.h"
 
@@ -20,7 +21,7 @@ void say_verdict_line(struct buffer *out, const struct wording *wording, const s
     for (int seat = 0; seat < SEAT_COUNT && summary->names[seat]; seat++) {
         buffer_printf(out, seat ? ", %s" : "  %s", printable(summary->names[seat]).text);
         if (summary->points)
-            buffer_printf(out, summary->points[seat] ? " %+lld" : " %lld", (long long)summary->points[seat]);
+            buffer_printf(out, " %s", with_sign(summary->points[seat]).text);
     }
     if (summary->digest)
         buffer_printf(out, "  %s", hex_of(summary->digest, HASH_SIZE).text);

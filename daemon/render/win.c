@@ -46,12 +46,10 @@ static struct sum sum_of(const struct win *win, const struct house_rules *rules,
     return sum;
 }
 
-void json_put_sum(struct json_writer *json, const char *name, const struct win *win, const struct house_rules *rules)
+static void put_sum(struct json_writer *json, const struct sum *sum)
 {
-    struct score score;
-    struct sum sum = hand_score(win, rules, &score, NULL) ? sum_of(win, rules, &score) : (struct sum){0};
-    json_open_array(json, name);
-    for (const struct sum_line *line = sum.lines; line < sum.lines + sum.count; line++) {
+    json_open_array(json, "sum");
+    for (const struct sum_line *line = sum->lines; line < sum->lines + sum->count; line++) {
         json_open_object(json, NULL);
         json_put_text(json, "item",
                       line->item == RULE_SELF_DRAW_DOUBLES ? win_by_names[BY_SELF_DRAW] : rule_table[line->item].name);
@@ -151,9 +149,9 @@ void json_put_patterns(struct json_writer *json, const char *name, uint32_t patt
     json_close_object(json);
 }
 
-void json_put_reading(struct json_writer *json, const char *name, const struct reading *reading)
+static void put_reading(struct json_writer *json, const struct reading *reading)
 {
-    json_open_object(json, name);
+    json_open_object(json, "reading");
     json_put_text(json, "shape", shape_names[reading->shape]);
     json_open_array(json, "groups");
     for (const struct group *group = reading->groups; group < reading->groups + reading->group_count; group++) {
@@ -166,4 +164,15 @@ void json_put_reading(struct json_writer *json, const char *name, const struct r
     }
     json_close_array(json);
     json_close_object(json);
+}
+
+void json_put_reading_and_sum(struct json_writer *json, const struct win *win, const struct house_rules *rules)
+{
+    struct score score;
+    struct reading reading;
+    if (!hand_score(win, rules, &score, &reading))
+        return;
+    struct sum sum = sum_of(win, rules, &score);
+    put_reading(json, &reading);
+    put_sum(json, &sum);
 }

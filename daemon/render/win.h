@@ -14,12 +14,11 @@ void say_win(struct buffer *out, const struct wording *wording, const char *inde
 void json_put_patterns(struct json_writer *json, const char *name, uint32_t patterns, const struct house_rules *rules);
 
 /*
- * The sum step by step, with the running total: [{"item": "base", "doubles": 0, "points": 4}, ...]. An item is "base",
- * a pattern's name, "cap" (whose doubles are negative), "self_draw", "dealer_doubles" or "max_points".
+ * Two members of a win. "reading" is {"shape": "standard", "groups": [{"kind": "run", "melded": false, "tiles": [...],
+ * "faces": [...]}]}. "sum" goes step by step, with the running total: [{"item": "base", "doubles": 0, "points": 4},
+ * ...]. An item is "base", a pattern's name, "cap" (whose doubles are negative), "self_draw", "dealer_doubles" or
+ * "max_points".
  */
-void json_put_sum(struct json_writer *json, const char *name, const struct win *win, const struct house_rules *rules);
-
-/* {"shape": "standard", "groups": [{"kind": "run", "melded": false, "tiles": [...], "faces": [...]}]} */
-void json_put_reading(struct json_writer *json, const char *name, const struct reading *reading);
+void json_put_reading_and_sum(struct json_writer *json, const struct win *win, const struct house_rules *rules);
 
 #endif

@@ -187,7 +187,7 @@ static void dissolve(struct game *game, int seat, int dissolver)
  */
 static void resign(struct game *game, int seat)
 {
-    if (can_win(game, other_seat(seat)))
+    if (game_can_win(game, other_seat(seat)))
         win(game, other_seat(seat));
     end_early(game, ENDING_SEAT0_RESIGNED + seat, OUTCOME_RESIGN);
 }

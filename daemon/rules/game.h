@@ -132,6 +132,12 @@ bool game_host_move(const struct game *game, struct move *move);
 /* The claim that a `win` by the seat would make now. False if the phase allows it none. */
 bool game_win_claim(const struct game *game, int seat, struct win *win);
 
+static inline bool game_can_win(const struct game *game, int seat)
+{
+    struct win win;
+    return game_win_claim(game, seat, &win) && hand_wins(&win, &game->rules);
+}
+
 static inline int game_playable_tiles(const struct game *game)
 {
     return DRAWABLE_TILES - game->rules.value[RULE_DEAD_TILES] - game->draws - game->replacements;

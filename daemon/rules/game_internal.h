@@ -19,12 +19,6 @@ static inline tile_t next_wall_tile(const struct game *game)
     return game->wall.tiles[game->phase == PHASE_KONG ? WALL_SIZE - 1 - game->replacements : DEALT_TILES + game->draws];
 }
 
-static inline bool can_win(const struct game *game, int seat)
-{
-    struct win win;
-    return game_win_claim(game, seat, &win) && hand_wins(&win, &game->rules);
-}
-
 /* The tile that a timeout must discard unless `free_timeouts` is set, or TILE_NONE if any will do. */
 static inline tile_t timeout_tile(const struct game *game)
 {

@@ -143,7 +143,7 @@ static int judge_timeout(const struct game *game, const struct move *move, struc
     tile_t required = timeout_tile(game);
     if (required != TILE_NONE && move->tile != required && !game->rules.value[RULE_FREE_TIMEOUTS]) {
         expecting_tile(game, move, finding, FINDING_ILLEGAL_TIMEOUT, CAUSE_PLAIN, required);
-        if (!can_win(game, move->seat))
+        if (!game_can_win(game, move->seat))
             hint(finding, RULE_FREE_TIMEOUTS, 1);
         return 1;
     }

@@ -2,6 +2,13 @@
 
 const char *const meld_kind_names[MELD_KIND_COUNT] = {"chow", "pong", "open_kong", "added_kong", "concealed_kong"};
 
+int meld_tiles(const struct meld *meld, tile_t tiles[COPIES])
+{
+    for (int i = 0; i < COPIES; i++)
+        tiles[i] = meld->tiles[i % 3];
+    return meld_size(meld);
+}
+
 bool meld_make_chow(struct meld *meld, const tile_t tiles[3], tile_t wild)
 {
     uint64_t faces = 0;

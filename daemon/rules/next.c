@@ -46,7 +46,7 @@ static void consider_each_held(struct move_list *list, uint8_t seat, enum act ac
 int game_legal_moves(const struct game *game, int seat, struct move moves[LEGAL_MOVES_MAX])
 {
     struct move_list list = {.game = game, .moves = moves, .count = 0};
-    if (can_win(game, seat))
+    if (game_can_win(game, seat))
         moves[list.count++] = (struct move){.act = ACT_WIN, .seat = (uint8_t)seat};
     if (game->phase == PHASE_DISCARD && seat != game->turn)
         consider_claims(&list, (uint8_t)seat);

@@ -361,10 +361,9 @@ bool hand_score(const struct win *win, const struct house_rules *rules, struct s
     return true;
 }
 
-/* Counts the copies that the claimant can see are gone: held, melded, or turned up as the indicator. */
-static int copies_in_sight(const struct win *win, tile_t tile)
+int win_copies(const struct win *win, tile_t tile)
 {
-    int copies = tiles_count(&win->held, tile) + (tile == win->wild);
+    int copies = tiles_count(&win->held, tile);
     for (int i = 0; i < win->meld_count; i++)
         for (int j = 0; j < meld_size(&win->melds[i]); j++)
             copies += win->melds[i].tiles[j % 3] == tile;
@@ -381,7 +380,8 @@ int hand_waits(const struct win *win, const struct house_rules *rules, tile_t wa
         tiles_remove(&other.held, other.tile, 1);
         tiles_add(&other.held, tile, 1);
         other.tile = tile;
-        if (copies_in_sight(&other, tile) <= COPIES && hand_wins(&other, rules))
+        int copies_in_play = COPIES - (tile == win->wild); /* the indicator is not played */
+        if (win_copies(&other, tile) <= copies_in_play && hand_wins(&other, rules))
             waits[count++] = tile;
     }
     return count;

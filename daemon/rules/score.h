@@ -21,6 +21,9 @@ static inline int meld_size(const struct meld *meld)
     return meld->kind >= MELD_OPEN_KONG ? 4 : 3;
 }
 
+/* The tiles of a meld as they lie, and how many. */
+int meld_tiles(const struct meld *meld, tile_t tiles[COPIES]);
+
 static inline tile_t chow_face(tile_t tile, tile_t wild)
 {
     return tile == TILE_WHITE ? wild : tile;
@@ -45,6 +48,9 @@ struct win {
     bool replacement, sea_moon, heavenly, earthly;
     bool dealer; /* the claimant dealt this hand */
 };
+
+/* How many tiles of a kind the claimant has, held or melded. */
+int win_copies(const struct win *win, tile_t tile);
 
 /* Whether a claim is on one of the last tiles of the wall, given how many playable ones are left after it. */
 static inline bool is_sea_moon(const struct win *win, int tiles_left, const struct house_rules *rules)

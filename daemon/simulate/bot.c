@@ -48,11 +48,6 @@ struct plan {
     int8_t gone[KIND_COUNT];  /* discarded by either seat */
 };
 
-static tile_t face_of(const struct plan *plan, tile_t tile)
-{
-    return tile == TILE_WHITE ? plan->wild : tile;
-}
-
 static void count_tiles(struct plan *plan, const struct game *game, int seat)
 {
     tile_t held[HAND_MAX];
@@ -61,10 +56,10 @@ static void count_tiles(struct plan *plan, const struct game *game, int seat)
         if (held[i] == plan->wild)
             plan->wildcards++;
         else
-            plan->held[face_of(plan, held[i])]++;
+            plan->held[chow_face(held[i], plan->wild)]++;
     for (const struct seat *each = game->seats; each < game->seats + SEAT_COUNT; each++)
         for (int i = 0; i < each->discard_count; i++)
-            plan->gone[face_of(plan, each->discards[i])]++;
+            plan->gone[chow_face(each->discards[i], plan->wild)]++;
 }
 
 static bool in_colour(enum colour colour, enum suit suit, tile_t face)
@@ -153,14 +148,14 @@ static int worth_together(const struct plan *plan, tile_t face)
 
 static bool is_wanted(const struct plan *plan, tile_t tile)
 {
-    return in_colour(plan->bot->style->colour, plan->bot->suit, face_of(plan, tile));
+    return in_colour(plan->bot->style->colour, plan->bot->suit, chow_face(tile, plan->wild));
 }
 
 static int worth_of_keeping(const struct plan *plan, tile_t tile)
 {
     if (tile == plan->wild)
         return 2 * WORTH_OF_COLOUR;
-    tile_t face = face_of(plan, tile);
+    tile_t face = chow_face(tile, plan->wild);
     int worth = plan->bot->style->aim == AIM_UNRELATED ? worth_apart(plan, face) : worth_together(plan, face);
     return worth + (is_wanted(plan, tile) ? WORTH_OF_COLOUR : 0);
 }
@@ -172,12 +167,12 @@ static bool is_worth_claiming(const struct plan *plan, const struct move *move)
     if (!style->claims || !is_wanted(plan, move->tile))
         return false;
     if (move->act == ACT_CHOW)
-        return style->aim == AIM_SETS && plan->loose[face_of(plan, move->tiles[0])] == 1 &&
-               plan->loose[face_of(plan, move->tiles[1])] == 1;
+        return style->aim == AIM_SETS && plan->loose[chow_face(move->tiles[0], plan->wild)] == 1 &&
+               plan->loose[chow_face(move->tiles[1], plan->wild)] == 1;
     int pairs = plan->wildcards;
     for (int face = 0; face < KIND_COUNT; face++)
         pairs += plan->loose[face] == 2;
-    return plan->loose[face_of(plan, move->tile)] == 2 && (pairs > 1 || style->aim == AIM_PUNGS);
+    return plan->loose[chow_face(move->tile, plan->wild)] == 2 && (pairs > 1 || style->aim == AIM_PUNGS);
 }
 
 static bool is_worth_winning(const struct style *style, const struct game *game, int seat)
@@ -230,4 +225,11 @@ bool bot_choose(struct bot *bot, const struct game *game, int seat, struct chanc
         keenest = keen > keenest ? keen : keenest;
     }
     return keenest != NOT_KEEN;
+}
+
+tile_t any_held_tile(const struct game *game, int seat, struct chance *chance)
+{
+    tile_t held[HAND_MAX];
+    int count = tiles_list(&game->seats[seat].held, held);
+    return held[chance_below(chance, count)];
 }

@@ -15,4 +15,6 @@ struct bot {
 /* The bot's move in a hand that waits for its seat. False is a pass. */
 bool bot_choose(struct bot *bot, const struct game *game, int seat, struct chance *chance, struct move *move);
 
+tile_t any_held_tile(const struct game *game, int seat, struct chance *chance);
+
 #endif

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "simulate/bot.h"
+
 /* What a cheat has to work with. `move` starts as the honest one. */
 struct step {
     const struct host *host;
@@ -15,13 +17,6 @@ static tile_t any_tile(const struct step *step)
     return chance_below(step->chance, KIND_COUNT);
 }
 
-static tile_t any_held_tile(const struct step *step, int seat)
-{
-    tile_t held[HAND_MAX];
-    int count = tiles_list(&step->game->seats[seat].held, held);
-    return held[chance_below(step->chance, count)];
-}
-
 static void become(struct step *step, enum act act, int seat, tile_t tile)
 {
     step->move = (struct move){.act = act, .seat = seat, .tile = tile};
@@ -29,7 +24,7 @@ static void become(struct step *step, enum act act, int seat, tile_t tile)
 
 static void discard_twice(struct step *step)
 {
-    become(step, ACT_DISCARD, step->game->turn, any_held_tile(step, step->game->turn));
+    become(step, ACT_DISCARD, step->game->turn, any_held_tile(step->game, step->game->turn, step->chance));
 }
 
 static void swap_seat(struct step *step)
@@ -44,14 +39,14 @@ static void swap_tile(struct step *step)
 
 static void time_out_any_tile(struct step *step)
 {
-    become(step, ACT_TIMEOUT, step->move.seat, any_held_tile(step, step->move.seat));
+    become(step, ACT_TIMEOUT, step->move.seat, any_held_tile(step->game, step->move.seat, step->chance));
 }
 
 static void chow_any_tiles(struct step *step)
 {
     become(step, ACT_CHOW, step->move.seat, step->game->offered);
     while (step->move.tile_count < 2)
-        step->move.tiles[step->move.tile_count++] = any_held_tile(step, step->move.seat);
+        step->move.tiles[step->move.tile_count++] = any_held_tile(step->game, step->move.seat, step->chance);
 }
 
 static void pong_the_discard(struct step *step)
@@ -61,7 +56,7 @@ static void pong_the_discard(struct step *step)
 
 static void kong_any_tile(struct step *step)
 {
-    become(step, ACT_KONG, step->move.seat, any_held_tile(step, step->move.seat));
+    become(step, ACT_KONG, step->move.seat, any_held_tile(step->game, step->move.seat, step->chance));
 }
 
 static void claim_a_win(struct step *step)

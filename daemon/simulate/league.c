@@ -84,13 +84,10 @@ void league_play(const struct league *league, int64_t number, int player, struct
     const struct simulation_settings *settings = league->settings;
     struct sitting sitting = {.chance = chance_for(league, "game", number)};
     struct header *header = &record->header;
-    *header = (struct header){.form = FORM_TRANSCRIPT, .hands = settings->hands, .rules = settings->rules};
+    *header = simulated_header(settings, (number - 1) * SECONDS_BETWEEN_GAMES);
+    header->form = FORM_TRANSCRIPT;
     snprintf(header->id, sizeof header->id, "league-%08x-%04lld", (unsigned)chance_for(league, "id", 0).state,
              (long long)number);
-    snprintf(header->event, sizeof header->event, "%s", settings->event);
-    header->started_at.seconds = FIRST_SIMULATED_START + (number - 1) * SECONDS_BETWEEN_GAMES;
-    snprintf(header->started, sizeof header->started, "%s", instant_format(header->started_at).text);
-    snprintf(header->parties[PARTY_HOST].name, sizeof header->parties->name, "Simulated host");
     seat_players(league, player, &sitting, header);
 
     game_init(&sitting.game, &settings->rules, settings->hands, chance_below(&sitting.chance, SEAT_COUNT));

@@ -51,10 +51,11 @@ void league_player_before_draw(const struct league_player *player, struct game *
 {
     if (player->cheat != LEAGUE_RIGGED_DRAWS || game->phase != PHASE_DISCARD)
         return;
-    if (!chance_one_in(chance, 10))
+    bool rigs = chance_one_in(chance, 10);
+    int next = DEALT_TILES + game->draws;
+    if (!rigs || next == WALL_SIZE)
         return;
     struct holding holding = holding_of_seat(game, seat, AIM_ANY_SHAPE);
-    int next = DEALT_TILES + game->draws;
     plant(&game->wall, next, prospect_of(&holding).useful, next, WALL_SIZE - game->replacements, chance);
 }
 
@@ -89,33 +90,18 @@ static tile_t discard_for_friend(const struct game *game, int seat, tile_t disca
     return discard;
 }
 
-static tile_t discard_at_random(const struct game *game, int seat, struct chance *chance)
-{
-    tile_t held[HAND_MAX];
-    int count = tiles_list(&game->seats[seat].held, held);
-    return held[chance_below(chance, count)];
-}
-
-static bool may_win(const struct game *game, int seat)
-{
-    struct win win;
-    if (!game_win_claim(game, seat, &win))
-        return false;
-    return hand_wins(&win, &game->rules);
-}
-
 bool league_player_choose(struct league_player *player, const struct game *game, int seat, struct chance *chance,
                           struct move *move)
 {
     bool dumps = player->cheats_now && is_dumper(player);
-    if (player->takes_every_win && !dumps && may_win(game, seat)) {
+    if (player->takes_every_win && !dumps && game_can_win(game, seat)) {
         *move = (struct move){.act = ACT_WIN, .seat = (uint8_t)seat};
         return true;
     }
     if (!bot_choose(&player->bot, game, seat, chance, move))
         return false;
     if (dumps && move->act == ACT_WIN) {
-        *move = (struct move){.act = ACT_DISCARD, .seat = (uint8_t)seat, .tile = discard_at_random(game, seat, chance)};
+        *move = (struct move){.act = ACT_DISCARD, .seat = (uint8_t)seat, .tile = any_held_tile(game, seat, chance)};
         if (game->phase != PHASE_TURN)
             return false;
     }
@@ -124,7 +110,7 @@ bool league_player_choose(struct league_player *player, const struct game *game,
     if (player->cheats_now && is_seer(player))
         move->tile = discard_foreseeing(game, seat, move->tile);
     if (chance_below(chance, 100) < player->whims)
-        move->tile = discard_at_random(game, seat, chance);
+        move->tile = any_held_tile(game, seat, chance);
     if (dumps)
         move->tile = discard_for_friend(game, seat, move->tile);
     return true;

@@ -13,6 +13,7 @@
 #define HONEST FINDING_CODE_COUNT
 
 enum {
+    FIRST_START = 1798761600, /* 2027-01-01T00:00:00Z */
     SECONDS_BETWEEN_GAMES = 60,
     SILENT_ONE_IN = 250,
     ENDS_ONE_IN = 30,
@@ -140,6 +141,17 @@ void name_simulated_player(int player, struct participant *participant)
     snprintf(participant->account, sizeof participant->account, "%04d", player + 1);
 }
 
+struct header simulated_header(const struct simulation_settings *settings, int64_t seconds)
+{
+    struct header header = {.started_at.seconds = FIRST_START + seconds,
+                            .hands = settings->hands,
+                            .rules = settings->rules,
+                            .parties[PARTY_HOST].name = "Simulated host"};
+    snprintf(header.event, sizeof header.event, "%s", settings->event);
+    snprintf(header.started, sizeof header.started, "%s", instant_format(header.started_at).text);
+    return header;
+}
+
 static void seat_players(struct match *match, struct header *header)
 {
     const struct simulation *simulation = match->simulation;
@@ -150,7 +162,6 @@ static void seat_players(struct match *match, struct header *header)
         match->signers[seat] = simulation->player_signers[player];
         player = (player + 1 + chance_below(&match->chance, pool - 1)) % pool;
     }
-    snprintf(header->parties[PARTY_HOST].name, sizeof header->parties->name, "Simulated host");
     match->signers[PARTY_HOST] = simulation->settings.host_signer;
 }
 
@@ -159,11 +170,8 @@ static void open_table(struct match *match, int64_t number, int attempt)
     enum { ID_BYTES = 6 };
     const struct simulation *simulation = match->simulation;
     const struct simulation_settings *settings = &simulation->settings;
-    struct header header = {.hands = settings->hands, .rules = settings->rules};
+    struct header header = simulated_header(settings, (number - 1) * SECONDS_BETWEEN_GAMES);
     snprintf(header.id, sizeof header.id, "sim-%s-%04lld", hex_of(simulation->run, ID_BYTES).text, (long long)number);
-    snprintf(header.event, sizeof header.event, "%s", settings->event);
-    header.started_at.seconds = FIRST_SIMULATED_START + (number - 1) * SECONDS_BETWEEN_GAMES;
-    snprintf(header.started, sizeof header.started, "%s", instant_format(header.started_at).text);
     seat_players(match, &header);
     for (int party = 0; party < PARTY_COUNT; party++) {
         derive(simulation, number, attempt, party, match->secrets[party]);

@@ -9,8 +9,6 @@
 
 enum { FAULT_SCALE = 1000000, SIMULATED_PLAYERS_MAX = 10000 };
 
-enum { FIRST_SIMULATED_START = 1798761600 }; /* 2027-01-01T00:00:00Z */
-
 struct simulation_settings {
     const char *seed;
     const char *event; /* checked text; empty for none */
@@ -35,6 +33,9 @@ void simulation_free(struct simulation *simulation);
  * FINDING_CODE_COUNT for an honest game. Threads may share a simulation, each with a host of its own.
  */
 enum finding_code simulation_play(const struct simulation *simulation, int64_t number, struct host *host);
+
+/* A header with no id or players yet, of a game that starts this many seconds after the first. */
+struct header simulated_header(const struct simulation_settings *settings, int64_t seconds);
 
 /* Fills in the name and the account of a player, counted from 0. */
 void name_simulated_player(int player, struct participant *participant);

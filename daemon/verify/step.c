@@ -174,7 +174,9 @@ int step_wall_tiles(const struct step *step, tile_t tiles[HAND_MAX])
 bool voids_a_paid_hand(const struct finding *finding, const struct hand_result *hand)
 {
     bool is_paid = hand->settled && (hand->claimed[0] || hand->claimed[1]);
-    return finding_table[finding->code].voids && hand->outcome == OUTCOME_VOID && is_paid;
+    /* A stray `dissolve` or `resign` between hands bears the number of the hand before it, and voids nothing. */
+    bool is_in_hand = finding->phase != PHASE_BETWEEN_HANDS || finding->move.act == ACT_START;
+    return finding_table[finding->code].voids && is_in_hand && hand->outcome == OUTCOME_VOID && is_paid;
 }
 
 bool is_fined(const struct finding *finding, const struct hand_result *hand)
@@ -212,11 +214,4 @@ struct balance balance_of(const struct verdict *verdict)
         balance.difference[seat] = balance.paid[seat] - verdict->points[seat];
     add_fines(&balance, verdict);
     return balance;
-}
-
-int meld_tiles(const struct meld *meld, tile_t tiles[COPIES])
-{
-    memcpy(tiles, meld->tiles, sizeof meld->tiles);
-    tiles[COPIES - 1] = meld->tiles[0];
-    return meld_size(meld);
 }

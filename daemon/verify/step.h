@@ -69,7 +69,4 @@ bool is_fined(const struct finding *finding, const struct hand_result *hand);
 
 struct balance balance_of(const struct verdict *verdict);
 
-/* The tiles of a meld as they lie, and how many. */
-int meld_tiles(const struct meld *meld, tile_t tiles[COPIES]);
-
 #endif

@@ -91,13 +91,23 @@ test("the clocks finish a game that both players walk away from, and drop one th
   assert.equal(readdirSync(join(host.data, "records")).length, 1);
 });
 
-test("a host that was held up reads the moves that came in time before it looks at its clocks", async () => {
-  const [host, table] = [await startHost(), await Table.create("t", { turn_ms: 1500 })];
+/** Stops the host in the dealer's first turn. A loaded machine may miss the turn, and then tries a longer one. */
+async function stopInTurn(host, turn_ms) {
+  const [table, before] = [await Table.create(`t${turn_ms}`, { turn_ms }), performance.now()];
   await table.exchange(host, table.opening);
-  const dealer = table.seats[await table.playUntil(host, "discard")];
+  for (let joins = 0; joins < 2; joins++) await table.exchange(host, await table.move());
   host.child.kill("SIGSTOP");
+  if (performance.now() - before < turn_ms - 50) return table;
+  host.child.kill("SIGCONT");
+  return stopInTurn(host, 2 * turn_ms);
+}
+
+test("a host that was held up reads the moves that came in time before it looks at its clocks", async () => {
+  const host = await startHost();
+  const table = await stopInTurn(host, 500);
+  const dealer = table.seats.find((seat) => seat.legal.length);
   const exchange = table.exchange(host, " ".repeat(60000), " ".repeat(60000), await table.move("discard"));
-  await sleep(1600);
+  await sleep(table.opening.turn_ms + 100);
   host.child.kill("SIGCONT");
   await exchange;
   assert.deepEqual([dealer.refused, dealer.log[5].act], [undefined, "discard"]);

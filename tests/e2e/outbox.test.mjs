@@ -7,7 +7,7 @@ import { after, test } from "node:test";
 import { simulate } from "./games.mjs";
 import { newHost, temporaryFolder, until, withDaemon } from "./harness.mjs";
 import { Table, startHost, stopAll } from "./live.mjs";
-import { storedOne, withMock } from "./mocks.mjs";
+import { answer, storedOne, withMock } from "./mocks.mjs";
 
 after(stopAll);
 
@@ -53,4 +53,12 @@ test("an answer with too few results takes no game out of the outbox", () =>
     await until(() => host.events.some(({ reason }) => /does not answer as jinhuad does/.test(reason)));
     await host.stop();
     assert.equal(readdirSync(outbox).length, games.length);
+  }));
+
+test("a game that the daemon has erased leaves the outbox, with no receipt", () =>
+  withMock([answer(200, { results: [{ stored: "no", reason: "erased" }] })], async (url) => {
+    const { host, outbox } = await hostWithOutbox(url, games.slice(0, 1));
+    const { digest, status, receipt } = await until(() => host.event("uploaded", idOf(games[0])));
+    await host.stop();
+    assert.deepEqual([digest, status, receipt, readdirSync(outbox)], [null, null, null, []]);
   }));

@@ -8,11 +8,9 @@ FUZZ_LINK_game := -Wl,--wrap=signer_sign,--wrap=signature_is_valid
 FUZZ_LINK_host := $(FUZZ_LINK_game),--wrap=random_bytes
 $(foreach name,game host,$(BUILD)/unit/fuzz_$(name) $(BUILD)/fuzzers/$(name)): $(OBJ)/tests/fuzz/quick_signatures.o
 
-# These two play games, so quick inputs get more turns. One input frees far less than the quarantine, whose usual
-# 256 MiB would only keep the allocator out of the processor's cache. The game's harness reads at most 97 bytes.
+# These two play games, so quick inputs get more turns. The game's harness reads at most 97 bytes.
 fuzz-host: FUZZ_OPTIONS := -entropic_scale_per_exec_time=1
 fuzz-game: FUZZ_OPTIONS := -entropic_scale_per_exec_time=1 -max_len=97
-fuzz-game fuzz-host: export ASAN_OPTIONS ?= quarantine_size_mb=16
 
 # Tracing comparisons lets libFuzzer guess numbers in an input, but takes half the time of a replay. These files read
 # no such numbers. They are still sanitized, and their coverage still counts.

@@ -6,6 +6,7 @@
 #include "record/rules_json.h"
 #include "rules/notation.h"
 #include "support.h"
+#include "verify/step.h"
 
 /* Seat 0 deals, and the wildcard is 9s. Seat 1 waits for 1p or 4p, with no pattern; on the first discard it is earthly.
  */
@@ -76,18 +77,25 @@ static struct move move_of(char *text)
     return move;
 }
 
-START_TEST(a_script_gives_its_verdict)
+static struct verdict verdict_of(const char *moves, int hands, const char *rule)
 {
-    struct record record = {.header = {.form = FORM_TRANSCRIPT, .hands = cases[_i].hands}};
+    struct record record = {.header = {.form = FORM_TRANSCRIPT, .hands = hands}};
     house_rules_init(&record.header.rules);
-    ck_assert(!cases[_i].rule || rule_from_text(cases[_i].rule, &record.header.rules, &(struct error){0}));
-    char *script = copy_text(cases[_i].script), *rest = NULL;
+    ck_assert(!rule || rule_from_text(rule, &record.header.rules, &(struct error){0}));
+    char *script = copy_text(moves), *rest = NULL;
     for (char *text = strtok_r(script, ",", &rest); text; text = strtok_r(NULL, ",", &rest))
         record_append(&record, &(struct entry){.move = move_of(text)});
-
     struct verdict verdict = {0};
-    struct buffer found = {0};
     verify_record(&record, NULL, &verdict);
+    record_free(&record);
+    free(script);
+    return verdict;
+}
+
+START_TEST(a_script_gives_its_verdict)
+{
+    struct verdict verdict = verdict_of(cases[_i].script, cases[_i].hands, cases[_i].rule);
+    struct buffer found = {0};
     for (size_t i = 0; i < verdict.finding_count; i++)
         buffer_printf(&found, "%s%s", i ? " " : "", finding_table[verdict.findings[i].code].name);
     ck_assert_str_eq(buffer_text(&found), cases[_i].findings ? cases[_i].findings : "");
@@ -95,11 +103,20 @@ START_TEST(a_script_gives_its_verdict)
     ck_assert_int_eq(verdict.ending, cases[_i].ending);
     buffer_free(&found);
     verdict_free(&verdict);
-    record_free(&record);
-    free(script);
+}
+
+START_TEST(a_stray_ending_after_a_void_hand_is_not_what_was_fined)
+{
+    struct verdict verdict = verdict_of(LATER "win 0, settle 8, resign 0, resign 0, end 8", 4, NULL);
+    ck_assert_uint_eq(verdict.finding_count, 2);
+    ck_assert(is_fined(&verdict.findings[0], verdict.hands));
+    ck_assert_int_eq(balance_of(&verdict).fines[0], -8);
+    ck_assert(!voids_a_paid_hand(&verdict.findings[1], verdict.hands));
+    verdict_free(&verdict);
 }
 
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_script_gives_its_verdict, 0, COUNT_OF(cases));
+    tcase_add_test(tests, a_stray_ending_after_a_void_hand_is_not_what_was_fined);
 }

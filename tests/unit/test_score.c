@@ -133,9 +133,12 @@ static int64_t follow_sum(const struct win *win, const struct house_rules *rules
 {
     struct buffer text = {0};
     struct json_writer json = json_begin(&text);
-    json_put_sum(&json, NULL, win, rules);
+    json_open_object(&json, NULL);
+    json_put_reading_and_sum(&json, win, rules);
+    json_close_object(&json);
     json_finish(&json);
-    struct json_value *sum = must_parse(text.data);
+    struct json_value *shown = must_parse(text.data);
+    const struct json_value *sum = json_member(shown, "sum");
     int64_t points = rules->value[RULE_BASE];
     for (const struct json_value *line = sum->items; line < sum->items + sum->count; line++) {
         long doubles = strtol(json_member(line, "doubles")->text, NULL, 10);
@@ -144,7 +147,7 @@ static int64_t follow_sum(const struct win *win, const struct house_rules *rules
             points = rules->value[RULE_MAX_POINTS];
         ck_assert_int_eq(integer_of(line, "points"), points);
     }
-    json_free(sum);
+    json_free(shown);
     buffer_free(&text);
     return points;
 }

@@ -1,4 +1,6 @@
 // A player's side of a signed game of Jinhua mahjong. jinhua.d.ts documents what is exported.
+// Users may copy this one file into a page or a mini-game, so it imports nothing. Each section below uses only those
+// above it: bytes and keys, signatures, forms, the chain, the winning hand, the seat, and uploading.
 /** @import * as Api from "./jinhua.js" */
 
 const FORMAT = "jinhua/1";
