@@ -144,7 +144,7 @@ static void show_outcome(const struct call *call, const struct json_value *answe
     if (!is_true(answer, "swept"))
         say(&out, call->wording,
             "The old bytes are still in the database's free space. On SQLite, erase once more without --no-sweep.\n"
-            "On PostgreSQL, run VACUUM FULL and CHECKPOINT, and let the archived WAL expire.\n");
+            "On PostgreSQL, run ANALYZE, then VACUUM FULL, then CHECKPOINT, and let the archived WAL expire.\n");
     show(call, &out);
 }
 
