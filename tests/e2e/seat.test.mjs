@@ -174,7 +174,6 @@ test("upload is gzipped, and retries a busy, cut or silent server for as long as
   const answers = [
     (response) => response.writeHead(503, { "Retry-After": "0" }).end(),
     (response) => response.destroy(),
-    () => {},
     (response) => response.end('{"results": [{"stored": "new"}]}'),
   ];
   const seen = [];
@@ -186,8 +185,13 @@ test("upload is gzipped, and retries a busy, cut or silent server for as long as
   await once(server.listen(0, "127.0.0.1"), "listening");
   t.after(() => (server.closeAllConnections(), server.close()));
   const url = `http://127.0.0.1:${server.address().port}`;
-  assert.equal((await upload(url, honestGame, { token: "key", pauseMs: 1, timeoutMs: 1500 })).stored, "new");
-  assert.deepEqual(seen.splice(0), Array(4).fill(["/v1/games", "Bearer key", honestGame.id]));
+  assert.equal((await upload(url, honestGame, { token: "key", pauseMs: 1 })).stored, "new");
+  assert.deepEqual(seen.splice(0), Array(3).fill(["/v1/games", "Bearer key", honestGame.id]));
   await assert.rejects(upload(url, honestGame, { attempts: 2, pauseMs: 1 }), { code: "unreachable", message: /502/ });
   assert.equal(seen.length, 2);
+  answers.push(() => {}, () => {});
+  await assert.rejects(upload(url, honestGame, { attempts: 2, pauseMs: 1, timeoutMs: 50 }), {
+    code: "unreachable",
+    message: /no answer in 50 ms/,
+  });
 });
