@@ -26,8 +26,8 @@ EMBED(site_modules,
       SITE("found.js") SITE("search.js") SITE("stored.js") SITE("drop.js") SITE("picker.js") SITE("calculator.js")
       SITE("charts.js") SITE("audit.js") SITE("player.js")
       DESK("keeping.js") DESK("entering.js") DESK("clock.js") DESK("ruling.js") DESK("directives.js") DESK("games.js")
-      DESK("results.js") DESK("logs.js") DESK("held.js") DESK("history.js") DESK("settings.js") DESK("certify.js")
-      DESK("filters.js") DESK("standings.js") SITE("site.js"));
+      DESK("results.js") DESK("sheets.js") DESK("logs.js") DESK("held.js") DESK("history.js") DESK("settings.js")
+      DESK("certify.js") DESK("filters.js") DESK("standings.js") SITE("site.js"));
 EMBED(report_modules, VIEWER("report.js"));
 EMBED(asset_style, COMMON("colours.css") COMMON("page.css") VIEWER("board.css") VIEWER("game.css") SITE("site.css")
       SITE("published.css") SITE("charts.css") DESK("desk.css"));

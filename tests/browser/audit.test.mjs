@@ -18,17 +18,12 @@ const rename = ({ players }) => players.forEach((one) => one.account === "0001" 
 await upload(daemon, asLines((await signedLeague()).map((record) => asHostSigned(record, rename))));
 await daemon.jinhua(["upload", vectorPath("games")]);
 
-async function enterToken(page) {
-  await page.fill("[role=dialog] input", daemon.token);
-  await page.press("Enter");
-}
-
 test("an audit needs a token on a public daemon, and a suspect's link opens at the hand", () =>
   browser.visit(`${daemon.url}/?page=audit&event=league&lang=en`, async (page) => {
     const [suspect] = (await daemon.get("/v1/audit?event=league")).json.suspects;
     await page.see("[role=dialog]");
     assert.doesNotMatch(await page.text("main"), /Suspects/);
-    await enterToken(page);
+    await page.enterToken(daemon.token);
     await page.see(".suspect h3", MARKUP);
     assert.match(await page.text("main"), /host's word alone: 60[^]*Nothing is owed[^]*no games were withheld/);
     const { id, hand } = suspect.hands.find((one) => one.hand > 1);
@@ -42,7 +37,7 @@ for (const lang of ["en", "zh-Hans", "zh-Hant"]) {
     browser.visit(`${daemon.url}/?page=audit&lang=${lang}`, async (page) => {
       const { owed, undecided, causes } = (await daemon.get(`/v1/audit?lang=${lang}`)).json;
       await page.click("main button.primary");
-      await enterToken(page);
+      await page.enterToken(daemon.token);
       await page.see(".day-bars");
       await unfold(page);
       const sums = (await page.all("b.number", "innerText")).map((text) => Number(text.match(/\d+/)[0]));

@@ -58,7 +58,7 @@ export const rowsIn = (page, selector) =>
 export const currentStep = async (page) => Number(await page.getByRole("slider").inputValue());
 
 export async function enterToken(page, token) {
-  await page.getByRole("dialog").getByLabel("Token", { exact: true }).fill(token);
+  await page.getByRole("dialog").locator("input").fill(token);
   await page.keyboard.press("Enter");
 }
 

@@ -4,17 +4,16 @@ import { after, test } from "node:test";
 
 import { servePageCases } from "./cases.mjs";
 import { enterToken, launchChromium, PHONE, withPage } from "./chromium.mjs";
+import { click } from "./desk.mjs";
 
 const [{ daemon, linkTo }, browser] = await Promise.all([servePageCases(), launchChromium()]);
 after(() => Promise.all([daemon.stop(), browser.close()]));
 
 const OPTIONS = { ...PHONE, refusals: [401, 502, "ERR_FAILED"] };
 const onPage = (query, use) => withPage(browser, `${daemon.url}/?lang=zh-Hans${query}`, OPTIONS, use);
-const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
 
 async function signIn(page) {
-  await page.getByRole("dialog").locator("input").fill(daemon.token);
-  await page.keyboard.press("Enter");
+  await enterToken(page, daemon.token);
   await page.locator("a.game").first().waitFor();
 }
 
@@ -76,7 +75,7 @@ test("each request that fails says so in the reader's language, and can be repea
       await page.route(pattern, fail, { times: 1 });
       await page.goto(url);
       await page.getByText(message).waitFor();
-      await press(page, "重试");
+      await click(page, "重试");
       await page.locator(content).first().waitFor();
     }
   }));
@@ -88,13 +87,32 @@ test("a request that hangs can be repeated, and a page whose script never comes 
     await holdNext(page, /v1\/games\?/);
     await page.locator("button.primary").click();
     await page.clock.fastForward(10_000);
-    await press(page, "重试");
+    await click(page, "重试");
     await page.locator("a.game").first().waitFor();
 
     await page.route(/site\.js/, (route) => route.abort(), { times: 1 });
     await page.reload();
     await page.getByRole("link", { name: "重试" }).click();
     await page.locator("a.game").first().waitFor();
+  }));
+
+test("a page that is asked for again is shown once, though the first answer comes after all", () =>
+  onPage("", async (page) => {
+    await signIn(page);
+    const { event } = (await daemon.get("/v1/events")).json.events[0];
+    const { link } = (await daemon.post("/v1/links", { standings: { event } })).json;
+    await page.clock.install();
+    const pages = [[/rows/, `table=${link}`], [/v1\/events/, "page=standings"], [/v1\/referees/, "page=referees"]];
+    for (const [pattern, query] of pages) {
+      const [release, asked] = [await holdNext(page, pattern), page.waitForRequest(pattern)];
+      await page.goto(`${daemon.url}/?${query}`);
+      const first = await asked;
+      await page.clock.fastForward(10_000);
+      await click(page, "重试");
+      await page.locator("main input").first().waitFor({ state: "attached" });
+      release();
+      assert.ok(!(await first.response()), `${query}: the first request went on`);
+    }
   }));
 
 test("the prompt says who needs a token, and one that is refused is forgotten", () =>
@@ -104,7 +122,7 @@ test("the prompt says who needs a token, and one that is refused is forgotten", 
     await enterToken(page, "wrong");
     await page.getByText("did not accept that token").waitFor();
     assert.equal(await page.evaluate(() => sessionStorage.getItem("jinhua.token")), "");
-    await press(page, "Cancel");
-    await press(page, "Try again");
+    await click(page, "Cancel");
+    await click(page, "Try again");
     await signIn(page);
   }));

@@ -47,6 +47,11 @@ class Page {
     await this.tab.type(field, text);
   }
 
+  async enterToken(token) {
+    await this.fill("[role=dialog] input", token);
+    await this.press("Enter");
+  }
+
   /** Sets a menu or a date, whose pickers are no part of the page. */
   async choose(selector, value) {
     const set = ([query, chosen]) => {

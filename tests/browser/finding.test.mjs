@@ -12,15 +12,10 @@ after(() => Promise.all([daemon.stop(), browser.close()]));
 await daemon.jinhua(["upload", vectorPath("games")]);
 const rowOf = async (id) => (await daemon.get(`/v1/games?id=${id}`)).json.games[0];
 
-async function signIn(page) {
-  await page.fill("[role=dialog] input", daemon.token);
-  await page.press("Enter");
-}
-
 function onSearch(query, use) {
   return browser.visit(`${daemon.url}/?lang=zh-Hans${query}`, async (page) => {
     await page.resize(360);
-    await signIn(page);
+    await page.enterToken(daemon.token);
     await page.see("a.game");
     await use(page);
   });
@@ -35,7 +30,7 @@ function onDropped(text, use) {
       dataTransfer.items.add(new File([content], "games.jsonl"));
       document.dispatchEvent(new DragEvent("drop", { dataTransfer }));
     }, text);
-    await signIn(page);
+    await page.enterToken(daemon.token);
     await page.see(".dropped");
     await unfold(page);
     await use(page);

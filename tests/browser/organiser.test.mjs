@@ -6,8 +6,8 @@ import { after, test } from "node:test";
 import { gameNamed } from "../e2e/disputes.mjs";
 import { eventGames, resigned, signedOff, upload, verifierKey } from "../e2e/events.mjs";
 import { jinhua, run, startDaemon, temporaryFolder } from "../e2e/harness.mjs";
-import { enterToken, launchChromium, PHONE, rowsIn, withPage } from "./chromium.mjs";
-import { click, fillIn, see, unfold } from "./desk.mjs";
+import { launchChromium, PHONE, rowsIn, withPage } from "./chromium.mjs";
+import { click, fillIn, see, unfold, withDesk } from "./desk.mjs";
 import { assertFitsPhones } from "./fit.mjs";
 
 const [daemon, browser] = await Promise.all([startDaemon(), launchChromium()]);
@@ -28,11 +28,7 @@ async function certify(page) {
   await click(page.getByRole("dialog"), "Certify");
 }
 
-const onDesk = (event, use) =>
-  withPage(browser, `${daemon.url}/?page=standings&event=${event}`, { refusals: [409, 422] }, async (page) => {
-    await enterToken(page, daemon.token);
-    await use(page);
-  });
+const onDesk = (event, use) => withDesk(browser, daemon, event, { refusals: [409, 422] }, use);
 
 async function setUp(page, event) {
   await fillIn(await unfold(page, "New event"), { name: event, timezone: "Asia/Tokyo" });

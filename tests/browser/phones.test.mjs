@@ -46,8 +46,7 @@ test("a long game's chart says which hands it shows", async () => {
 
 test("search and standings open, behind a token", () =>
   browser.visit(daemon.url, async (page) => {
-    await page.fill("[role=dialog] input", daemon.token);
-    await page.press("Enter");
+    await page.enterToken(daemon.token);
     await page.see("a.game", "rigdeal");
     await page.click("nav a", "Standings");
     await page.see("h2", "Held games");

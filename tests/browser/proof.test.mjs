@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 
+import { eventGames } from "../e2e/events.mjs";
 import { jinhua, startDaemon, temporaryFile, vectorLines, vectorPath } from "../e2e/harness.mjs";
 import { asHostSigned, asLines } from "../e2e/host_signed.mjs";
 import { assertFitsWidth, launchChromium, PHONE, withPage } from "./chromium.mjs";
@@ -35,6 +36,7 @@ test("unproven files blame nobody, and lead to the stored game", () =>
     const link = page.getByRole("link", { name: "A signed game with this host name and id" });
     await rows.nth(1).click();
     await assertUnproven(page);
+    await page.getByText("Working…").waitFor({ state: "hidden" });
     assert.equal(await link.count(), 0);
     await rows.nth(0).click();
     await link.waitFor();
@@ -51,6 +53,7 @@ test("another host's game with the same id is not linked", () =>
     const file = temporaryFile("game.json", asLines([{ ...edited, host: { name: "Another host" } }]));
     await page.getByLabel("Drop a log file").setInputFiles(file);
     await assertUnproven(page);
+    await page.getByText("Working…").waitFor({ state: "hidden" });
     assert.equal(await page.getByRole("link", { name: "stored here" }).count(), 0);
   }));
 
@@ -77,5 +80,16 @@ test("the search and the standings say which games are the host's word, and can 
     await page.getByText("More options").click();
     await page.getByLabel("Hold games that the players did not sign").check();
     await page.locator(".badge", { hasText: "Not signed by the players" }).waitFor();
+  });
+});
+
+test("an erased game with the same id hides no link", async () => {
+  const leaver = ({ players }) => (players[0].account = "leaver");
+  const [game] = await eventGames("twice", 1);
+  await daemon.post("/v1/games", asLines([asHostSigned(game), asHostSigned(game, leaver)]));
+  await daemon.post("/v1/erasures", { account: "leaver", reason: "asked", confirm: true });
+  await withPage(browser, `${daemon.url}/?page=verify`, { refusals: [410] }, async (page) => {
+    await page.getByLabel("Drop a log file").setInputFiles(temporaryFile("game.json", asLines([game])));
+    await page.getByRole("link", { name: "stored here" }).waitFor();
   });
 });

@@ -7,7 +7,8 @@ import { pathToFileURL } from "node:url";
 
 import { attest, certify, eventGames, result, rule, upload, verifierKey } from "../e2e/events.mjs";
 import { jinhua, run, startDaemon, temporaryFile, temporaryFolder } from "../e2e/harness.mjs";
-import { launchChromium, PHONE, withPage } from "./chromium.mjs";
+import { assertFitsWidth, enterToken, launchChromium, PHONE, withPage } from "./chromium.mjs";
+import { click } from "./desk.mjs";
 
 const AWKWARD_ACCOUNTS = ["=1+1", "_x0041_", "<r>x</r>", "12345678901234567890123456789012"];
 
@@ -28,12 +29,10 @@ before(async () => {
 });
 after(() => Promise.all([browser.close(), daemon.stop()]));
 
-const fits = (page) => page.evaluate(() => document.documentElement.scrollWidth <= 360);
-
 test("on a phone a player finds their row, sees what adds up to it, and saves a proof that checks", async () => {
   await withPage(browser, link, { ...PHONE, locale: "zh-CN" }, async (page) => {
     await page.getByLabel("查找你的姓名或账号").waitFor();
-    assert.ok(await fits(page));
+    await assertFitsWidth(page);
     await page.getByLabel("查找你的姓名或账号").fill(player);
     await page.locator("tbody a").first().click();
     await page.getByText("总分").waitFor();
@@ -46,7 +45,7 @@ test("on a phone a player finds their row, sees what adds up to it, and saves a 
     );
     await page.getByText("裁判的理由").first().click();
     await page.getByText("Heard both players").waitFor();
-    assert.ok(await fits(page));
+    await assertFitsWidth(page);
 
     const [download] = await Promise.all([page.waitForEvent("download"), page.getByText("下载证明").click()]);
     const saved = join(temporaryFolder(), download.suggestedFilename());
@@ -69,14 +68,13 @@ test("the QR code reads as the link", async () => {
 
 test("the admin makes and revokes a referee's token", async () => {
   await withPage(browser, `${daemon.url}/?page=referees`, {}, async (page) => {
-    await page.locator("input[type=password]").fill(daemon.token);
-    await page.keyboard.press("Enter");
+    await enterToken(page, daemon.token);
     await page.getByLabel("Name").fill("王芳");
     await page.getByText("Make a token").click();
     const token = await page.locator("input[name=token]").inputValue();
     assert.equal((await daemon.get("/v1/whoami", { token })).json.referee, "王芳");
-    page.once("dialog", (dialog) => dialog.accept());
-    await page.getByRole("button", { name: "Revoke" }).click();
+    await click(page, "Revoke");
+    await click(page.getByRole("dialog"), "Revoke");
     await page.getByText("Revoked").waitFor();
     assert.equal((await daemon.get("/v1/whoami", { token })).status, 401);
   });

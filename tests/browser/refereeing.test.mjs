@@ -3,20 +3,15 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { after, test } from "node:test";
 
-import { attest, certify, eventGames, result, upload, verifierKey } from "../e2e/events.mjs";
+import { attest, certify, eventGames, resigned, result, signedOff, upload, verifierKey } from "../e2e/events.mjs";
 import { jinhua, startDaemon, temporaryFolder } from "../e2e/harness.mjs";
-import { enterToken, launchChromium, PHONE, rowsIn, withPage } from "./chromium.mjs";
-import { click, fillIn, see, unfold } from "./desk.mjs";
+import { launchChromium, PHONE, rowsIn, withPage } from "./chromium.mjs";
+import { click, fillIn, see, unfold, withDesk } from "./desk.mjs";
 
 const [daemon, browser] = await Promise.all([startDaemon(), launchChromium()]);
 after(() => Promise.all([daemon.stop(), browser.close()]));
 
-const onDesk = (event, token, use) =>
-  withPage(browser, `${daemon.url}/?page=standings&event=${event}`, { refusals: [404] }, async (page) => {
-    await enterToken(page, token);
-    await use(page);
-  });
-
+const onDesk = (event, token, use) => withDesk(browser, daemon, event, { token, refusals: [404, 410] }, use);
 const tableOf = async (event, query = "") => (await daemon.get(`/v1/standings?event=${event}${query}`)).json;
 const lines = ({ standings }) =>
   standings.map(({ rank, account, points, won, lost, tied }) => `${rank} ${account} ${points} ${won}-${lost}-${tied}`);
@@ -79,8 +74,8 @@ test("single files are saved under the names that the check needs, and a live li
     await click(page, "Publish live standings");
     const link = await page.locator("a.published-link").innerText();
     await withPage(browser, link, PHONE, (phone) => see(phone, "Live standings: not certified"));
-    page.once("dialog", (dialog) => dialog.accept());
     await click(page, "Take it back");
+    await click(page.getByRole("dialog"), "Take it back");
     await see(page, "Publish live standings");
     const path = `/v1/published/${new URL(link).searchParams.get("table")}/rows`;
     assert.equal((await daemon.get(path, { token: null })).status, 404);
@@ -93,5 +88,59 @@ test("a long event's earlier results are fetched when they are asked for", async
     await page.locator("[name=find]").fill("t0-");
     await click(page, "Fetch the earlier results too (1)");
     await see(page.locator(".past"), "t0-");
+  });
+});
+
+test("a typed time is on the event's clocks, however its zone is written", async () => {
+  for (const timezone of ["Singapore", "utc+8"]) {
+    const event = timezone.slice(0, 3);
+    await daemon.post("/v1/settings", { event, timezone });
+    await onDesk(event, daemon.token, async (page) => {
+      const one = await unfold(page, "One result");
+      const bye = { id: "1", started: "2027-03-02T20:00", outcome: "bye", account0: "a", points0: "4" };
+      await fillIn(one, { ...bye, ...signedOff });
+      await click(one, "Enter the result");
+      await see(page.locator(".past"), "2027-03-02 20:00");
+    });
+    assert.equal((await tableOf(event)).results[0].started, "2027-03-02T12:00:00Z", timezone);
+  }
+});
+
+test("a conflict with an erased half is shown, and both halves can be ruled on", async () => {
+  const [record] = await eventGames("erased", 1);
+  const players = [{ ...record.players[0], account: "leaver" }, record.players[1]];
+  const halves = await upload(daemon, [resigned(record, { players }), record]);
+  await daemon.post("/v1/erasures", { account: "leaver", reason: "asked", confirm: true });
+  await onDesk("erased", daemon.token, async (page) => {
+    for (const [ruled, { verdict }] of halves.entries()) {
+      await see(page, `Held games · ${2 - ruled}`);
+      const half = page.locator(".held", { has: page.locator(`.game[href$="${verdict.digest}"]`) });
+      const form = await unfold(half, "Rule on this game");
+      await fillIn(form, signedOff);
+      await click(form, "Enter the ruling");
+      await see(page.getByRole("dialog"), "An erased game is involved");
+      await click(page, "Continue");
+    }
+    await see(page, "Held games · 0");
+  });
+});
+
+test("the roster that is shown is the one in force", async () => {
+  await daemon.post("/v1/settings", { event: "roster", roster: [{ account: "former" }] });
+  await onDesk("roster", daemon.token, async (page) => {
+    const section = await unfold(page, "Roster");
+    await section.locator("textarea").fill("account\nlatter\n");
+    await click(section, "Preview");
+    await click(section, "Use this roster");
+    await see(section, "The settings are saved.");
+    assert.deepEqual(await section.locator(".roster").allInnerTexts(), ["latter", "latter"]);
+  });
+});
+
+test("a referee is not told that only the admin token will do", async () => {
+  const [{ verdict }] = await upload(daemon, await eventGames("asked", 1));
+  await withPage(browser, `${daemon.url}/games/${verdict.digest}`, {}, async (page) => {
+    await unfold(page, "Rule on this game");
+    await see(page.getByRole("dialog"), "This needs a referee's or the admin token");
   });
 });

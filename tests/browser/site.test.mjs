@@ -7,12 +7,11 @@ import { gzipSync } from "node:zlib";
 import { gameNamed, games } from "../e2e/disputes.mjs";
 import { jinhua, startDaemon, temporaryFolder, vectorPath, withDaemon } from "../e2e/harness.mjs";
 import { assertFitsWidth, enterToken, launchChromium, PHONE, rowsIn, withPage } from "./chromium.mjs";
+import { click } from "./desk.mjs";
 
 const [daemon, browser] = await Promise.all([startDaemon(), launchChromium()]);
 after(() => Promise.all([daemon.stop(), browser.close()]));
 await daemon.jinhua(["upload", vectorPath("games")]);
-
-const click = (scope, name) => scope.getByRole("button", { name, exact: true }).click();
 
 async function foundDigests(page) {
   await page.locator("form:not([aria-busy])").waitFor();

@@ -1,4 +1,4 @@
-// A list that shows its first items, and the rest on request, since a game can have thousands of findings.
+// Lists that may have thousands of items: the first are shown and the rest on request, or those that a reader seeks.
 import { disclosure, el } from "./dom.js";
 import { say } from "./words.js";
 
@@ -31,4 +31,19 @@ export function longList(items, content, count = LISTED_AT_FIRST) {
 export function longTable(rows, count, table) {
   const rest = rows.slice(count);
   return [table(rows.slice(0, count)), rest.length > 0 && disclosure(say("%s more", rest.length), () => table(rest))];
+}
+
+/**
+ * The items in any of whose texts the typed one is, whatever its case and width. A browser cannot fold Simplified and
+ * Traditional characters, as the daemon's search does.
+ * @template T
+ * @param {string} typed
+ * @param {T[]} items
+ * @param {(item: T) => (string | undefined)[]} textsOf
+ */
+export function itemsWith(typed, items, textsOf) {
+  /** @param {string} text */
+  const folded = (text) => text.normalize("NFKC").toLowerCase();
+  const wanted = folded(typed).trim();
+  return items.filter((item) => folded(textsOf(item).join("\n")).includes(wanted));
 }

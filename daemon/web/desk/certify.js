@@ -2,7 +2,6 @@
 import { ask } from "../site/api.js";
 import { causeTitle } from "../common/counting.js";
 import { box, button, card, dataTable, disclosure, el, fill, hint } from "../common/dom.js";
-import { enter, isConfirmed } from "./entering.js";
 import { arrange, keeping } from "./keeping.js";
 import { askingForm, choice, submitButton } from "../site/forms.js";
 import { Outlet } from "../site/outlet.js";
@@ -10,6 +9,7 @@ import { gameLabel, playerCell } from "./games.js";
 import { badge, notice } from "../common/icons.js";
 import { publishControl } from "../site/publish.js";
 import { saveFile } from "../site/saving.js";
+import { isConfirmed } from "../site/modal.js";
 import { localTime, say, signed } from "../common/words.js";
 
 /** @import { Desk, TableGame } from "./entering.js" */
@@ -34,7 +34,7 @@ function certifiedItem(desk, { id, time, correction }) {
   const saving = new Outlet();
   /** @type {(label: string, part: string, name: string) => HTMLElement} */
   const saver = (label, part, name) =>
-    button(label, () => saving.show(() => saveFile(`v1/tables/${id}/${part}`, name).then(() => null)));
+    button(label, () => saving.show(() => saveFile(`v1/tables/${id}/${part}`, name)));
   const stem = `${desk.event}-${shortId(id)}`;
   const corrected = correction && badge("bad", say("Corrected by %s", shortId(correction)));
   const files = () => Object.entries(TABLE_FILES).map(([part, name]) => saver(name, part, name));
@@ -120,7 +120,7 @@ export function certifyCard(desk) {
     const standing = tables.filter(({ correction }) => !correction);
     if (!(await isCertifyingMeant(desk, heldCount(), standing))) return null;
     const body = { ...options, allow_held: heldCount() > 0, lang: document.documentElement.lang };
-    const answer = await enter("v1/tables", body, { shown: table.state }).catch((error) => {
+    const answer = await ask("v1/tables", { access: "admin", body, query: { shown: table.state } }).catch((error) => {
       if (error.problem?.changes || error.problem?.correction) return error.problem;
       throw error;
     });

@@ -1,6 +1,10 @@
 // The times that a referee types are those on the event's clocks, wherever the browser is.
+import { say } from "../common/words.js";
 
 const MINUTE = 60_000;
+
+/** As the daemon reads one. Anything else is a zone's name, with a slash or without: Asia/Shanghai, or Singapore. */
+const OFFSET = /^(?:Z|UTC|GMT)?\s*(?:([-+])\s*(\d\d?):?(\d\d)?)?$/i;
 
 /** @param {Record<string, any>} settings */
 export const zoneOf = (settings) => settings.timezone ?? Intl.DateTimeFormat().resolvedOptions().timeZone;
@@ -11,13 +15,18 @@ export const zoneOf = (settings) => settings.timezone ?? Intl.DateTimeFormat().r
  * @param {number} time
  */
 function zoneOffset(zone, time) {
-  if (!zone.includes("/") && zone !== "PRC") {
-    const [, sign = "+", hours = 0, minutes = 0] = zone.match(/([-+])\s*(\d\d?):?(\d\d)?\s*$/) ?? [];
+  const offset = zone.match(OFFSET);
+  if (offset) {
+    const [, sign = "+", hours = 0, minutes = 0] = offset;
     return Number(`${sign}1`) * (Number(hours) * 60 + Number(minutes)) * MINUTE;
   }
-  // Swedish dates are written as ISO's are.
-  const onTheClock = new Date(time).toLocaleString("sv-SE", { timeZone: zone }).replace(" ", "T");
-  return Math.round((Date.parse(`${onTheClock}Z`) - time) / MINUTE) * MINUTE;
+  try {
+    // Swedish dates are written as ISO's are.
+    const onTheClock = new Date(time).toLocaleString("sv-SE", { timeZone: zone }).replace(" ", "T");
+    return Math.round((Date.parse(`${onTheClock}Z`) - time) / MINUTE) * MINUTE;
+  } catch {
+    throw new Error(say("This browser knows no time zone called %s. Give one such as Asia/Shanghai or +08:00.", zone));
+  }
 }
 
 /**

@@ -1,18 +1,10 @@
 // A referee's word on the event: a penalty, a bonus, a disqualification, a round's times, or withdrawing an entry.
 import { instantIn, timeIn, zoneOf } from "./clock.js";
 import { box, hint } from "../common/dom.js";
-import {
-  enter,
-  isConfirmed,
-  numberField,
-  numberIfGiven,
-  partFor,
-  roundField,
-  signingFields,
-  switchParts,
-} from "./entering.js";
+import { enter, numberField, numberIfGiven, partFor, roundField, signingFields, switchParts } from "./entering.js";
 import { askingForm, field, menuField, submitButton } from "../site/forms.js";
 import { notice } from "../common/icons.js";
+import { isConfirmed } from "../site/modal.js";
 import { phrase, say } from "../common/words.js";
 
 /** @import { Desk } from "./entering.js" */

@@ -1,8 +1,7 @@
-// What the referee's forms share: who signs off, their fields, and asking before a step that cannot be undone.
+// What the referee's forms share: the desk that they stand on, who signs off, and their fields.
 import { ask } from "../site/api.js";
-import { box, button, el } from "../common/dom.js";
-import { field, submitButton } from "../site/forms.js";
-import { openModal } from "../site/modal.js";
+import { box, el } from "../common/dom.js";
+import { field } from "../site/forms.js";
 import { whoAmI } from "../site/referees.js";
 import { remembered, say } from "../common/words.js";
 
@@ -28,32 +27,7 @@ import { remembered, say } from "../common/words.js";
  */
 
 /** @type {(path: string, body: Blob | object, query?: Record<string, any>) => Promise<any>} */
-export const enter = (path, body, query) => ask(path, { access: "admin", body, query });
-
-/**
- * @param {string} title
- * @param {(Child | Child[])[]} content
- * @param {string} label of the button that goes ahead
- * @returns {Promise<boolean>}
- */
-export function isConfirmed(title, content, label) {
-  return new Promise((resolve) => {
-    /** @param {boolean} answer */
-    const finish = (answer) => {
-      close();
-      resolve(answer);
-    };
-    // Cancel comes first and so has the focus: an Enter that is pressed twice confirms nothing.
-    const cancel = button(say("Cancel"), () => finish(false));
-    const actions = box("actions", cancel, submitButton(label));
-    const form = el("form", { class: "stack" }, el("h2", {}, title), ...content, actions);
-    const close = openModal(form, title, () => finish(false));
-    form.addEventListener("submit", (event) => {
-      event.preventDefault();
-      finish(true);
-    });
-  });
-}
+export const enter = (path, body, query) => ask(path, { access: "referee", body, query });
 
 /** @type {(parent: Element, name: string) => HTMLInputElement} */
 export const inputNamed = (parent, name) => /** @type {HTMLInputElement} */ (parent.querySelector(`[name="${name}"]`));

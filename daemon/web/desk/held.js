@@ -1,9 +1,8 @@
 // The games that wait for a referee: what happened in each, and the form that settles it.
-import { houseRuleText } from "../viewer/answer.js";
-import { address, ask } from "../site/api.js";
+import { blameText, houseRuleText } from "../viewer/answer.js";
+import { address, ask, unlessGone } from "../site/api.js";
 import { withdrawalForm } from "./directives.js";
 import { box, button, card, disclosure, el, facts, fill, hint } from "../common/dom.js";
-import { isConfirmed } from "./entering.js";
 import { arrange, keeping } from "./keeping.js";
 import { Outlet } from "../site/outlet.js";
 import { gameLabel, gameLine } from "./games.js";
@@ -12,6 +11,7 @@ import { longList } from "../common/list.js";
 import { findingText, pointsText } from "../viewer/moves.js";
 import { enterResults, resultForm } from "./results.js";
 import { rulingForm, rulingLines } from "./ruling.js";
+import { isConfirmed } from "../site/modal.js";
 import { partyName, say } from "../common/words.js";
 
 /** @import { Desk, TableGame } from "./entering.js" */
@@ -28,12 +28,8 @@ export const rulesText = (rules) =>
  * @param {any} stored the game as GET /v1/games/{digest} gives it
  * @param {{entry?: number, blame?: string, message: string}} finding
  */
-const heldFinding = ({ header, signed_by: signers }, { blame, message }) => [
-  box(
-    "",
-    findingText(header, message),
-    blame && (signers === "all" || blame === "host") && hint(say("At fault: %s", partyName(header, blame))),
-  ),
+const heldFinding = (stored, { blame, message }) => [
+  box("", findingText(stored.header, message), blame && hint(blameText(stored, blame))),
 ];
 
 /** @type {(desk: Desk, game: TableGame, stored: any) => import("../common/dom.js").Child[]} */
@@ -154,8 +150,9 @@ class HeldGames {
    */
   async withRivals(game, waiting, show) {
     if (!game.digest || !game.causes.includes("conflict")) return show(game);
-    /** @type {string[]} */
-    const conflicts = (await this.load(game.digest)).conflicts;
+    /** @type {string[] | undefined} An erased game no longer names its conflicts. */
+    const conflicts = (await this.load(game.digest).catch(unlessGone))?.conflicts;
+    if (!conflicts) return show(game);
     const rivals = conflicts.map((digest) => {
       const rival = waiting.get(digest);
       waiting.delete(digest);

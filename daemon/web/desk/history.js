@@ -1,10 +1,12 @@
 // What referees have entered, latest first, each with the form that changes it.
 import { directiveText, withdrawalForm } from "./directives.js";
 import { box, button, card, disclosure, el, fill } from "../common/dom.js";
+import { inputNamed } from "./entering.js";
 import { arrange, keeping } from "./keeping.js";
 import { field } from "../site/forms.js";
 import { gameLine } from "./games.js";
 import { badge, notice } from "../common/icons.js";
+import { itemsWith } from "../common/list.js";
 import { notesList } from "../site/referees.js";
 import { resultForm } from "./results.js";
 import { rulingForm, rulingLines, signOffLine } from "./ruling.js";
@@ -88,13 +90,11 @@ export function historyCard(desk) {
   });
   const update = () => {
     const all = pastEntries(desk.table);
-    const wanted = finder.querySelector("input")?.value.trim().toLowerCase() ?? "";
-    const found = all.filter(({ game, versions }) =>
-      [game?.id, versions[0].account, ...(game?.players ?? []).flatMap(({ account, name }) => [account, name])]
-        .join("\n")
-        .toLowerCase()
-        .includes(wanted),
-    );
+    const found = itemsWith(inputNamed(finder, "find").value, all, ({ game, versions }) => [
+      game?.id,
+      versions[0].account,
+      ...(game?.players ?? []).flatMap(({ account, name }) => [account, name]),
+    ]);
     fill(element.children[0], `${say("Rulings, results and decisions")} · ${all.length}`);
     arrange(list, found.slice(0, limit).map(item));
     more.hidden = found.length <= limit;

@@ -1,10 +1,10 @@
 // Uploading game logs.
 import { box, el, hint } from "../common/dom.js";
 import { enter } from "./entering.js";
-import { askingForm, submitButton } from "../site/forms.js";
+import { askingForm, labelled, submitButton } from "../site/forms.js";
 import { notice } from "../common/icons.js";
 import { longList } from "../common/list.js";
-import { acceptDrops } from "./results.js";
+import { acceptDrops } from "./sheets.js";
 import { say, terms } from "../common/words.js";
 
 /** @import { Desk } from "./entering.js" */
@@ -41,7 +41,7 @@ export function logsForm(desk) {
   const chooser = el("input", { type: "file", multiple: true, required: true });
   const { form, element } = askingForm(
     [
-      el("label", { class: "field" }, el("span", {}, say("Log files, plain or compressed")), chooser),
+      labelled(say("Log files, plain or compressed"), chooser),
       hint(say("Each game is replayed and stored. Sending one twice does no harm.")),
       box("actions", submitButton(say("Upload"))),
     ],

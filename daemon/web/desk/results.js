@@ -1,11 +1,9 @@
-// Entering results: one in a form, or a spreadsheet's rows, which the daemon reads as `jinhua attest` does.
-import { ask } from "../site/api.js";
-import { clockIn, instantIn, timeIn, zoneOf } from "./clock.js";
-import { box, dataTable, el, hint } from "../common/dom.js";
+// Entering results, with the questions that the daemon has about them, and the form for one result.
+import { clockIn, instantIn, zoneOf } from "./clock.js";
+import { box, el } from "../common/dom.js";
 import {
   enter,
   inputNamed,
-  isConfirmed,
   numberField,
   numberIfGiven,
   partFor,
@@ -14,10 +12,10 @@ import {
   switchParts,
 } from "./entering.js";
 import { askingForm, field, fillForm, menuField, submitButton } from "../site/forms.js";
-import { gameLabel, forfeitText, playerCell } from "./games.js";
 import { notice } from "../common/icons.js";
 import { longList } from "../common/list.js";
 import { arePointsMeant, forfeiterOf } from "./ruling.js";
+import { isConfirmed } from "../site/modal.js";
 import { phrase, say, signed } from "../common/words.js";
 
 /** @import { Desk } from "./entering.js" */
@@ -31,14 +29,12 @@ const ADVICE_ON_THE_PAGE = {
 };
 
 /** @param {string} refusal */
-function inPageWords(refusal) {
+export function inPageWords(refusal) {
   const clauses = refusal.split(/[;；]/);
   const advice = Object.entries(ADVICE_ON_THE_PAGE).find(([option]) => refusal.includes(option))?.[1];
   const facts = clauses.filter((clause) => !/--[a-z]+/.test(clause)).join(";") || refusal;
   return advice ? `${facts} — ${say(advice)}` : facts;
 }
-
-const ROWS_IN_PREVIEW = 200;
 
 /** @type {Record<string, [string, string]>} By the member that a refusal needs: its question, and the answer. */
 const RESULT_QUESTIONS = {
@@ -67,7 +63,7 @@ export async function enterResults(body) {
 }
 
 /** @param {any[] | undefined} answers */
-function resultsNotice(answers) {
+export function resultsNotice(answers) {
   if (!answers) return notice("note", say("Nothing was entered."));
   const known = answers.filter(({ stored }) => stored === "duplicate").length;
   const remarks = answers.flatMap(({ id, replaced, outruled_by: outruledBy }) => [
@@ -172,120 +168,5 @@ export function resultForm(desk, earlier, onEntered = desk.refresh, send = undef
   // Under another id a correction would be a second game.
   for (const name of ["id", "round"]) inputNamed(form, name).readOnly = Boolean(earlier) && !send;
   switchParts(form, "outcome");
-  return element;
-}
-
-/**
- * Rows that are pasted, or a file that is chosen or dropped. Whichever came last is read.
- * @param {string} example
- */
-export function sheetSource(example) {
-  const pasted = el("textarea", { rows: 4, placeholder: example, spellcheck: "false" });
-  const chooser = el("input", { type: "file" });
-  const encodings = menuField(say("The file's encoding"), "encoding", [
-    ["", "UTF-8"],
-    ["gb18030", say("GB18030 (Simplified Chinese Windows)")],
-    ["big5", say("Big5 (Traditional Chinese Windows)")],
-    ["utf-16", "UTF-16"],
-  ]);
-  pasted.addEventListener("input", () => (chooser.value = ""));
-  chooser.addEventListener("change", () => (pasted.value = ""));
-  const element = box(
-    "stack",
-    el("label", { class: "field" }, el("span", {}, say("Paste rows from a spreadsheet, with their headings")), pasted),
-    box("fields wide", el("label", { class: "field" }, el("span", {}, say("Or drop a CSV file")), chooser), encodings),
-  );
-  acceptDrops(element, chooser);
-
-  /** @type {(kind: string, query?: Record<string, string>) => Promise<any>} Nothing is given if there are no rows. */
-  const read = async (kind, query) => {
-    const file = chooser.files?.[0];
-    if (!file && !pasted.value.trim()) return undefined;
-    const encoding = file && inputNamed(encodings, "encoding").value;
-    const body = file ?? new Blob([pasted.value]);
-    return ask(`v1/sheets/${kind}`, { access: "read", body, query: { ...query, encoding } }).catch((error) => {
-      const lines = [error.message, ...(error.problem?.problems ?? [])];
-      throw Object.assign(error, { message: lines.map(inPageWords).join("\n") });
-    });
-  };
-  return { element, read };
-}
-
-/**
- * A file that is dropped anywhere on the element is as if it had been chosen.
- * @param {HTMLElement} element
- * @param {HTMLInputElement} chooser
- */
-export function acceptDrops(element, chooser) {
-  element.addEventListener("dragover", (event) => event.preventDefault());
-  element.addEventListener("drop", (event) => {
-    if (!event.dataTransfer?.files.length) return;
-    event.preventDefault();
-    chooser.files = event.dataTransfer.files;
-    chooser.dispatchEvent(new Event("change", { bubbles: true }));
-  });
-}
-
-/** @type {(desk: Desk, results: any[]) => HTMLElement} */
-const previewTable = (desk, results) =>
-  dataTable(
-    "llrlr",
-    [say("Game id"), say("Account %s", 1), say("Points %s", 1), say("Account %s", 2), say("Points %s", 2)],
-    results.map((result) => [
-      [
-        gameLabel(result),
-        el("small", {}, timeIn(zoneOf(desk.settings), result.started), " ", forfeitText(result)),
-        el("small", {}, `${result.referee}: ${result.reason}`),
-      ],
-      ...[0, 1].flatMap((seat) =>
-        result.players[seat] ? [playerCell(result.players[seat]), signed(result.points[seat])] : ["", ""],
-      ),
-    ]),
-  );
-
-/** @type {(desk: Desk, sheet: {results: any[], unused_columns: string}) => import("../common/dom.js").Child[]} */
-function sheetPreview(desk, { results, unused_columns: unused }) {
-  const elsewhere = results.find(({ event }) => event !== desk.event);
-  const enterButton = submitButton(say("Enter these results (%s)", results.length));
-  const entering = askingForm([box("actions", enterButton)], async () => {
-    const answers = await enterResults({ results });
-    if (answers) await desk.refresh();
-    return resultsNotice(answers);
-  });
-  return [
-    previewTable(desk, results.slice(0, ROWS_IN_PREVIEW)),
-    results.length > ROWS_IN_PREVIEW && hint(say("%s more", results.length - ROWS_IN_PREVIEW)),
-    unused && notice("unsure", say("These columns are not used: %s", unused)),
-    elsewhere && notice("unsure", say("Some rows are for another event, such as %s.", elsewhere.event)),
-    entering.element,
-  ];
-}
-
-/** @param {Desk} desk */
-export function sheetForm(desk) {
-  const source = sheetSource(say("id, round, started, account1, name1, points1, account2, name2, points2"));
-  const { form, element, clear } = askingForm(
-    [
-      source.element,
-      box(
-        "fields wide",
-        menuField(say("Dates that end in their year"), "date_order", [
-          ["", "—"],
-          ["dmy", say("Day first")],
-          ["mdy", say("Month first")],
-        ]),
-      ),
-      signingFields(false),
-      hint(say("The referee and the reason are for rows that have none. Times are in %s.", zoneOf(desk.settings))),
-      box("actions", submitButton(say("Preview"))),
-    ],
-    async ({ referee, reason, date_order: order }) => {
-      const query = { event: desk.event, referee, reason, date_order: order, timezone: zoneOf(desk.settings) };
-      const sheet = await source.read("results", query);
-      return sheet ? sheetPreview(desk, sheet) : notice("bad", say("Paste some rows, or choose a file."));
-    },
-  );
-  // A preview of what is no longer in the form must not be entered.
-  for (const type of ["input", "drop"]) form.addEventListener(type, clear);
   return element;
 }

@@ -1,9 +1,10 @@
 // A referee's ruling on one game.
-import { address, ask } from "../site/api.js";
+import { address, ask, unlessGone } from "../site/api.js";
 import { box, el, hint } from "../common/dom.js";
-import { enter, isConfirmed, numberField, partFor, signingFields, switchParts } from "./entering.js";
+import { enter, numberField, partFor, signingFields, switchParts } from "./entering.js";
 import { askingForm, choice, field, menuField, submitButton } from "../site/forms.js";
 import { notice } from "../common/icons.js";
+import { isConfirmed } from "../site/modal.js";
 import { localTime, playerName, refereeName, say, signed } from "../common/words.js";
 
 /** @import { Party, Ruling } from "../common/types.js" */
@@ -26,7 +27,7 @@ export const rulingLines = (ruling) => box("", el("p", {}, el("b", {}, decisionT
  */
 async function countedRivals(digest) {
   /** @param {string} one */
-  const load = (one) => ask(`v1/games/${one}`, { access: "admin" });
+  const load = (one) => ask(`v1/games/${one}`, { access: "referee" });
   const game = await load(digest);
   const rivals = await Promise.all(game.conflicts.map(load));
   return { game, rivals: rivals.filter(({ rulings }) => rulings.length > 0 && !rulings[rulings.length - 1].exclude) };
@@ -37,7 +38,12 @@ const gameIdentity = ({ id, header }) => JSON.stringify([id, header.players.map(
 
 /** @param {string} digest */
 async function mayCountBesideRivals(digest) {
-  const { game, rivals } = await countedRivals(digest);
+  const counted = await countedRivals(digest).catch(unlessGone);
+  if (!counted) {
+    const doubt = say("An erased game is involved, so check for yourself that no game in conflict counts already.");
+    return isConfirmed(say("Rule on this game"), [notice("unsure", doubt)], say("Continue"));
+  }
+  const { game, rivals } = counted;
   if (rivals.length === 0) return true;
   const countsBoth = rivals.some((rival) => gameIdentity(rival) !== gameIdentity(game));
   const warning = countsBoth

@@ -1,11 +1,11 @@
 // An event's settings, which every view of its standings and every table uses.
-import { address } from "../site/api.js";
+import { address, ask } from "../site/api.js";
 import { clockIn, instantIn, zoneOf } from "./clock.js";
-import { box, el, hint } from "../common/dom.js";
-import { enter, numberField, partFor, switchParts } from "./entering.js";
+import { box, el, fill, hint } from "../common/dom.js";
+import { numberField, partFor, switchParts } from "./entering.js";
 import { askingForm, choice, field, fillForm, menuField, submitButton, valuesOf } from "../site/forms.js";
 import { notice } from "../common/icons.js";
-import { sheetSource } from "./results.js";
+import { previewForm, sheetSource } from "./sheets.js";
 import { phrase, say, terms } from "../common/words.js";
 
 /** @import { Desk } from "./entering.js" */
@@ -112,7 +112,7 @@ const zoneField = (settings) =>
 
 /** @type {(desk: Desk, changes: object) => Promise<void>} */
 async function saveSettings(desk, changes) {
-  await enter("v1/settings", { event: desk.event, ...changes });
+  await ask("v1/settings", { access: "admin", body: { event: desk.event, ...changes } });
   await desk.refresh();
 }
 
@@ -156,13 +156,6 @@ export function settingsForm(desk) {
   return element;
 }
 
-/** @type {(desk: Desk, roster: {account: string}[] | null, label: string) => HTMLElement} */
-const rosterButton = (desk, roster, label) =>
-  askingForm([box("actions", submitButton(label))], async () => {
-    await saveSettings(desk, { roster });
-    return notice("good", say("The settings are saved."));
-  }).element;
-
 /** @param {{account: string}[]} roster */
 const rosterLines = (roster) => [
   el("p", {}, say("Entrants: %s", roster.length)),
@@ -172,21 +165,27 @@ const rosterLines = (roster) => [
 /** @param {Desk} desk */
 export function rosterForm(desk) {
   const source = sheetSource(say("account, key"));
-  const { roster } = desk.settings;
-  const { form, element, clear } = askingForm(
-    [
-      hint(say("Games of anyone who is not on the roster are held.")),
-      source.element,
-      box("actions", submitButton(say("Preview"))),
-    ],
-    async () => {
-      const sheet = await source.read("roster");
-      if (!sheet) return notice("bad", say("Paste some rows, or choose a file."));
-      return [...rosterLines(sheet.roster), rosterButton(desk, sheet.roster, say("Use this roster"))];
-    },
-  );
-  for (const type of ["input", "drop"]) form.addEventListener(type, clear);
-  return [element, roster && box("stack", rosterLines(roster), rosterButton(desk, null, say("Remove the roster")))];
+  const inForce = box("stack");
+  const showInForce = () => {
+    const { roster } = desk.settings;
+    fill(inForce, roster && rosterLines(roster));
+    inForce.hidden = removing.form.hidden = !roster;
+  };
+  /** @type {(label: string, roster: {account: string}[] | null) => ReturnType<typeof askingForm>} */
+  const saving = (label, roster) =>
+    askingForm([box("actions", submitButton(label))], async () => {
+      await saveSettings(desk, { roster });
+      showInForce();
+      return notice("good", say("The settings are saved."));
+    });
+  const removing = saving(say("Remove the roster"), null);
+  const content = [hint(say("Games of anyone who is not on the roster are held.")), source.element];
+  const element = previewForm(content, async () => {
+    const sheet = await source.read("roster");
+    return sheet && [...rosterLines(sheet.roster), saving(say("Use this roster"), sheet.roster).element];
+  });
+  showInForce();
+  return [element, inForce, removing.element];
 }
 
 /** @param {string[]} events those that there are */
@@ -198,7 +197,7 @@ export function newEventForm(events) {
   ];
   return askingForm(content, async ({ name, timezone }) => {
     if (events.includes(name)) return notice("bad", say("There is an event of that name already."));
-    await enter("v1/settings", { event: name, timezone });
+    await ask("v1/settings", { access: "admin", body: { event: name, timezone } });
     location.assign(address("", { page: "standings", event: name }));
     return null;
   }).element;

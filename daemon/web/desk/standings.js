@@ -14,9 +14,10 @@ import { keepingPlace } from "./keeping.js";
 import { longTable } from "../common/list.js";
 import { logsForm } from "./logs.js";
 import { publishControl } from "../site/publish.js";
-import { resultForm, sheetForm } from "./results.js";
+import { resultForm } from "./results.js";
 import { saveFile } from "../site/saving.js";
 import { newEventForm, rosterForm, settingsForm } from "./settings.js";
+import { sheetForm } from "./sheets.js";
 import { phrase, say, signed } from "../common/words.js";
 
 /** @import { Desk } from "./entering.js" */
@@ -74,7 +75,7 @@ function standingsTable(rows) {
 function standingsCard(desk) {
   const content = box("stack standings");
   const saving = new Outlet();
-  const save = () => saveFile("v1/standings.xlsx", `${desk.event}.xlsx`, { body: desk.options }).then(() => null);
+  const save = () => saveFile("v1/standings.xlsx", `${desk.event}.xlsx`, { body: desk.options });
   const actions = box(
     "actions",
     button(say("Refresh"), desk.refresh),
@@ -176,20 +177,23 @@ function openDesk(event, form) {
   return { desk, element: box("stack desk", chosen, progress.element, content) };
 }
 
-/** @param {string | null} asked an event that has settings and no game yet is in no list */
-async function knownEvents(asked) {
+/**
+ * @param {string | null} asked an event that has settings and no game yet is in no list
+ * @param {AbortSignal} signal
+ */
+async function knownEvents(asked, signal) {
   /** @type {{events: {event: string, last: string}[]}} */
-  const { events } = await ask("v1/events", { access: "read" });
+  const { events } = await ask("v1/events", { access: "read", signal });
   const names = events.sort((a, b) => b.last.localeCompare(a.last)).map(({ event }) => event);
   if (!asked || names.includes(asked)) return names;
-  const settings = await ask("v1/settings", { access: "read", query: { event: asked } });
+  const settings = await ask("v1/settings", { access: "read", query: { event: asked }, signal });
   return Object.keys(settings).length > 1 ? [asked, ...names] : names;
 }
 
-/** @param {HTMLElement} main */
-export async function standingsPage(main) {
+/** @type {(main: HTMLElement, signal: AbortSignal) => Promise<void>} */
+export async function standingsPage(main, signal) {
   const asked = new URLSearchParams(location.search).get("event");
-  const events = await knownEvents(asked);
+  const events = await knownEvents(asked, signal);
   const creating = disclosure(say("New event"), () => newEventForm(events));
   const form = filtersForm(events);
   const place = box("stack");

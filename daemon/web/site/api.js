@@ -1,8 +1,9 @@
 // Requests to the daemon. A token goes only into a header, and is kept only for as long as the tab is open.
-import { box, button, el, hint } from "../common/dom.js";
+import { el, hint } from "../common/dom.js";
+import { labelled } from "./forms.js";
 import { notice } from "../common/icons.js";
-import { openModal } from "./modal.js";
-import { remembered, say } from "../common/words.js";
+import { isConfirmed } from "./modal.js";
+import { phrase, remembered, say } from "../common/words.js";
 
 /** The top of the site, whose folder `assets` this script is in. */
 export const SITE = new URL("../", import.meta.url);
@@ -10,6 +11,15 @@ export const SITE = new URL("../", import.meta.url);
 const IS_PUBLIC = document.querySelector("meta[name=access]")?.getAttribute("content") === "public";
 
 const PASSING_STATUSES = [408, 429];
+const GONE = 410;
+
+/** @typedef {"open" | "read" | "confidential" | "referee" | "admin"} Access as the API's manual names them */
+
+/** @type {Partial<Record<Access, string>>} */
+const PROMPT_TITLES = {
+  referee: phrase("This needs a referee's or the admin token"),
+  admin: phrase("This needs the admin token"),
+};
 
 let token = remembered("sessionStorage", "token");
 
@@ -30,51 +40,32 @@ const passingError = (message) => Object.assign(new Error(message), { canRetry: 
 const noAnswer = () =>
   Promise.reject(passingError(say("The daemon did not answer. Check the connection and try again.")));
 
-/**
- * @param {boolean} isForAdmin
- * @param {boolean} wasRefused
- * @returns {Promise<void>}
- */
-function promptForToken(isForAdmin, wasRefused) {
-  return new Promise((resolve, reject) => {
-    const title = isForAdmin ? say("This needs the admin token") : say("This needs a token");
-    const input = el("input", { type: "password", required: true, pattern: "\\s*[!-~]+\\s*", autocomplete: "off" });
-    const cancel = () => {
-      close();
-      reject(passingError(say("This needs a token")));
-    };
-    const form = el(
-      "form",
-      { class: "stack" },
-      el("h2", {}, title),
-      wasRefused && notice("bad", say("The daemon did not accept that token for this.")),
-      el("label", { class: "field" }, say("Token"), input),
-      hint(say("Staff and referees: ask whoever runs this site for your token.")),
-      hint(say("Players need no token. Open the link to your game, or ask support for it.")),
-      box("actions", el("button", { class: "primary" }, say("Continue")), button(say("Cancel"), cancel)),
-    );
-    const close = openModal(form, title, cancel);
-    form.addEventListener("submit", (event) => {
-      event.preventDefault();
-      keepToken(input.value.trim());
-      close();
-      resolve();
-    });
-  });
+/** @type {(access: Access, wasRefused: boolean) => Promise<void>} */
+async function promptForToken(access, wasRefused) {
+  const title = say(PROMPT_TITLES[access] ?? phrase("This needs a token"));
+  const input = el("input", { type: "password", required: true, pattern: "\\s*[!-~]+\\s*", autocomplete: "off" });
+  const content = [
+    wasRefused && notice("bad", say("The daemon did not accept that token for this.")),
+    labelled(say("Token"), input),
+    hint(say("Staff and referees: ask whoever runs this site for your token.")),
+    hint(say("Players need no token. Open the link to your game, or ask support for it.")),
+  ];
+  if (!(await isConfirmed(title, content, say("Continue")))) throw passingError(title);
+  keepToken(input.value.trim());
 }
 
 /** @type {Promise<void> | undefined} */
 let prompting;
 
 /** @type {typeof promptForToken} Requests that need a token at the same time share one prompt. */
-function askForToken(isForAdmin, wasRefused) {
-  prompting ??= promptForToken(isForAdmin, wasRefused).finally(() => (prompting = undefined));
+function askForToken(access, wasRefused) {
+  prompting ??= promptForToken(access, wasRefused).finally(() => (prompting = undefined));
   return prompting;
 }
 
 /**
  * @typedef {object} RequestOptions
- * @property {"open" | "read" | "confidential" | "admin"} [access]
+ * @property {Access} [access]
  * @property {Record<string, string | string[] | number | undefined>} [query] blanks are left out, and a list repeats
  * @property {Blob | object} [body] a file, or a value to post as JSON
  * @property {AbortSignal} [signal] ends a request whose answer is no longer wanted
@@ -122,16 +113,16 @@ async function problemOf(response) {
  * @param {string} path
  * @param {RequestOptions} options
  */
-export async function send(path, options = {}) {
-  const isForAdmin = options.access === "admin";
-  const needsToken = isForAdmin || options.access === "confidential" || (options.access === "read" && !IS_PUBLIC);
-  if (!token && needsToken) await askForToken(isForAdmin, false);
+async function send(path, options = {}) {
+  const { access = "open" } = options;
+  const needsToken = access === "read" ? !IS_PUBLIC : access !== "open";
+  if (!token && needsToken) await askForToken(access, false);
   const sent = token;
   const response = await sendOnce(path, options);
   if (response.ok) return response;
   if (response.status !== 401) throw await problemOf(response);
   if (token === sent) keepToken("");
-  if (!token) await askForToken(isForAdmin, Boolean(sent));
+  if (!token) await askForToken(access, Boolean(sent));
   return send(path, options);
 }
 
@@ -140,3 +131,6 @@ export const ask = async (path, options) => (await send(path, options)).json().c
 
 /** @type {(path: string, options?: RequestOptions) => Promise<Blob>} */
 export const askForFile = async (path, options) => (await send(path, options)).blob().catch(noAnswer);
+
+/** @type {(error: any) => Promise<undefined>} Takes the refusal of something erased or pruned as no answer. */
+export const unlessGone = (error) => (error.status === GONE ? Promise.resolve(undefined) : Promise.reject(error));

@@ -1,5 +1,5 @@
 // Verifying a log file from the reader's own disk. The daemon stores nothing of it.
-import { address, ask } from "./api.js";
+import { address, ask, unlessGone } from "./api.js";
 import { box, button, disclosure, el, hint, listenUntil } from "../common/dom.js";
 import { Outlet } from "./outlet.js";
 import { icon, notice, statusBadge, verdictBadges } from "../common/icons.js";
@@ -29,9 +29,9 @@ async function storedDigests({ header }) {
   const { games } = await ask("v1/games", { access: "read", query: { id: header.id } });
   const digests = [];
   for (const { digest } of games) {
-    /** @type {Verdict} */
-    const stored = await ask(`v1/games/${digest}`);
-    if (stored.header.host.name === header.host.name) digests.push(digest);
+    /** @type {Verdict | undefined} */
+    const stored = await ask(`v1/games/${digest}`).catch(unlessGone);
+    if (stored?.header.host.name === header.host.name) digests.push(digest);
   }
   return digests;
 }

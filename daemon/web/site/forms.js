@@ -4,22 +4,18 @@ import { Outlet } from "./outlet.js";
 
 /** @import { Attributes, Child } from "../common/dom.js" */
 
+/** @type {(label: string, control: HTMLElement) => HTMLElement} */
+export const labelled = (label, control) => el("label", { class: "field" }, el("span", {}, label), control);
+
 /** @type {(label: string, name: string, attributes?: Attributes) => HTMLElement} */
 export const field = (label, name, attributes) =>
-  el("label", { class: "field" }, el("span", {}, label), el("input", { name, autocomplete: "off", ...attributes }));
+  labelled(label, el("input", { name, autocomplete: "off", ...attributes }));
 
 /** @type {(label: string, name: string, choices: [string, string][]) => HTMLElement} */
-export const menuField = (label, name, choices) =>
-  el(
-    "label",
-    { class: "field" },
-    el("span", {}, label),
-    el(
-      "select",
-      { name },
-      choices.map(([value, title]) => el("option", { value }, title)),
-    ),
-  );
+export function menuField(label, name, choices) {
+  const options = choices.map(([value, title]) => el("option", { value }, title));
+  return labelled(label, el("select", { name }, options));
+}
 
 /** @type {(type: string, label: string, name: string, value: string, checked?: boolean) => HTMLElement} */
 export const choice = (type, label, name, value, checked) =>

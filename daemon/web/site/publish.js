@@ -2,6 +2,7 @@
 import { address, ask, hasToken, SITE } from "./api.js";
 import { box, button, el, hint } from "../common/dom.js";
 import { Outlet } from "./outlet.js";
+import { isConfirmed } from "./modal.js";
 import { say } from "../common/words.js";
 
 /** @typedef {{table?: string, standings?: object}} Published a certified table's id, or live standings' options */
@@ -13,7 +14,10 @@ import { say } from "../common/words.js";
 function linkView(link, takeBack) {
   const href = address("", { table: link });
   const src = address(`v1/published/${link}/qr.svg`, { site: SITE.href });
-  const confirmed = () => confirm(say("Take the link back? Its QR code will stop working too.")) && takeBack();
+  const confirmed = async () => {
+    const question = say("Take the link back? Its QR code will stop working too.");
+    if (await isConfirmed(question, [], say("Take it back"))) takeBack();
+  };
   return box(
     "stack",
     el("a", { href, class: "published-link" }, href),

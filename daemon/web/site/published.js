@@ -5,7 +5,7 @@ import { box, card, dataTable, disclosure, el, facts, fill, hint } from "../comm
 import { field } from "./forms.js";
 import { setTitle } from "../common/frame.js";
 import { badge, notice } from "../common/icons.js";
-import { longList, longTable } from "../common/list.js";
+import { itemsWith, longList, longTable } from "../common/list.js";
 import { localTime, phrase, refereeName, say, signed } from "../common/words.js";
 
 /** @typedef {Record<string, any>} Row a row of table.json */
@@ -101,8 +101,6 @@ function playerCard(link, row, table) {
 /** @type {(link: string, standings: Row[]) => HTMLElement} */
 function playersCard(link, standings) {
   const shown = box("");
-  /** @param {string} text */
-  const folded = (text) => text.normalize("NFKC").toLowerCase().trim();
   /** @param {Row} row */
   const cells = ({ rank, account, name, points }) => [
     rank ?? "—",
@@ -113,8 +111,8 @@ function playersCard(link, standings) {
   const table = (rows) => dataTable("rlr", [say("Rank"), say("Player"), say("Points")], rows.map(cells));
   /** @param {string} wanted */
   const show = (wanted) => {
-    const rows = standings.filter(({ account, name }) => folded(`${account}\n${name}`).includes(folded(wanted)));
-    const none = hint(say("There is no such player in this table."));
+    const rows = itemsWith(wanted, standings, ({ account, name }) => [account, name]);
+    const none = hint(say("No name or account is written so. Try the account, or the other Chinese script."));
     fill(shown, rows.length > 0 ? longTable(rows, PLAYERS_AT_ONCE, table) : none);
   };
   show("");
@@ -146,11 +144,12 @@ const proofCard = (link, id) =>
     ),
   );
 
-/** @type {(main: HTMLElement, link: string) => Promise<void>} */
-export async function publishedPage(main, link) {
+/** @type {(main: HTMLElement, link: string, signal: AbortSignal) => Promise<void>} */
+export async function publishedPage(main, link, signal) {
   const account = new URLSearchParams(location.search).get("account") ?? undefined;
   const path = `v1/published/${encodeURIComponent(link)}`;
-  const [about, table] = await Promise.all([ask(path), ask(`${path}/rows`, { query: { account } })]);
+  const rows = ask(`${path}/rows`, { query: { account }, signal });
+  const [about, table] = await Promise.all([ask(path, { signal }), rows]);
   const row = table.standings.find((/** @type {Row} */ other) => other.account === account);
   const hostWord = table.host_signed > 0 && say("%s: %s", say("Games on the host's word"), table.host_signed);
   const held = table.treatments.held > 0 && say("%s: %s", say("Held games"), table.treatments.held);

@@ -4,17 +4,18 @@ import { box, button, card, el, hint } from "../common/dom.js";
 import { askingForm, field, submitButton } from "./forms.js";
 import { Outlet } from "./outlet.js";
 import { badge, notice } from "../common/icons.js";
+import { isConfirmed } from "./modal.js";
 import { localTime, say } from "../common/words.js";
 
 /** @type {() => Promise<{role: "admin" | "referee" | "reader", referee: string | null}>} It may ask for a token. */
-export const whoAmI = () => ask("v1/whoami", { access: "admin" });
+export const whoAmI = () => ask("v1/whoami", { access: "referee" });
 
 /** @param {string} digest */
 export function notesList(digest) {
   const outlet = new Outlet();
   outlet.show(async (signal) => {
     /** @type {{notes: {referee: string, time: string, note: string}[]}} */
-    const { notes } = await ask(`v1/games/${digest}/notes`, { access: "admin", signal });
+    const { notes } = await ask(`v1/games/${digest}/notes`, { access: "referee", signal });
     const items = notes.map(({ referee, time, note }) =>
       el("li", {}, box("", hint(referee, " · ", localTime(time)), el("p", {}, note))),
     );
@@ -28,18 +29,20 @@ export function notesList(digest) {
  * @param {() => void} revoke
  */
 function refereeItem({ id, name, time, revoked }, revoke) {
-  const confirmed = () => confirm(say("Revoke the token of %s?", name)) && revoke();
+  const confirmed = async () => {
+    if (await isConfirmed(say("Revoke the token of %s?", name), [], say("Revoke"))) revoke();
+  };
   const state = revoked ? badge("note", say("Revoked")) : button(say("Revoke"), confirmed);
   return el("li", {}, box("", el("b", {}, name), hint(el("code", {}, id), " ", localTime(time)), state));
 }
 
-/** @param {HTMLElement} main */
-export async function refereesPage(main) {
+/** @type {(main: HTMLElement, signal: AbortSignal) => Promise<void>} */
+export async function refereesPage(main, signal) {
   const list = new Outlet();
   /** @returns {Promise<HTMLElement>} */
   const items = async () => {
     /** @type {{referees: Parameters<typeof refereeItem>[0][]}} */
-    const { referees } = await ask("v1/referees", { access: "admin" });
+    const { referees } = await ask("v1/referees", { access: "admin", signal });
     /** @param {string} id */
     const revoke = (id) => list.show(() => ask(`v1/referees/${id}/revoke`, { access: "admin", body: {} }).then(items));
     const shown = referees.map((referee) => refereeItem(referee, () => revoke(referee.id)));

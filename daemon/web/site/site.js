@@ -15,7 +15,7 @@ import { standingsPage } from "../desk/standings.js";
 import { askForGame, gamePage } from "./stored.js";
 import { chooseLanguage, phrase, say, terms, useWords } from "../common/words.js";
 
-/** @type {{name: string, title: string, open: (main: HTMLElement) => unknown}[]} */
+/** @type {{name: string, title: string, open: (main: HTMLElement, signal: AbortSignal) => unknown}[]} */
 const PAGES = [
   { name: "", title: phrase("Find a game"), open: searchPage },
   { name: "player", title: phrase("Player"), open: playerPage },
@@ -59,7 +59,8 @@ function siteLinks(current) {
 }
 
 /**
- * Runs what fills the page, under a line that says how that is going.
+ * Runs what fills the page, under a line that says how that is going. Its requests must take the signal, or one
+ * that is answered after "Try again" would fill the page a second time.
  * @param {HTMLElement} main
  * @param {(signal: AbortSignal) => unknown} open
  */
@@ -98,14 +99,14 @@ async function openPage(signal) {
   const link = new URLSearchParams(location.search).get("table");
   if (link) {
     const frame = openFrame(await ask("assets/words.json", { signal }));
-    return load(frame, () => publishedPage(frame, link));
+    return load(frame, (wanted) => publishedPage(frame, link, wanted));
   }
   const name = new URLSearchParams(location.search).get("page");
   const page = PAGES.find((other) => other.name === name) ?? PAGES[0];
   const main = openFrame(await ask("assets/words.json", { signal }), () => siteLinks(page));
   setTitle(say(page.title));
   main.append(el("h1", {}, say(page.title)));
-  load(main, () => page.open(main));
+  load(main, (wanted) => page.open(main, wanted));
 }
 
 function start() {

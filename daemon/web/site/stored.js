@@ -1,5 +1,5 @@
 // The page of a game that the daemon has stored: the viewer, its proofs, and what referees do there.
-import { address, ask } from "./api.js";
+import { address, ask, unlessGone } from "./api.js";
 import { box, card, disclosure, el, hint } from "../common/dom.js";
 import { setTitle } from "../common/frame.js";
 import { notice } from "../common/icons.js";
@@ -9,8 +9,6 @@ import { showGame } from "../viewer/viewer.js";
 import { say } from "../common/words.js";
 
 /** @import { Replay, Stored, Verdict } from "../common/types.js" */
-
-const GONE = 410;
 
 /**
  * What can still be shown of a game whose moves are pruned.
@@ -29,10 +27,9 @@ export async function askForGame(digest, signal) {
     ...(await ask(`v1/games/${digest}`, { signal })),
     counting,
   }));
-  const replayed = ask(`v1/games/${digest}/replay`, { signal }).catch(async (error) =>
-    error.status === GONE ? replayWithoutMoves(await counted) : Promise.reject(error),
-  );
-  return Promise.all([replayed, counted]);
+  const replayed = ask(`v1/games/${digest}/replay`, { signal }).catch(unlessGone);
+  const [replay, stored] = await Promise.all([replayed, counted]);
+  return [replay ?? replayWithoutMoves(stored), stored];
 }
 
 /**

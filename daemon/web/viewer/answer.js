@@ -121,11 +121,11 @@ function balance({ verdict, header, replay: { paid, difference } }) {
 
 /**
  * Only a party whose own signature is proven is said to be at fault.
- * @param {Game} game
+ * @param {Game["verdict"]} verdict
  * @param {string} party
  */
-function blameText({ verdict, header }, party) {
-  const name = partyName(header, party);
+export function blameText(verdict, party) {
+  const name = partyName(verdict.header, party);
   if (isProvenOf(verdict, party)) return say("At fault: %s", name);
   return say("The record names %s for this entry, but nothing proves that they made it.", name);
 }
@@ -141,7 +141,7 @@ const findingList = (game, show) =>
       "",
       findingText(game.header, message),
       hint(ruleText(game.header, code)),
-      blame && hint(blameText(game, blame)),
+      blame && hint(blameText(game.verdict, blame)),
       isLateClaim(game, entry) && hint(say("The hand could win until the entry just before this claim.")),
     ),
     entry !== undefined && entry < game.steps.length && showButton(entry, show),
