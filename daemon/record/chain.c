@@ -75,9 +75,9 @@ static char *write_open_tiles(char *out, const struct move *move)
 
 static void seal_of_salted(const struct entry *entry, uint8_t seal[HASH_SIZE])
 {
-    char text[LINE_MAX_SIZE];
+    char text[LINE_MAX_SIZE + HASH_PADDING_MAX];
     char *end = write_open_tiles(hex_write(text, entry->salt, SALT_SIZE), &entry->move);
-    sha256(text, (size_t)(end - text), seal);
+    sha256_of_padded(text, sha256_pad(text, (size_t)(end - text)), seal);
 }
 
 static char *write_hash(char *out, const uint8_t hash[HASH_SIZE])
@@ -115,24 +115,42 @@ static char *write_line(char *out, const struct entry *entry, enum record_form f
     return (act->members & HAS_SECRET) && form == FORM_FULL ? write_hash(out, entry->secret) : out;
 }
 
-void chain_extend_as(uint8_t link[HASH_SIZE], const struct entry *entry, enum record_form form)
+/* What is hashed for a link: room for the link before it, and then the entry's line. */
+struct link_text {
+    char bytes[HASH_SIZE + LINE_MAX_SIZE + HASH_PADDING_MAX];
+    size_t length;
+};
+
+static void prepare_link(struct link_text *text, const struct entry *entry, enum record_form form)
 {
-    char text[HASH_SIZE + LINE_MAX_SIZE];
-    char *end = write_line(text + HASH_SIZE, entry, form);
-    memcpy(text, link, HASH_SIZE);
-    sha256(text, (size_t)(end - text), link);
+    char *end = write_line(text->bytes + HASH_SIZE, entry, form);
+    text->length = sha256_pad(text->bytes, (size_t)(end - text->bytes));
+}
+
+/* Each link waits for the one before. Lines are written one entry ahead, so the processor has work while it waits. */
+void chain_extend_over(uint8_t link[HASH_SIZE], const struct entry *entries, size_t count, enum record_form form)
+{
+    struct link_text texts[2];
+    if (count)
+        prepare_link(&texts[0], &entries[0], form);
+    for (size_t i = 0; i < count; i++) {
+        if (i + 1 < count)
+            prepare_link(&texts[(i + 1) % 2], &entries[i + 1], form);
+        struct link_text *text = &texts[i % 2];
+        memcpy(text->bytes, link, HASH_SIZE);
+        sha256_of_padded(text->bytes, text->length, link);
+    }
 }
 
 void chain_extend(uint8_t link[HASH_SIZE], const struct entry *entry)
 {
-    chain_extend_as(link, entry, FORM_FULL);
+    chain_extend_over(link, entry, 1, FORM_FULL);
 }
 
 void chain_digest(const struct record *record, uint8_t digest[HASH_SIZE])
 {
     chain_begin(&record->header, digest);
-    for (size_t i = 0; i < record->entry_count; i++)
-        chain_extend_as(digest, &record->entries[i], record->header.form);
+    chain_extend_over(digest, record->entries, record->entry_count, record->header.form);
 }
 
 struct signed_message {

@@ -7,9 +7,11 @@
 /* The link before the first entry. */
 void chain_begin(const struct header *header, uint8_t link[HASH_SIZE]);
 
-/* Turns the link before an entry into the entry's own. The first is for a full record, as in live play. */
+/* Turns the link before an entry of a full record into the entry's own. */
 void chain_extend(uint8_t link[HASH_SIZE], const struct entry *entry);
-void chain_extend_as(uint8_t link[HASH_SIZE], const struct entry *entry, enum record_form form);
+
+/* Turns the link before a run of entries into the last one's. */
+void chain_extend_over(uint8_t link[HASH_SIZE], const struct entry *entries, size_t count, enum record_form form);
 
 /* The record's last link. */
 void chain_digest(const struct record *record, uint8_t digest[HASH_SIZE]);

@@ -51,9 +51,12 @@ static bool authenticate(const struct record *record, const struct trust *trust,
     const struct header *header = &record->header;
     bool host_signs = find_missing_signature(record, verdict);
     chain_begin(header, verdict->digest);
-    for (size_t i = 0; i < record->entry_count; i++) {
+    for (size_t i = 0, chained = 0; i < record->entry_count; i++) {
         const struct entry *entry = &record->entries[i];
-        chain_extend_as(verdict->digest, entry, header->form);
+        if (!entry->is_signed && i + 1 < record->entry_count)
+            continue;
+        chain_extend_over(verdict->digest, record->entries + chained, i + 1 - chained, header->form);
+        chained = i + 1;
         if (entry->is_signed && !verdict->finding_count && !entry_signature_is_valid(entry, verdict->digest, header))
             add_signature_finding(verdict, FINDING_BAD_SIGNATURE, record, i);
     }
