@@ -120,9 +120,21 @@ test("a short compressed file is sent as it is, and small ones share a batch", a
     const [{ headers, body }, ...others] = await send(paths[i]);
     assert.deepEqual([headers["content-encoding"], body.equals(files[i]), others], [encoding, true, []]);
   }
-  assert.equal((await send(...paths)).length, 3);
+  const [, , shared, ...others] = await send(...paths);
+  assert.deepEqual([shared.body.includes(files[2]), shared.body.includes(files[3]), others], [true, true, []]);
   await withDaemon(trusting, async (daemon) => assert.equal((await assertAsVerify(daemon, ...paths)).status, 0));
 });
+
+test("small files of any compression share a batch, and a broken one swallows no other", () =>
+  withDaemon(trusting, async (daemon) => {
+    const cut = ['{"note":"}', '{"}'];
+    const frames = await Promise.all([lines[0], ...cut, lines[1]].map((text) => zstd(text)));
+    const mixed = [await zstd(lines[2]), gzipSync(lines[3]), lines[4], await zstd(lines[5])];
+    for (const [files, stored] of [[frames, 2], [mixed, 4]]) {
+      const { results } = await assertAsVerify(daemon, ...files.map((bytes) => temporaryFile("a", bytes)));
+      assert.deepEqual([results.length, results.filter((result) => result.stored === "new").length], [4, stored]);
+    }
+  }));
 
 test("a compressed file that the daemon will not take as it is still arrives", () =>
   withDaemon(trusting, async (daemon) => {

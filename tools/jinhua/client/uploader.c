@@ -1,6 +1,8 @@
 #include "client/uploader.h"
 
 #include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
 
 #include "base/memory.h"
 #include "client/replies.h"
@@ -222,12 +224,30 @@ static void send_open_batch(struct uploader *uploader)
         settle_oldest(uploader);
 }
 
+static bool is_zstd(const struct buffer *packed)
+{
+    const char *compression = compression_of(packed->data, packed->length);
+    return compression && strcmp(compression, "zstd") == 0;
+}
+
+/* zstd frames may follow each other, so a batch of nothing but zstd files is sent as those files, a line apart. */
+static void add_packed_bytes(struct batch *batch, const struct buffer *packed)
+{
+    if (batch->count && !(is_zstd(&batch->packed) && is_zstd(packed))) {
+        buffer_clear(&batch->packed);
+        return;
+    }
+    if (batch->count)
+        compress_zstd(&batch->packed, "\n", 1, COMPRESSION_LEVEL);
+    buffer_add(&batch->packed, packed->data, packed->length);
+}
+
 void uploader_add_packed(struct uploader *uploader, const struct piece *piece, const char *text,
                          const struct buffer *packed)
 {
     /*
      * A part of a file goes alone, so that the number of its results is the number of its records. A compressed file
-     * does too, unless it is so small that a request of its own would cost more than compressing it with others.
+     * does too, unless it is so small that a request of its own would cost more than joining it to others.
      */
     bool is_whole = piece->is_first && piece->is_last;
     bool goes_alone = !is_whole || (packed->length && piece->length >= uploader->batch_bytes / 4);
@@ -236,14 +256,12 @@ void uploader_add_packed(struct uploader *uploader, const struct piece *piece, c
     if (uploader->has_failed)
         return;
     struct batch *batch = open_batch(uploader);
-    buffer_clear(&batch->packed);
-    if (!batch->count && packed->length)
-        buffer_add(&batch->packed, packed->data, packed->length);
+    add_packed_bytes(batch, packed);
     batch->pieces = grow(batch->pieces, &batch->capacity, batch->count + 1, sizeof *piece);
     batch->pieces[batch->count++] = *piece;
     buffer_add(&batch->text, text, piece->length);
     buffer_add_text(&batch->text, "\n");
-    if (goes_alone || batch->text.length >= uploader->batch_bytes)
+    if (goes_alone || MAX(batch->text.length, batch->packed.length) >= uploader->batch_bytes)
         send_open_batch(uploader);
 }
 
