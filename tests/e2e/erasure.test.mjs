@@ -10,6 +10,7 @@ import {
   jinhua, newHost, run, startDaemon, temporaryFile, temporaryFolder, vectorHost, withDaemon,
 } from "./harness.mjs";
 import { unpackRelease } from "./releases.mjs";
+import { metric } from "./sockets.mjs";
 import { headOf } from "./workload.mjs";
 
 const check = async (daemon, file, ...args) => jinhua(["check", "--key", await verifierKey(daemon), ...args, file]);
@@ -49,6 +50,7 @@ test("the bytes go, the links answer 410, and everybody keeps their points and r
     assert.deepEqual(again.json.results.map((one) => one.reason ?? one.stored), [
       "erased", "erased", "duplicate", "duplicate",
     ]);
+    assert.equal(await metric(daemon, 'jinhua_uploaded_records_total{outcome="refused"}'), 2);
     await assertGone(daemon);
 
     const after = await standingsOf(daemon);

@@ -88,6 +88,13 @@ static void put_erased(struct upload *upload, size_t index)
     json_close_object(&upload->json);
 }
 
+static enum upload_outcome final_outcome(const struct pending *item, const struct stored_item *stored)
+{
+    if (stored && stored->is_erased)
+        return UPLOAD_REFUSED;
+    return stored && stored->is_duplicate ? UPLOAD_DUPLICATE : item->outcome;
+}
+
 /* Once the slice's write is durable. */
 static void answer_slice(struct upload *upload)
 {
@@ -108,8 +115,11 @@ static void answer_slice(struct upload *upload)
         written += is_stored;
         upload->is_all_stored &= stored && !stored->is_erased;
         if (upload->stores)
-            metrics_count_record(metrics, stored && stored->is_duplicate ? UPLOAD_DUPLICATE : item->outcome);
+            metrics_count_record(metrics, final_outcome(item, stored));
     }
+    size_t repairs = store_write_repairs(upload->write);
+    if (repairs)
+        log_line("an upload has repaired %zu damaged games; run `jinhuad fsck`", repairs);
     upload->has_stored_a_slice |= written > 0;
     upload->count = 0;
     upload->signatures = 0;
@@ -214,9 +224,6 @@ static void finish(struct request *request)
 {
     struct upload *upload = request->state;
     if (request_check_store(request, store_write_status(upload->write, &request->error))) {
-        size_t repairs = store_write_repairs(upload->write);
-        if (repairs)
-            log_line("an upload has repaired %zu damaged games; run `jinhuad fsck`", repairs);
         answer_slice(upload);
         json_close_array(&upload->json);
         json_close_object(&upload->json);
