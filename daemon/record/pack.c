@@ -125,7 +125,8 @@ static void code_entry(struct codec *codec, enum record_form form, struct entry 
         codec_bytes(codec, entry->signature, SIGNATURE_SIZE);
 }
 
-void record_pack(struct buffer *out, const struct record *record)
+/* Flattened, here and below, so that the compiler makes a copy of the codec for just this direction. */
+__attribute__((flatten)) void record_pack(struct buffer *out, const struct record *record)
 {
     struct codec codec = {.out = out};
     struct header header = record->header;
@@ -137,7 +138,8 @@ void record_pack(struct buffer *out, const struct record *record)
     }
 }
 
-bool record_unpack(const void *bytes, size_t length, struct record *record, struct error *error)
+__attribute__((flatten)) bool record_unpack(const void *bytes, size_t length, struct record *record,
+                                            struct error *error)
 {
     struct codec codec = codec_reader(bytes, length);
     struct header *header = &record->header;

@@ -13,6 +13,9 @@
 /* yajl keeps a byte for each open array, without limit. */
 enum { DEPTH_MAX = 1 << 20 };
 
+/* Room for a usual game is made at once, since growing to it would copy the log twice over. */
+enum { USUAL_ENTRIES = 768 };
+
 enum state { BETWEEN_RECORDS, IN_HEADER, IN_ENTRY, SKIPPING };
 
 struct reader {
@@ -107,8 +110,10 @@ static bool begin_entry(struct reader *reader, struct token token)
         return fail(&reader->problem, "a log has at most %d entries", ENTRIES_MAX);
     if (!token_is(token, JSON_OBJECT, &reader->problem))
         return false;
-    if (record->entry_count == record->entry_capacity)
-        record->entries = grow(record->entries, &record->entry_capacity, record->entry_count + 1, sizeof(struct entry));
+    if (record->entry_count == record->entry_capacity) {
+        size_t needed = record->entry_count + (reader->lone_entry ? 1 : USUAL_ENTRIES);
+        record->entries = grow(record->entries, &record->entry_capacity, needed, sizeof(struct entry));
+    }
     entry_builder_begin(&reader->entry, &record->entries[record->entry_count]);
     reader->state = IN_ENTRY;
     return true;

@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 
-enum { KEYS_PER_INSERT = 8 };
+enum { KEYS_PER_INSERT = 9 };
 
 /*
  * A statement costs more than a row, so each takes several keys, and the last one repeats a key to fill up. OR FAIL
@@ -16,7 +16,7 @@ void index_enter(struct sql *sql, int64_t game, const struct game_keys *keys)
             values[1 + i] = sql_integer(keys->items[first + i < keys->count ? first + i : first]);
         sql_send(sql,
                  "INSERT OR FAIL INTO index_keys (game, key) VALUES (?1, ?2), (?1, ?3), (?1, ?4), (?1, ?5),"
-                 " (?1, ?6), (?1, ?7), (?1, ?8), (?1, ?9) ON CONFLICT DO NOTHING",
+                 " (?1, ?6), (?1, ?7), (?1, ?8), (?1, ?9), (?1, ?10) ON CONFLICT DO NOTHING",
                  (struct sql_values){.items = values, .count = COUNT_OF(values)}, NULL, NULL);
     }
 }

@@ -18,10 +18,8 @@ static UTransliterator *simplifier;
 static pthread_mutex_t simplifier_lock = PTHREAD_MUTEX_INITIALIZER;
 
 /* One character at a time, since ICU's rules for whole words would fold a name and its beginning differently. */
-static UChar32 simplified(UChar32 character)
+static UChar32 transliterate(UChar32 character)
 {
-    if (!u_hasBinaryProperty(character, UCHAR_IDEOGRAPHIC))
-        return character;
     UChar text[8] = {0};
     int32_t length = 0;
     U16_APPEND_UNSAFE(text, length, character);
@@ -34,6 +32,19 @@ static UChar32 simplified(UChar32 character)
     pthread_mutex_unlock(&simplifier_lock);
     U16_GET(text, 0, 0, length, character);
     return character;
+}
+
+/* ICU is slow to answer, so its answers for the common characters are kept. */
+static UChar32 simplified(UChar32 character)
+{
+    static _Atomic UChar32 known[UINT16_MAX + 1];
+    if (!u_hasBinaryProperty(character, UCHAR_IDEOGRAPHIC))
+        return character;
+    if (!U_IS_BMP(character))
+        return transliterate(character);
+    if (!known[character])
+        known[character] = transliterate(character);
+    return known[character];
 }
 
 static void keep_characters(const UChar *text, int32_t length, uint32_t categories, struct nickname *nickname)
