@@ -4,10 +4,10 @@
  */
 #include <arpa/inet.h>
 #include <netinet/tcp.h>
-#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/epoll.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -21,7 +21,7 @@ struct load {
     size_t next;
     double deadline; /* 0: send each once */
     int count, busy;
-    struct pollfd sockets[CONNECTIONS_MAX];
+    int sockets[CONNECTIONS_MAX];
     struct buffer replies[CONNECTIONS_MAX];
     double sent_at[CONNECTIONS_MAX];
     double *latencies;
@@ -55,7 +55,7 @@ static void send_next(struct load *load, int connection)
     uint32_t length = 0;
     memcpy(&length, load->requests.data + load->next, sizeof length);
     const char *request = load->requests.data + load->next + sizeof length;
-    require(file_write_all(load->sockets[connection].fd, request, ntohl(length)), "cannot send");
+    require(file_write_all(load->sockets[connection], request, ntohl(length)), "cannot send");
     load->next += sizeof length + ntohl(length);
     load->sent_at[connection] = now;
     load->busy++;
@@ -78,7 +78,7 @@ static bool is_whole(const struct buffer *reply)
 static void receive(struct load *load, int connection)
 {
     struct buffer *reply = &load->replies[connection];
-    ssize_t got = read(load->sockets[connection].fd, buffer_room(reply, READ_SIZE), READ_SIZE);
+    ssize_t got = read(load->sockets[connection], buffer_room(reply, READ_SIZE), READ_SIZE);
     require(got > 0, "the daemon closed a connection");
     buffer_resize(reply, reply->length + (size_t)got);
     if (!is_whole(reply))
@@ -104,17 +104,21 @@ int main(int argc, char **argv)
     require(file_read(argv[3], SIZE_MAX / 2, &load.requests, &error) && load.requests.length, error.text);
     load.count = (int)strtol(argv[2], NULL, 10);
     require(load.count > 0 && load.count <= CONNECTIONS_MAX, "too many connections");
-    for (int i = 0; i < load.count; i++)
-        load.sockets[i] = (struct pollfd){connect_to((uint16_t)strtol(argv[1], NULL, 10)), POLLIN};
+    int watcher = epoll_create1(0);
+    for (int i = 0; i < load.count; i++) {
+        load.sockets[i] = connect_to((uint16_t)strtol(argv[1], NULL, 10));
+        epoll_ctl(watcher, EPOLL_CTL_ADD, load.sockets[i], &(struct epoll_event){.events = EPOLLIN, .data.u32 = i});
+    }
     double start = monotonic_seconds();
     load.deadline = argc == 5 ? start + strtod(argv[4], NULL) : 0;
     for (int i = 0; i < load.count; i++)
         send_next(&load, i);
     while (load.busy) {
-        require(poll(load.sockets, (nfds_t)load.count, PATIENCE_MS) > 0, "no answer");
-        for (int i = 0; i < load.count; i++)
-            if (load.sockets[i].revents)
-                receive(&load, i);
+        struct epoll_event ready[CONNECTIONS_MAX];
+        int count = epoll_wait(watcher, ready, CONNECTIONS_MAX, PATIENCE_MS);
+        require(count > 0, "no answer");
+        for (int i = 0; i < count; i++)
+            receive(&load, (int)ready[i].data.u32);
     }
     double seconds = monotonic_seconds() - start;
     qsort(must_exist(load.latencies), load.answered, sizeof *load.latencies, compare_latencies);
