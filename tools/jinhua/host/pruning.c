@@ -16,13 +16,16 @@
 #include "record/source.h"
 #include "record/writer.h"
 
-/* Enough games to share the syncs among, and few enough for one upload. */
-enum { BATCH_BYTES = 16 << 20, BATCH_GAMES = 5000 };
+/*
+ * A batch syncs every list of used ids, so it needs thousands of games to share that among. Its copy goes into as many
+ * files as it takes for each to fit into one upload.
+ */
+enum { BATCH_GAMES = 5000, COPY_BYTES = 16 << 20 };
 
 struct batch {
     struct path_list files;
     struct used_ids ids;
-    struct buffer lines;
+    struct buffer lines; /* of the games that are not copied yet */
 };
 
 static bool is_worth_reading(const struct host_pruning *pruning, DIR *listing, const char *name)
@@ -53,12 +56,19 @@ static void add_if_old(const struct host_pruning *pruning, struct batch *batch, 
     free(path);
 }
 
+static bool save_copy(const struct host_pruning *pruning, struct batch *batch, struct error *error)
+{
+    bool is_saved = !batch->lines.length || records_file_save(pruning->to, &batch->lines, error);
+    buffer_clear(&batch->lines);
+    return is_saved;
+}
+
 /* A file goes only once its copy and its id are both on disk. */
 static bool remove_batch(struct host_pruning *pruning, struct batch *batch, struct error *error)
 {
     if (!batch->files.count)
         return true;
-    if (pruning->to && !records_file_save(pruning->to, &batch->lines, error))
+    if (!save_copy(pruning, batch, error))
         return false;
     if (!used_ids_save(&batch->ids, pruning->records, error))
         return false;
@@ -67,7 +77,6 @@ static bool remove_batch(struct host_pruning *pruning, struct batch *batch, stru
             return file_failed(batch->files.paths[i], error);
     pruning->count += batch->files.count;
     path_list_free(&batch->files);
-    buffer_clear(&batch->lines);
     return true;
 }
 
@@ -78,8 +87,9 @@ static bool prune_listing(struct host_pruning *pruning, DIR *listing, struct bat
             break;
         if (is_worth_reading(pruning, listing, file->d_name))
             add_if_old(pruning, batch, file->d_name);
-        bool is_full = batch->lines.length >= BATCH_BYTES || batch->files.count == BATCH_GAMES;
-        if (is_full && !remove_batch(pruning, batch, error))
+        if (batch->lines.length >= COPY_BYTES && !save_copy(pruning, batch, error))
+            return false;
+        if (batch->files.count == BATCH_GAMES && !remove_batch(pruning, batch, error))
             return false;
     }
     return remove_batch(pruning, batch, error);

@@ -65,11 +65,20 @@ static bool append_durably(const char *path, const struct buffer *lines, struct 
     int list = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
     if (list < 0)
         return file_failed(path, error);
-    bool is_saved = file_write_all(list, lines->data, lines->length) && fdatasync(list) == 0 && file_sync_parent(path);
+    bool is_saved = file_write_all(list, lines->data, lines->length) && fdatasync(list) == 0;
     if (!is_saved)
         file_failed(path, error);
     close(list);
     return is_saved;
+}
+
+/* Any list may be new, and one sync of their folder keeps all of their names. */
+static bool sync_folder(const char *records, struct error *error)
+{
+    char *any_list = list_path(records, 0);
+    bool is_synced = file_sync_parent(any_list) || file_failed(records, error);
+    free(any_list);
+    return is_synced;
 }
 
 bool used_ids_save(struct used_ids *ids, const char *records, struct error *error)
@@ -85,7 +94,7 @@ bool used_ids_save(struct used_ids *ids, const char *records, struct error *erro
         free(path);
     }
     used_ids_free(ids);
-    return is_saved;
+    return is_saved && sync_folder(records, error);
 }
 
 void used_ids_free(struct used_ids *ids)
