@@ -31,7 +31,7 @@ test("a win that was let go opens at its moment, with its tile, and repeats go t
 
 test("a claim just after an abort is not said to be missing", async () => {
   await browser.visit(linkTo("abort-then-claim", "#step=187"), async (page) => {
-    await page.see(".remarks", "也叫了胡");
+    await page.see(".remarks", "也报了胡");
     await page.see(".answer .items > li:nth-child(2)", "这手牌都还能胡");
   });
   const { stdout } = await daemon.jinhua(["explain", digestOf("abort-then-claim"), "--hand", "1"]);

@@ -47,7 +47,7 @@ test("on a phone a player finds their row, sees what adds up to it, and saves a 
     await page.getByText("Heard both players").waitFor();
     await assertFitsWidth(page);
 
-    const [download] = await Promise.all([page.waitForEvent("download"), page.getByText("下载证明").click()]);
+    const [download] = await Promise.all([page.waitForEvent("download"), page.getByText("下载证据包").click()]);
     const saved = join(temporaryFolder(), download.suggestedFilename());
     await download.saveAs(saved);
     assert.match((await jinhua(["check", "--key", await verifierKey(daemon), saved])).stdout, /Good bundle/);
@@ -93,6 +93,8 @@ test("LibreOffice finds the standings first, under Chinese headings, with accoun
     assert.match(sheet, /^"名次","账号",.*\n1,"007","Player 007",1997,5,/);
     for (const account of AWKWARD_ACCOUNTS) assert.ok(sheet.includes(`,"${account}",`), account);
   }
+  const { stdout: cells } = await run("unzip", ["-p", live, "xl/worksheets/*", "xl/shared*"]);
+  assert.deepEqual(cells.match(/是否计入|项目/g), ["是否计入"]);
 });
 
 test("a corrected table's page says so, and leads to the new one", async () => {

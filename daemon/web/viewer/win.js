@@ -36,7 +36,7 @@ export function winParts({ reading, sum }, marks) {
     operation(line),
     line.points,
   ]);
-  const table = dataTable("lrrr", [say("Counts"), say("Doubles"), "", say("Points")], rows);
+  const table = dataTable("lrrr", [say("Item"), say("Doubles"), "", say("Points")], rows);
   table.classList.add("sum");
   const groups = readingRows(reading, marks);
   return [
