@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "certificate/files/files.h"
-#include "ledger/lines.h"
 #include "sheets/workbook.h"
 
 struct audit_table {

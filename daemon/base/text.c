@@ -25,6 +25,11 @@ bool utf8_is_valid(const char *text, size_t length)
     return true;
 }
 
+size_t byte_order_mark_length(const char *text)
+{
+    return strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0 ? strlen(BYTE_ORDER_MARK) : 0;
+}
+
 bool text_check(const char *text, size_t length, struct error *error)
 {
     if (length > TEXT_MAX)

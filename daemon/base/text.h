@@ -12,6 +12,11 @@ enum { TEXT_MAX = 256, DECIMAL_MAX = 20 };
 int utf8_next(const char *text, size_t length, uint32_t *character);
 bool utf8_is_valid(const char *text, size_t length);
 
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
+/* The length of the byte order mark that the text starts with, or 0. */
+size_t byte_order_mark_length(const char *text);
+
 /* Text as a record allows it: UTF-8 of at most TEXT_MAX bytes, with no control character. */
 bool text_check(const char *text, size_t length, struct error *error);
 

@@ -188,7 +188,7 @@ static enum json_status parse_held(struct json_stream *stream, struct error *err
 {
     const char *text = buffer_text(&stream->held);
     size_t length = stream->held.length;
-    size_t skip = stream->at_start && strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+    size_t skip = stream->at_start ? byte_order_mark_length(text) : 0;
     if (stream->at_start && (strncmp(text, "\xFF\xFE", 2) == 0 || strncmp(text, "\xFE\xFF", 2) == 0)) {
         error_set(error, "the text is UTF-16; save it as UTF-8");
         return JSON_BROKEN;

@@ -4,8 +4,6 @@
 
 #include "base/instant.h"
 
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
-
 /* Bytes with no NUL after them. */
 struct span {
     const char *text;

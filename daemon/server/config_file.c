@@ -8,7 +8,6 @@
 enum { FILE_MAX = 1 << 20 };
 
 static const char spaces[] = " \t\v\f";
-static const char byte_order_mark[] = "\xEF\xBB\xBF";
 
 static char *trim(char *text)
 {
@@ -53,8 +52,7 @@ static bool read_line(char *line, config_line_sink *sink, void *context, struct 
 /* Gives the number of the line that is wrong, or 0. A line ends in LF, CRLF or a lone CR. */
 static int read_lines(char *text, config_line_sink *sink, void *context, struct error *error)
 {
-    if (strncmp(text, byte_order_mark, strlen(byte_order_mark)) == 0)
-        text += strlen(byte_order_mark);
+    text += byte_order_mark_length(text);
     for (int number = 1; *text; number++) {
         char *line = text;
         char *end = line + strcspn(line, "\r\n");

@@ -318,9 +318,8 @@ bool csv_file_read(const char *bytes, size_t length, const char *encoding, const
         return fail(error, "it starts with UTF-8's byte order mark; leave --encoding out");
     struct buffer text = {0};
     bool was_read = decode(bytes, length, encoding ? encoding : "UTF-8", &text, error);
-    if (was_read && strncmp(text.data, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
-        buffer_drop_front(&text, strlen(BYTE_ORDER_MARK));
-    was_read = was_read && parse_text(text.data, columns, sheet, error);
+    if (was_read)
+        was_read = parse_text(text.data + byte_order_mark_length(text.data), columns, sheet, error);
     buffer_free(&text);
     return was_read;
 }
@@ -328,9 +327,8 @@ bool csv_file_read(const char *bytes, size_t length, const char *encoding, const
 bool looks_like_json(const char *text)
 {
     static const char blanks[] = " \t\r\n";
-    struct span span = {.text = text, .length = strlen(text)};
-    take_prefix(&span, BYTE_ORDER_MARK);
-    text = span.text + strspn(span.text, blanks);
+    text += byte_order_mark_length(text);
+    text += strspn(text, blanks);
     if (*text == '[')
         text += 1 + strspn(text + 1, blanks);
     return *text == '{' && text[1 + strspn(text + 1, blanks)] == '"';

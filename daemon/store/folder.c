@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <libgen.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -13,7 +14,6 @@
 #include "base/hex.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "ledger/lines.h"
 
 enum { TOKEN_SIZE = 32, SECRET_FILE_MAX = 4096 };
 
@@ -96,8 +96,7 @@ static char *parse_token(const struct buffer *content, const char *path, struct 
     static const char space[] = " \t\r\n";
     const char *start = buffer_text(content);
     const char *limit = start + content->length;
-    if (strncmp(start, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
-        start += strlen(BYTE_ORDER_MARK);
+    start += byte_order_mark_length(start);
     start += strspn(start, space);
     const char *end = start;
     while (*end > ' ' && *end <= '~')

@@ -4,6 +4,7 @@
 
 #include "base/hex.h"
 #include "base/memory.h"
+#include "base/text.h"
 #include "certificate/files/files.h"
 
 /* Excel in Chinese also starts a formula at the full-width signs. */

@@ -3,14 +3,14 @@
 
 #include "base/hex.h"
 #include "base/memory.h"
+#include "base/text.h"
 #include "check/checking.h"
 #include "standings/words.h"
 
 void add_tidied(struct buffer *out, const char *text)
 {
-    struct span span = {.text = text, .length = strlen(text)};
-    take_prefix(&span, BYTE_ORDER_MARK);
-    const char *start = span.text + strspn(span.text, " \r\n");
+    text += byte_order_mark_length(text);
+    const char *start = text + strspn(text, " \r\n");
     const char *end = text + strlen(text);
     while (end > start && strchr(" \r\n", end[-1]))
         end--;

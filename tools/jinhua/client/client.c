@@ -31,9 +31,7 @@ static bool read_url(struct client *client, const char *given, struct error *err
 static bool take_token(struct client *client, const char *text, const char *path, struct error *error)
 {
     static const char blank[] = " \t\r\n";
-    static const char byte_order_mark[] = "\xEF\xBB\xBF";
-    if (strncmp(text, byte_order_mark, strlen(byte_order_mark)) == 0)
-        text += strlen(byte_order_mark);
+    text += byte_order_mark_length(text);
     text += strspn(text, blank);
     size_t length = strcspn(text, blank);
     if (!length || text[length + strspn(text + length, blank)] || !utf8_is_valid(text, length))
