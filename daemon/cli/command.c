@@ -64,6 +64,7 @@ static bool read_options(struct call *call, const struct grammar *grammar, int a
             return fail(&call->error, "--%s is given twice", spec->name);
         call->given[call->given_count++] = (struct given_option){.spec = spec, .value = spec->value ? optarg : ""};
     }
+    call->typed_count = call->given_count;
     call->operands = argv + optind;
     call->operand_count = argc - optind;
     return true;
@@ -207,6 +208,38 @@ const char *call_value(const struct call *call, const char *name)
 bool call_has(const struct call *call, const char *name)
 {
     return call_value(call, name) != NULL;
+}
+
+bool call_typed(const struct call *call, const char *name)
+{
+    for (size_t i = 0; i < call->typed_count; i++)
+        if (strcmp(call->given[i].spec->name, name) == 0)
+            return true;
+    return false;
+}
+
+bool call_needs(struct call *call, const char *name, const char *needed)
+{
+    return !call_typed(call, name) || call_has(call, needed) || fail(&call->error, "--%s needs --%s", name, needed);
+}
+
+const char *call_other_option(const struct call *call, const char *const *names)
+{
+    for (size_t i = 0; i < call->typed_count; i++) {
+        const char *typed = call->given[i].spec->name;
+        const char *const *name = names;
+        while (*name && strcmp(*name, typed) != 0)
+            name++;
+        if (!*name && strcmp(typed, "lang") != 0)
+            return typed;
+    }
+    return NULL;
+}
+
+bool call_takes_only(struct call *call, const char *const *names)
+{
+    const char *other = call_other_option(call, names);
+    return !other || fail(&call->error, "--%s has no effect with --%s; leave it out", other, names[0]);
 }
 
 bool call_integer(struct call *call, const char *name, int64_t least, int64_t most, int64_t *value)

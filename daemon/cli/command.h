@@ -56,6 +56,7 @@ struct call {
     struct error error;     /* in that wording, for the command to use */
     struct given_option *given;
     size_t given_count;
+    size_t typed_count; /* the first of those; the rest come from the environment */
     char **operands;
     int operand_count;
 };
@@ -71,6 +72,18 @@ bool call_has(const struct call *call, const char *name);
 /* The option's value, or NULL. call_value_at gives the values of one that repeats, from 0 until NULL. */
 const char *call_value(const struct call *call, const char *name);
 const char *call_value_at(const struct call *call, const char *name, size_t index);
+
+/* Whether it is on the command line. A variable serves many commands, so one that has no use is no mistake. */
+bool call_typed(const struct call *call, const char *name);
+
+/* Fails if the option is typed without the one that it needs. */
+bool call_needs(struct call *call, const char *name, const char *needed);
+
+/* The first typed option that is neither --lang nor one of `names`, which ends with NULL; or NULL. */
+const char *call_other_option(const struct call *call, const char *const *names);
+
+/* Fails if there is such an option. The first of `names` is the option that leaves it without effect. */
+bool call_takes_only(struct call *call, const char *const *names);
 
 /* Leaves `*value` alone if the option is absent. On failure call->error says why. */
 bool call_integer(struct call *call, const char *name, int64_t least, int64_t most, int64_t *value);

@@ -144,12 +144,14 @@ static bool check_output(struct call *call)
     return fail_at(&call->error, "--%s", "csv");
 }
 
-static bool check_accounts(const struct audit_options *options, struct error *error)
+static bool check_scope(struct call *call, const struct audit_options *options)
 {
-    if (options->opponent && !options->account)
-        return fail(error, "--opponent needs --account");
+    if (!call->operand_count && call_typed(call, "trust"))
+        return fail(&call->error, "--trust goes with files; a daemon's audit trusts the hosts that the daemon does");
+    if (!call_needs(call, "opponent", "account"))
+        return false;
     if (options->opponent && strcmp(options->opponent, options->account) == 0)
-        return fail(error, "--opponent must be another account than --account");
+        return fail(&call->error, "--opponent must be another account than --account");
     return true;
 }
 
@@ -170,7 +172,7 @@ static int run_audit(struct call *call)
                                           .from = call_has(call, "from") ? &from : NULL,
                                           .to = call_has(call, "to") ? &to : NULL,
                                           .wording = call->wording};
-    if (!check_output(call) || !check_accounts(&options, &call->error) || !read_time(call, "from", &from) ||
+    if (!check_output(call) || !check_scope(call, &options) || !read_time(call, "from", &from) ||
         !read_time(call, "to", &to))
         return call_refuse(call);
     struct buffer result = {0};

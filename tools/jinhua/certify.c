@@ -111,9 +111,10 @@ static int choose_table(struct saving *saving)
     const char *id = call_value(call, "table");
     if (!id)
         return certify_shown(saving);
+    if (!call_takes_only(call, (const char *[]){"table", "output", "xlsx", "yes", "server", "token-file", NULL}))
+        return EXIT_CANNOT_RUN;
     bool is_valid =
-        (!call_has(call, "event") || fail(&call->error, "give either --event or --table")) &&
-        (hex_read(id, strlen(id), saving->id, HASH_SIZE, &call->error) || fail_at(&call->error, "--%s", "table"));
+        hex_read(id, strlen(id), saving->id, HASH_SIZE, &call->error) || fail_at(&call->error, "--%s", "table");
     return is_valid ? EXIT_PASSED : EXIT_CANNOT_RUN;
 }
 

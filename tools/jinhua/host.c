@@ -183,8 +183,8 @@ static bool prepare(struct service *service, struct call *call)
         return fail_at(&call->error, "--%s", "name");
     if (!call_integer(call, "keep-days", 1, KEEP_DAYS_MAX, &service->archive.keep_days))
         return false;
-    if (service->archive.prune_to && !service->archive.keep_days)
-        return fail(&call->error, "--prune-to needs --keep-days");
+    if (!call_needs(call, "prune-to", "keep-days") || !call_needs(call, "token-file", "server"))
+        return false;
     if (call_has(call, "server") && !(service->archive.client = client_open(call)))
         return false;
     if (!host_folder_open(&service->folder, call))

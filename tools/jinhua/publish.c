@@ -86,14 +86,23 @@ static bool list_links(struct call *call, struct client *client, struct buffer *
     return is_done;
 }
 
+/* A certified table's scope is fixed, so an option that seemed to narrow it would publish more than was meant. */
+static bool options_fit(struct call *call, int tasks)
+{
+    if (tasks > 1)
+        return fail(&call->error, "give at most one of --table, --event and --revoke");
+    if (call_has(call, "table"))
+        return call_takes_only(call, (const char *[]){"table", "qr", "site", "server", "token-file", NULL});
+    if (call_has(call, "revoke"))
+        return call_takes_only(call, (const char *[]){"revoke", "site", "server", "token-file", NULL});
+    const char *other = tasks ? NULL : call_other_option(call, (const char *[]){"site", "server", "token-file", NULL});
+    return !other || fail(&call->error, "--%s has no effect on the list of links; say what to publish", other);
+}
+
 static int run_publish(struct call *call)
 {
     int tasks = call_has(call, "table") + call_has(call, "event") + call_has(call, "revoke");
-    if (tasks > 1) {
-        error_set(&call->error, "give at most one of --table, --event and --revoke");
-        return call_refuse(call);
-    }
-    struct client *client = client_open(call);
+    struct client *client = options_fit(call, tasks) ? client_open(call) : NULL;
     if (!client)
         return call_refuse(call);
     struct buffer out = {0};

@@ -186,8 +186,7 @@ static bool say_answer(struct buffer *out, const struct wording *wording, const 
 
 static bool batch_stands_alone(struct call *call)
 {
-    size_t allowed = (size_t)call_has(call, "batch") + call_has(call, "json") + call_has(call, "lang");
-    return (call->given_count <= allowed && call->operand_count <= 1) ||
+    return (!call_other_option(call, (const char *[]){"batch", "json", NULL}) && call->operand_count <= 1) ||
            fail(&call->error, "--batch takes each hand and its rules from its own line of one file");
 }
 

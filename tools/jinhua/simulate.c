@@ -168,6 +168,8 @@ static bool read_league(struct call *call, struct league *league, enum league_ch
     for (size_t i = 0; i < COUNT_OF(refused); i++)
         if (call_has(call, refused[i]))
             return fail(&call->error, "a league is unsigned and breaks no rule, so it takes no --%s", refused[i]);
+    if (call_has(call, "endings"))
+        return fail(&call->error, "--%s has no effect with --%s; leave it out", "endings", "league");
     for (const char *name; (name = call_value_at(call, "cheat", (size_t)league->cheat_count)); league->cheat_count++)
         if (!read_cheat(name, &cheats[league->cheat_count], &call->error))
             return false;

@@ -70,6 +70,10 @@ static void print_wall(const struct call *call, const struct seed *seed, int han
 
 static int seed_from_operands(struct call *call, struct seed *seed)
 {
+    if (call_has(call, "game")) {
+        error_set(&call->error, "--game chooses a record of a file, and has no effect with secrets");
+        return call_refuse(call);
+    }
     uint8_t secrets[PARTY_COUNT][SECRET_SIZE];
     for (int i = 0; i < PARTY_COUNT; i++) {
         if (!hex_read(call->operands[i], strlen(call->operands[i]), secrets[i], SECRET_SIZE, &call->error)) {
