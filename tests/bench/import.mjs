@@ -1,8 +1,8 @@
 // `jinhua import` beside `verify` on the same games, and `jinhua fit`.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { jsonLines } from "../e2e/harness.mjs";
-import { asLines, rowsOf } from "../e2e/rows.mjs";
+import { asLines, jsonLines } from "../e2e/harness.mjs";
+import { rowsOf } from "../e2e/rows.mjs";
 import { folder, heading, leastOf, report, seed, shell, timed } from "./kit.mjs";
 
 const RULES = "--rule base=2 --rule dealer_keeps=1 --rule dealer_doubles=1 --rule half_flush=2";

@@ -1,8 +1,8 @@
 // A store of 1,000,000 one-hand games against one of 10,000. Each event has 10,000, so that searches find as much.
 import assert from "node:assert/strict";
 
-import { jsonLines, withDaemon } from "../e2e/harness.mjs";
-import { asHostSigned, asLines } from "../e2e/host_signed.mjs";
+import { asLines, jsonLines, withDaemon } from "../e2e/harness.mjs";
+import { asHostSigned } from "../e2e/host_signed.mjs";
 import { filesIn, games, heading, leastOf, load, peakMib, report, requestFile, seed, shell, split } from "./kit.mjs";
 
 const EVENT_SIZE = 10000;

@@ -3,8 +3,8 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 
 import { upload } from "../e2e/events.mjs";
-import { startDaemon, vectorPath } from "../e2e/harness.mjs";
-import { asHostSigned, asLines } from "../e2e/host_signed.mjs";
+import { asLines, startDaemon, vectorPath } from "../e2e/harness.mjs";
+import { asHostSigned } from "../e2e/host_signed.mjs";
 import { signedLeague } from "../e2e/leagues.mjs";
 import { unfold } from "./cases.mjs";
 import { openBrowser } from "./driver.mjs";

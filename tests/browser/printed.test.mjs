@@ -4,11 +4,10 @@ import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { pathToFileURL } from "node:url";
 
-import {
-  attest, certify, eventGames, resigned, result, rule, sha256, signedOff, upload, verifierKey,
-} from "../e2e/events.mjs";
+import { attest, certify, eventGames, resigned, result, rule, signedOff, upload, verifierKey } from "../e2e/events.mjs";
 import { jinhua, run, startDaemon, temporaryFile } from "../e2e/harness.mjs";
 import { launchChromium, withPage } from "./chromium.mjs";
+import { sha256 } from "../e2e/keys.mjs";
 
 const event = "2027年金华二人麻将春季公开赛";
 const idOf = (number) => sha256(`${number}`).toString("hex").slice(0, 32);

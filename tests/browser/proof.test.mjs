@@ -4,8 +4,8 @@ import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 
 import { eventGames } from "../e2e/events.mjs";
-import { jinhua, startDaemon, temporaryFile, vectorLines, vectorPath } from "../e2e/harness.mjs";
-import { asHostSigned, asLines } from "../e2e/host_signed.mjs";
+import { asLines, jinhua, startDaemon, temporaryFile, vectorLines, vectorPath } from "../e2e/harness.mjs";
+import { asHostSigned } from "../e2e/host_signed.mjs";
 import { assertFitsWidth, launchChromium, PHONE, withPage } from "./chromium.mjs";
 
 const [daemon, browser] = await Promise.all([startDaemon({ args: ["--public"] }), launchChromium()]);

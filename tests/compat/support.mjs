@@ -9,7 +9,7 @@ const OLDEST = { safari_ios: 14, chrome_android: 86, chrome: 86 };
 const isPlain = ({ prefix, alternative_name, flags }) => !prefix && !alternative_name && !flags;
 
 /** The oldest browsers that lack a feature of the tables. What the tables do not list lacks nowhere. */
-export function lackingIn(feature) {
+function lackingIn(feature) {
   const support = feature?.__compat?.support;
   if (!support) return [];
   const has = (browser) =>

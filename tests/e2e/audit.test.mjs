@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { simulate } from "./games.mjs";
-import { jinhua, jsonLines, newHost, vectorHost, vectorLines, vectorPath } from "./harness.mjs";
-import { asLines, rowsOf } from "./rows.mjs";
+import { asLines, jinhua, jsonLines, newHost, vectorHost, vectorLines, vectorPath } from "./harness.mjs";
+import { rowsOf } from "./rows.mjs";
 
 const audit = async (records, ...args) =>
   JSON.parse((await jinhua(["audit", "--json", ...args, "-"], { input: asLines(records) })).stdout);

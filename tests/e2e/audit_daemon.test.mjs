@@ -4,8 +4,7 @@ import { after, before, test } from "node:test";
 
 import { rule, upload } from "./events.mjs";
 import { vectorGames } from "./games.mjs";
-import { jinhua, jinhuad, run, startDaemon, storeArguments, temporaryFile, vectorHost } from "./harness.mjs";
-import { asLines } from "./host_signed.mjs";
+import { asLines, jinhua, jinhuad, run, startDaemon, storeArguments, temporaryFile, vectorHost } from "./harness.mjs";
 import { signedLeague } from "./leagues.mjs";
 
 let daemon, file;

@@ -4,16 +4,8 @@ import { mkdirSync, readFileSync, readdirSync, statSync, truncateSync, writeFile
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { build, jinhuad, onSqlite, run, temporaryFolder, withDaemon } from "./harness.mjs";
-import { assertSound, shortGames } from "./workload.mjs";
-
-const lines = await shortGames(5);
-const sqliteOnly = { skip: !onSqlite && "only SQLite keeps the store in the folder" };
-const smallStore = () =>
-  withDaemon({}, async (daemon) => {
-    await daemon.post("/v1/games", lines.join("\n"));
-    return daemon.data;
-  });
+import { build, jinhuad, run, sqliteOnly, temporaryFolder } from "./harness.mjs";
+import { assertSound, shortGames, smallStore } from "./workload.mjs";
 
 test("--keep neither keeps a damaged copy nor prunes for it", sqliteOnly, async () => {
   const [data, folder] = [await smallStore(), temporaryFolder()];
@@ -21,7 +13,7 @@ test("--keep neither keeps a damaged copy nor prunes for it", sqliteOnly, async 
   assert.equal((await backUp()).status, 0);
   const sound = readdirSync(folder);
   const bytes = readFileSync(join(data, "store.db"));
-  const { name } = JSON.parse(lines[0]).players[0];
+  const { name } = JSON.parse((await shortGames(1))[0]).players[0];
   for (let at = bytes.indexOf(name); at >= 0; at = bytes.indexOf(name, at + 1)) bytes[at] ^= 1;
   writeFileSync(join(data, "store.db"), bytes);
   const { status, stdout, stderr } = await backUp();

@@ -7,13 +7,12 @@ import { test } from "node:test";
 
 import { attest, certify, eventGames, resigned, result, rule, upload } from "./events.mjs";
 import { vectorGames } from "./games.mjs";
-import { build, jsonLines, launch, startDaemon, until, withDaemon } from "./harness.mjs";
-import { asLines } from "./host_signed.mjs";
+import { asLines, build, jsonLines, launch, startDaemon, until, withDaemon } from "./harness.mjs";
+import { metric } from "./sockets.mjs";
 
 const store = (daemon, records) => upload(daemon, asLines(records));
 const feedOf = async (daemon, query = "limit=1000") => (await daemon.get(`/v1/changes?${query}`)).json;
-const waitersOf = async (daemon) => Number((await daemon.get("/metrics")).text.match(/^jinhua_feed_waiters (\d+)/m)[1]);
-const untilWaiting = (daemon, count) => until(async () => (await waitersOf(daemon)) === count);
+const untilWaiting = (daemon, count) => until(async () => (await metric(daemon, "jinhua_feed_waiters")) === count);
 
 /** The rule of schema/api.md: what a game server has refunded, by host and account, once it has read these. */
 function refunds(changes) {
@@ -135,12 +134,13 @@ test("a token that is revoked while its request waits gets no news", () =>
     assert.equal((await waiting).status, 401);
   }));
 
-test("--follow skips and repeats nothing when the daemon stops or is killed", async () => {
+test("--follow skips and repeats nothing when the daemon stops or is killed", async (t) => {
   const records = await eventGames("cup", 6);
   let daemon = await startDaemon();
   const listen = `127.0.0.1:${daemon.port}`;
   const args = ["changes", "--follow", "--json", "--limit", "6"];
   const follower = launch(join(build, "jinhua"), args, { env: daemon.env });
+  t.after(() => follower.kill());
   const closed = once(follower, "close");
   let printed = "";
   follower.stdout.on("data", (text) => (printed += text));

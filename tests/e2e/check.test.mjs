@@ -6,18 +6,10 @@ import { after, before, test } from "node:test";
 
 import { attest, certify, eventGames, resigned, result, rule, upload, verifierKey } from "./events.mjs";
 import {
-  jinhua,
-  jinhuad,
-  newHost,
-  run,
-  startDaemon,
-  storeArguments,
-  temporaryFile,
-  temporaryFolder,
-  vectorHost,
-  withDaemon,
+  jinhua, newHost, run, startDaemon, temporaryFile, temporaryFolder, vectorHost, withDaemon,
 } from "./harness.mjs";
 import { shellBlocks } from "./manual.mjs";
+import { restoredFrom } from "./workload.mjs";
 
 let daemon, key, records, games, rulings, results, table;
 before(async () => {
@@ -208,16 +200,8 @@ test("a long list of hosts hides no option, and a long reason is printed to its 
   await assertPasses(check(temporaryFile("receipt", entered.receipt)), /reason 理{600}\\u202e\.\n/);
 });
 
-/** A copy of a daemon's store, restored from a backup. */
-async function restoredFrom(original) {
-  const [backup, data] = [join(temporaryFolder(), "backup"), join(temporaryFolder(), "data")];
-  assert.equal((await jinhuad(["backup", ...(await storeArguments(original.data)), backup])).status, 0);
-  assert.equal((await jinhuad(["restore", ...(await storeArguments(data)), backup])).status, 0);
-  return data;
-}
-
 test("after a restore old receipts and tables still pass, and a game that was lost is shown", async () => {
-  const data = await restoredFrom(daemon);
+  const data = await restoredFrom(daemon.data);
   const [lost] = await upload(daemon, await eventGames("cup", 1, "--seed", "lost"));
   const lostRuling = await rule(daemon, games[2], { exclude: true });
   await new Promise((resolve) => setTimeout(resolve, 1000)); // A certificate's time is in whole seconds.

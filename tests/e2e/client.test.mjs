@@ -2,11 +2,11 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { networkInterfaces } from "node:os";
-import { join } from "node:path";
+import { dirname } from "node:path";
 import { test } from "node:test";
 
-import { jinhua, run, temporaryFile, temporaryFolder } from "./harness.mjs";
-import { answer, oneResult, storedOne, withMock } from "./mocks.mjs";
+import { jinhua, outputOf, run, temporaryFile } from "./harness.mjs";
+import { answer, newCertificate, oneResult, storedOne, withMock } from "./mocks.mjs";
 
 const token = temporaryFile("token", "secret");
 const upload = (url, env) => jinhua(["upload", "--server", url, "--token-file", token, "-"], { input: "{}", env });
@@ -92,7 +92,7 @@ test("a 303 is followed only by a GET, and no redirect leads out of HTTP or on f
   for (const [reply, cause, count] of cases)
     assert.equal((await withMock([reply], (url) => assertFails(url, cause))).length, count);
   const requests = await withMock([redirect(303, "/a"), answer(200, { games: [], next: null })], (url) =>
-    jinhua(["games", "--server", url]),
+    outputOf(jinhua(["games", "--server", url])),
   );
   assert.deepEqual([requests[1].method, requests[1].url], ["GET", "/a"]);
 });
@@ -111,12 +111,8 @@ test("a token never goes on to another origin, and a 401 from there says so", as
 });
 
 test("https trusts SSL_CERT_FILE or SSL_CERT_DIR, and never leads down to http", async () => {
-  const [folder, key] = [temporaryFolder(), join(temporaryFolder(), "key")];
-  const certificate = join(folder, "certificate.pem");
-  await run("openssl", [
-    ...["req", "-x509", "-newkey", "ed25519", "-nodes", "-subj", "/CN=test", "-addext", "subjectAltName=IP:127.0.0.1"],
-    ...["-keyout", key, "-out", certificate],
-  ]);
+  const { certificate, key } = await newCertificate();
+  const folder = dirname(certificate);
   await run("openssl", ["rehash", folder]);
   const tls = { cert: readFileSync(certificate), key: readFileSync(key) };
   async function useSecure(url) {

@@ -5,11 +5,9 @@ import { join } from "node:path";
 import { test } from "node:test";
 
 import { certify, eventGames, upload } from "./events.mjs";
-import { jinhuad, onSqlite, until, withDaemon } from "./harness.mjs";
+import { jinhuad, sqliteOnly, until, withDaemon } from "./harness.mjs";
 import { unpackRelease } from "./releases.mjs";
 import { assertSound } from "./workload.mjs";
-
-const sqliteOnly = { skip: !onSqlite && "only SQLite keeps the store in the folder" };
 
 /** Flips a bit `offset` bytes into each copy of `pattern` in the store's file. */
 function damage(data, pattern, offset) {

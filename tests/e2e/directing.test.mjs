@@ -4,9 +4,9 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 
-import { attest, certify, eventGames, result, upload, verifierKey } from "./events.mjs";
-import { jinhua, jinhuad, startDaemon, storeArguments, temporaryFile, temporaryFolder } from "./harness.mjs";
-import { assertSound } from "./workload.mjs";
+import { attest, certify, check, eventGames, result, upload } from "./events.mjs";
+import { outputOf, startDaemon, storeArguments, temporaryFile, temporaryFolder } from "./harness.mjs";
+import { assertSound, restoredFrom } from "./workload.mjs";
 
 let daemon;
 before(async () => (daemon = await startDaemon()));
@@ -15,11 +15,7 @@ after(() => daemon.stop());
 const SIGNED_OFF = "--referee 李明 --reason Heard";
 
 /** Runs a command line, whose words have no spaces, and gives what it printed. */
-async function tool(line, ...more) {
-  const { status, stdout, stderr } = await daemon.jinhua([...line.split(" "), ...more]);
-  assert.equal(status, 0, stderr);
-  return stdout;
-}
+const tool = (line, ...more) => outputOf(daemon.jinhua([...line.split(" "), ...more]));
 
 async function assertRefused(line, message) {
   const { status, stdout, stderr } = await daemon.jinhua(line.split(" "));
@@ -70,7 +66,7 @@ test("direct enters each kind, and check prints the table after a round", async 
   assert.deepEqual(await rows("--event cup"), ["1 B 50 1-0-0", "2 C -46 0-2-0", "null A 1 1-0-0"]);
   assert.match(await tool("standings --event cup"), /disqualified/);
   const { bundle } = await certify(daemon, "cup", "--round", "2", "--rank-by", "won");
-  const checked = await jinhua(["check", "--key", await verifierKey(daemon), "--receipt", receipt, bundle]);
+  const checked = await check(daemon, "--receipt", receipt, bundle);
   assert.equal(checked.status, 0, checked.stderr);
   assert.match(checked.stdout, /"rank_by":\["won"\],"round":2/);
   await assertRefused(`direct fine --event cup ${SIGNED_OFF}`, /penalty/);
@@ -99,12 +95,8 @@ test("a restored backup has the settings and directives, and its tables keep the
   const { id, folder } = await certify(daemon, "saved");
   const state = async () => [await tool("event --event saved"), await rows("--event saved")];
   const saved = await state();
-  const [backup, data] = ["backup", "restored"].map((name) => join(temporaryFolder(), name));
   await assertSound(await storeArguments(daemon.data));
-  for (const [command, store] of [["backup", daemon.data], ["restore", data]]) {
-    const { status, stderr } = await jinhuad([command, ...(await storeArguments(store)), backup]);
-    assert.equal(status, 0, stderr);
-  }
+  const data = await restoredFrom(daemon.data);
   await daemon.stop();
   daemon = await startDaemon({ data });
   await assertSound(await storeArguments(data));
@@ -134,7 +126,7 @@ test("a correction looks its zone's offsets up again, however many there are", a
   ]) {
     const { id, folder, bundle } = await certify(daemon, "long", "--timezone", zone, ...supersedes);
     assert.match(readFileSync(join(folder, "table.html"), "utf8"), shown);
-    assert.equal((await jinhua(["check", "--key", await verifierKey(daemon), bundle])).status, 0);
+    assert.equal((await check(daemon, bundle)).status, 0);
     supersedes = ["--supersedes", id];
   }
 });

@@ -4,8 +4,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 
-import { attest, certify, eventGames, resigned, result, signedOff, upload, verifierKey } from "./events.mjs";
-import { jinhua, startDaemon, temporaryFile } from "./harness.mjs";
+import { attest, certify, check, eventGames, resigned, result, signedOff, upload } from "./events.mjs";
+import { startDaemon, temporaryFile } from "./harness.mjs";
 
 let daemon;
 before(async () => (daemon = await startDaemon()));
@@ -39,7 +39,7 @@ function play(event, ...games) {
 async function assertChecks(event, entries = [], ...args) {
   const { bundle, folder } = await certify(daemon, event, ...args);
   const receipts = entries.flatMap(({ receipt }) => ["--receipt", temporaryFile("receipt", receipt)]);
-  const { status, stdout, stderr } = await jinhua(["check", "--key", await verifierKey(daemon), ...receipts, bundle]);
+  const { status, stdout, stderr } = await check(daemon, ...receipts, bundle);
   assert.equal(status, 0, stderr);
   assert.equal(stdout.match(/takes it into account/g)?.length ?? 0, entries.length);
   return folder;

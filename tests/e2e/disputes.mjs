@@ -1,10 +1,8 @@
 // The vectors' games with their expected verdicts, for the tests of explain and the pages.
-import { vectorLines } from "./harness.mjs";
-
-const [records, verdicts] = await Promise.all([vectorLines("games"), vectorLines("verdicts")]);
+import { vectorGames } from "./games.mjs";
 
 /** Each is {text, record, verdict}. */
-export const games = records.map((text, i) => ({ text, record: JSON.parse(text), verdict: JSON.parse(verdicts[i]) }));
+export const games = (await vectorGames()).map(({ line, ...game }) => ({ text: line, ...game }));
 
 export const gameNamed = (id) => games.find(({ record }) => record.id === id);
 

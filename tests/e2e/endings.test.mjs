@@ -1,8 +1,8 @@
 // Games that end early, from a real host to a certified table; and the winning hand that the seats are shown.
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { certify, eventGames, upload, verifierKey } from "./events.mjs";
-import { jinhua, jsonLines, temporaryFile, withDaemon } from "./harness.mjs";
+import { certify, check, eventGames, upload } from "./events.mjs";
+import { jinhua, jsonLines, outputOf, temporaryFile, withDaemon } from "./harness.mjs";
 import { asHostSigned, resignBeforeWin } from "./host_signed.mjs";
 import { Table, startHost, stopAll, withTable } from "./live.mjs";
 
@@ -95,8 +95,7 @@ for (const form of [[], ["--host-signed"]])
       }
       assert.ok((await gamesOf("&accept=resigned")).every(({ counts }) => counts));
       const { bundle } = await certify(daemon, "cup", "--accept", "resigned");
-      const checked = await jinhua(["check", bundle, "--key", await verifierKey(daemon)]);
-      assert.equal(checked.status, 0, checked.stdout + checked.stderr);
+      await outputOf(check(daemon, bundle));
     }));
 
 test("a player who resigns has lost the game, even when ahead or level", () =>

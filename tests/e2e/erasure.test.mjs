@@ -4,16 +4,14 @@ import { readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { ACCOUNT, NAME, assertGone, erase, fill, standingsOf, upkeep, withPerson } from "./erasures.mjs";
-import { attest, certify, eventGames, resigned, result, rule, upload, verifierKey } from "./events.mjs";
+import { ACCOUNT, NAME, assertGone, erase, fill, standingsOf, withPerson } from "./erasures.mjs";
+import { attest, certify, check, eventGames, resigned, result, rule, upload } from "./events.mjs";
 import {
-  jinhua, newHost, run, startDaemon, temporaryFile, temporaryFolder, vectorHost, withDaemon,
+  newHost, run, startDaemon, temporaryFile, temporaryFolder, upkeep, vectorHost, withDaemon,
 } from "./harness.mjs";
 import { unpackRelease } from "./releases.mjs";
 import { metric } from "./sockets.mjs";
-import { headOf } from "./workload.mjs";
-
-const check = async (daemon, file, ...args) => jinhua(["check", "--key", await verifierKey(daemon), ...args, file]);
+import { headOf, restoredFrom } from "./workload.mjs";
 
 test("nothing goes without a confirmation, a choice for each table, and the admin token", () =>
   withDaemon({}, async (daemon) => {
@@ -162,10 +160,8 @@ test("many games take several leaves, in a restored backup too, and readers do n
   let daemon = await startDaemon();
   const records = (await eventGames("cup", 160)).map((record) => withPerson(record, 0));
   await upload(daemon, records);
-  const [backup, data] = ["backup", "data"].map((name) => join(temporaryFolder(), name));
-  await upkeep(daemon.data, "backup", backup);
+  const data = await restoredFrom(daemon.data);
   await daemon.stop();
-  await upkeep(data, "restore", backup);
   daemon = await startDaemon({ data });
   let isOver = false;
   const read = async () => {

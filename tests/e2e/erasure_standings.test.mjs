@@ -2,9 +2,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { ACCOUNT, NAME, assertGone, erase, fill, standingsOf, upkeep, withPerson } from "./erasures.mjs";
+import { ACCOUNT, NAME, assertGone, erase, fill, standingsOf, withPerson } from "./erasures.mjs";
 import { attest, certify, eventGames, resigned, result, rule, signedOff, upload } from "./events.mjs";
-import { run, temporaryFile, withDaemon } from "./harness.mjs";
+import { run, temporaryFile, upkeep, withDaemon } from "./harness.mjs";
 import { asHostSigned } from "./host_signed.mjs";
 
 async function post(daemon, path, body) {

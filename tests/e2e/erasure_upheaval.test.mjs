@@ -4,9 +4,9 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 
-import { ACCOUNT, assertGone, standingsOf, upkeep, withPerson } from "./erasures.mjs";
+import { ACCOUNT, assertGone, standingsOf, withPerson } from "./erasures.mjs";
 import { eventGames, upload } from "./events.mjs";
-import { build, launch, startDaemon, storeArguments, temporaryFolder, until, withDaemon } from "./harness.mjs";
+import { build, launch, startDaemon, storeArguments, temporaryFolder, until, upkeep, withDaemon } from "./harness.mjs";
 import { shortGames } from "./workload.mjs";
 
 const REQUEST = { account: ACCOUNT, reason: "Asked", confirm: true };

@@ -4,11 +4,10 @@ import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 
 import { attest, eventGames, resigned, result, rule, signedOff, upload } from "./events.mjs";
-import { jinhuad, onSqlite, storeArguments, temporaryFolder } from "./harness.mjs";
+import { onSqlite, temporaryFolder, upkeep } from "./harness.mjs";
 
 export const [ACCOUNT, NAME] = ["zq-8841027", "欧阳小美"];
 
-export const upkeep = async (data, command, ...args) => jinhuad([command, ...(await storeArguments(data)), ...args]);
 export const erase = (daemon, args, input) =>
   daemon.jinhua(["erase", "--account", ACCOUNT, "--reason", `Asked for by ${NAME}`, ...args], { input });
 export const standingsOf = async (daemon) => (await daemon.get("/v1/standings?event=cup")).json;

@@ -1,20 +1,12 @@
 // What the tests of tables share: games with chosen headers, referees' requests, and certified folders.
 import assert from "node:assert/strict";
-import { createHash, createPrivateKey, createPublicKey, sign } from "node:crypto";
 import { join } from "node:path";
 
 import { jinhua, jsonLines, temporaryFolder } from "./harness.mjs";
+import { sha256, testKey } from "./keys.mjs";
 
-export const sha256 = (...parts) => parts.reduce((hash, part) => hash.update(part), createHash("sha256")).digest();
-
-const PKCS8_PREFIX = Buffer.from("302e020100300506032b657004220420", "hex");
-const testKeys = new Map(
-  ["host", ...Array.from({ length: 10 }, (_, n) => `player ${n}`)].map((name) => {
-    const der = Buffer.concat([PKCS8_PREFIX, sha256(`test key ${name}`)]);
-    const key = createPrivateKey({ key: der, format: "der", type: "pkcs8" });
-    return [createPublicKey(key).export({ format: "der", type: "spki" }).subarray(-32).toString("hex"), key];
-  }),
-);
+const testKeys = ["host", ...Array.from({ length: 10 }, (_, n) => `player ${n}`)].map(testKey);
+const signers = new Map(testKeys.map(({ key, sign }) => [key, sign]));
 
 function headerText({ id, event, started, note = "", hands, host, players }) {
   const party = ({ key, commit, name }) => `${key} ${commit} ${name}`;
@@ -36,8 +28,7 @@ export function resigned(original, changes) {
   for (const entry of record.log) {
     link = sha256(link, entryLine(entry));
     const bySeat = ["join", "discard", "chow", "pong", "kong", "win"].includes(entry.act);
-    const key = testKeys.get((bySeat ? record.players[entry.seat] : record.host).key);
-    if (entry.sig) entry.sig = sign(null, Buffer.concat([Buffer.from("jinhua/1"), link]), key).toString("hex");
+    if (entry.sig) entry.sig = signers.get((bySeat ? record.players[entry.seat] : record.host).key)(link);
   }
   return record;
 }
@@ -87,3 +78,6 @@ export async function certify(daemon, event, ...args) {
 }
 
 export const verifierKey = async (daemon) => (await daemon.get("/v1/key", { token: null })).text.trim();
+
+/** Runs `jinhua check` with the daemon's key. */
+export const check = async (daemon, ...args) => jinhua(["check", "--key", await verifierKey(daemon), ...args]);

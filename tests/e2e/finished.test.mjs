@@ -3,25 +3,21 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { jinhua, jsonLines, until } from "./harness.mjs";
-import { Table, startHost, stopAll } from "./live.mjs";
+import { asLines, jinhua, jsonLines, outputOf, until } from "./harness.mjs";
+import { Table, playGame, startHost, stopAll } from "./live.mjs";
 
 after(stopAll);
 
 /** Runs a host to the end of these requests, and gives what it said after its first line. */
 async function session(data, ...requests) {
-  const input = requests.map((request) => `${JSON.stringify(request)}\n`).join("");
-  const { status, stdout, stderr } = await jinhua(["host", "--data", data], { input });
-  assert.equal(status, 0, stderr);
-  const [first, ...rest] = jsonLines(stdout);
+  const [first, ...rest] = jsonLines(await outputOf(jinhua(["host", "--data", data], { input: asLines(requests) })));
   assert.deepEqual([first.type, first.tables], ["status", []]);
   return rest;
 }
 
 test("every start repeats `finished` until it is acknowledged", async () => {
-  const [host, table] = [await startHost(), await Table.create("t", { hands: 1 })];
-  await table.exchange(host, table.opening);
-  await table.finish(host);
+  const host = await startHost();
+  await playGame(host, "t");
   const finished = await until(() => host.event("finished", "t"));
   await host.stop();
   const ack = (id) => ({ type: "ack", table: id });

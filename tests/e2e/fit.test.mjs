@@ -3,8 +3,8 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { jinhua, jsonLines, root, vectorPath } from "./harness.mjs";
-import { asLines } from "./rows.mjs";
+import { tilesOf } from "./disputes.mjs";
+import { asLines, jinhua, jsonLines, root, vectorPath } from "./harness.mjs";
 
 const fit = async (input) => JSON.parse((await jinhua(["fit", "--json", "-"], { input })).stdout);
 const asOptions = (rules) => Object.entries(rules).flatMap(([name, value]) => ["--rule", `${name}=${value}`]);
@@ -73,10 +73,9 @@ test("it finds free timeouts where auto-play often keeps the drawn tile", async 
 });
 
 test("it finds that a discarded wildcard may be won on", async () => {
-  const tiles = (text) => [...text.matchAll(/(\d)(?=\d*([mpsz]))/g)].map(([, digit, suit]) => digit + suit);
   const rows = [1, 2].map((game) => ({
     game, hand: 1, started: 1803902400, players: [{ account: 1 }, { account: 2 }], dealer: 0, wild: "9s",
-    deals: [tiles("1147m147p1479s123z"), tiles("123456m789p234s1z")],
+    deals: [tilesOf("1147m147p1479s123z"), tilesOf("123456m789p234s1z")],
     moves: [[0, "discard", "9s"], [1, "win"]],
     points: [-8, 8],
   }));

@@ -1,23 +1,11 @@
 // The guides for support staff and organisers, command for command, in each language that they have.
 import assert from "node:assert/strict";
-import { readFileSync, readdirSync } from "node:fs";
-import { join } from "node:path";
 import { test } from "node:test";
-import { build, jsonLines, root, run, temporaryFolder, withDaemon } from "./harness.mjs";
-import { shellBlocks } from "./manual.mjs";
+import { jsonLines, withDaemon } from "./harness.mjs";
+import { newShell, shellBlocks } from "./manual.mjs";
+import { filesUnder, readSource } from "./messages.mjs";
 
-const read = (...path) => readFileSync(join(root, ...path), "utf8");
 const twins = (guide) => [`tools/${guide}.md`, `tools/${guide}.zh-Hans.md`];
-
-/** Gives a function that runs a script in one empty folder, stopping at its first failure, and returns its output. */
-function newShell() {
-  const [cwd, PATH] = [temporaryFolder(), `${build}:${process.env.PATH}`];
-  return async (script, env) => {
-    const { status, stdout, stderr } = await run("sh", ["-ec", script], { cwd, env: { ...env, PATH } });
-    assert.equal(status, 0, stdout + stderr);
-    return stdout.trim();
-  };
-}
 
 for (const page of twins("disputes"))
   test(`${page} finds, explains and reports a game`, async () => {
@@ -47,14 +35,15 @@ for (const page of twins("organiser"))
 
 for (const guide of ["disputes", "organiser"]) {
   test(`the Chinese ${guide} guide names the same commands and options as the English`, () => {
-    const [english, chinese] = twins(guide).map((page) => new Set(read(page).match(/jinhua [a-z]+|--[a-z][a-z-]+/g)));
+    const named = (page) => new Set(readSource(page).match(/jinhua [a-z]+|--[a-z][a-z-]+/g));
+    const [english, chinese] = twins(guide).map(named);
     assert.deepEqual(chinese, english);
   });
 
   test(`what the Chinese ${guide} guide puts in bold is the pages' own wording`, () => {
     const folder = "daemon/words/zh-Hans";
-    const catalogue = readdirSync(join(root, folder)).map((name) => read(folder, name)).join("");
-    const labels = [...read(twins(guide)[1]).matchAll(/\*\*(.+?)\*\*/g)].map((match) => match[1]);
+    const catalogue = filesUnder(folder).map(readSource).join("");
+    const labels = [...readSource(twins(guide)[1]).matchAll(/\*\*(.+?)\*\*/g)].map((match) => match[1]);
     assert.ok(labels.length > 0);
     assert.deepEqual(labels.filter((label) => !catalogue.includes(`msgstr "${label}`)), []);
   });

@@ -1,4 +1,5 @@
 // What the end-to-end tests share: the real programs, run in temporary folders and on free loopback ports.
+import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
@@ -17,6 +18,7 @@ export const vectorPath = (name) => join(root, "tests/vectors", `${name}.jsonl.z
 // JINHUA_TEST_STORE names a module whose databaseFor(folder) gives the --database URL of a data folder.
 const storeModule = process.env.JINHUA_TEST_STORE && (await import(pathToFileURL(process.env.JINHUA_TEST_STORE).href));
 export const onSqlite = !storeModule;
+export const sqliteOnly = { skip: !onSqlite && "only SQLite keeps the store in the folder" };
 
 /** The options that name a data folder and its store, for `jinhuad` and its commands. */
 export async function storeArguments(data) {
@@ -29,6 +31,8 @@ process.on("exit", () => {
   for (const child of children) child.kill("SIGKILL");
   rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
 });
+// A signal would otherwise end the tests with no "exit" event.
+for (const signal of ["SIGHUP", "SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
 
 /** A new empty folder, which is removed when the tests end. */
 export const temporaryFolder = () => mkdtempSync(join(scratch, "t"));
@@ -72,6 +76,17 @@ export async function run(program, args, { input, ...options } = {}) {
 export const jinhua = (args, options) => run(join(build, "jinhua"), args, options);
 export const jinhuad = (args, options) => run(join(build, "jinhuad"), args, options);
 
+/** Runs a command of `jinhuad` on the store of a data folder. */
+export const upkeep = async (data, command, ...args) => jinhuad([command, ...(await storeArguments(data)), ...args]);
+
+/** What a run printed. It must have succeeded. */
+export async function outputOf(running) {
+  const { status, stdout, stderr } = await running;
+  assert.equal(status, 0, stdout.slice(-2000) + stderr.slice(-2000));
+  return stdout;
+}
+
+export const asLines = (values) => values.map((value) => `${JSON.stringify(value)}\n`).join("");
 export const jsonLines = (text) => text.split("\n").filter(Boolean).map((line) => JSON.parse(line));
 
 /** The lines of a vector file, as text. */
@@ -103,6 +118,9 @@ class Daemon {
     Object.assign(this, { child, options, data: options.data, tokenFile: join(options.data, "admin.token") });
     this.exited = once(child, "close").then(([status, signal]) => status ?? signal);
     child.stderr.setEncoding("utf8").on("data", (text) => (this.log += text));
+    // One that a failed test leaves running must not keep the tests from ending.
+    child.unref();
+    child.stderr.unref();
   }
 
   async listening() {
@@ -147,21 +165,26 @@ class Daemon {
     return jinhua(args, { ...options, env: { ...this.env, ...options?.env } });
   }
 
+  async #end(signal) {
+    this.child.ref();
+    this.child.stderr.ref();
+    this.child.kill(signal);
+    const status = await this.exited;
+    checkSanitizers(this.log);
+    return status;
+  }
+
   /** SIGTERM. Fails unless it exits cleanly. Does nothing after kill(). */
   async stop() {
     if (this.wasKilled) return;
-    this.child.kill("SIGTERM");
-    const status = await this.exited;
-    checkSanitizers(this.log);
+    const status = await this.#end("SIGTERM");
     if (status !== 0) throw new Error(`jinhuad exited with ${status}: ${this.log.slice(-4000)}`);
   }
 
   /** SIGKILL. */
   async kill() {
     this.wasKilled = true;
-    this.child.kill("SIGKILL");
-    await this.exited;
-    checkSanitizers(this.log);
+    await this.#end("SIGKILL");
   }
 
   /** A new daemon on the same folder, once this one is stopped or killed. */

@@ -7,15 +7,9 @@ import { dirname, join } from "node:path";
 import { after, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { jinhua, jsonLines, newHost, temporaryFolder, until, withDaemon } from "./harness.mjs";
-import { Table, startHost, stopAll, withTable } from "./live.mjs";
+import { Table, playGame, startHost, stopAll, withTable } from "./live.mjs";
 
 after(stopAll);
-
-async function playGame(host, id, terms) {
-  const table = await Table.create(id, terms);
-  await table.exchange(host, table.opening);
-  return { table, verdict: await table.finish(host) };
-}
 
 test("a finished game goes to the folder, and its id is never used again", async () => {
   const host = await startHost({ args: ["--name", "金華棋牌"] });

@@ -4,16 +4,14 @@ import { copyFileSync, existsSync, readFileSync, readdirSync, utimesSync, writeF
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { jinhua, jsonLines, temporaryFile, temporaryFolder, until } from "./harness.mjs";
-import { Table, startHost, stopAll } from "./live.mjs";
+import { playGame, startHost, stopAll } from "./live.mjs";
 
 after(stopAll);
 
 const FUTURE = "2999-01-01T00:00:00Z";
 
-async function playGame(host, id) {
-  const table = await Table.create(id, { hands: 1 });
-  await table.exchange(host, table.opening);
-  await table.finish(host);
+async function storeGame(host, id) {
+  const { table } = await playGame(host, id);
   const finished = await until(() => host.event("finished", id));
   await until(async () => (await host.ask(), host.tables.length === 0));
   return { ...finished, opening: table.opening };
@@ -35,7 +33,7 @@ function age(file, days) {
 
 test("games are written out and removed beside a running host, which still refuses their ids", async () => {
   const host = await startHost();
-  const games = [await playGame(host, "第一桌"), await playGame(host, "b")];
+  const games = [await storeGame(host, "第一桌"), await storeGame(host, "b")];
   const strays = ["copy.json", "notes.json"].map((name) => join(host.data, "records", name));
   copyFileSync(games[0].file, strays[0]);
   writeFileSync(strays[1], "{}");
@@ -56,13 +54,13 @@ test("games are written out and removed beside a running host, which still refus
   await assertRefused(host, games[0]);
   const again = await host.crash();
   await assertRefused(again, games[1]);
-  await playGame(again, "c");
+  await storeGame(again, "c");
   await again.stop();
 });
 
 test("--keep-days removes only the older games, and nothing goes without it", async () => {
   const host = await startHost();
-  const [older, newer] = [await playGame(host, "older"), await playGame(host, "newer")];
+  const [older, newer] = [await storeGame(host, "older"), await storeGame(host, "newer")];
   age(older.file, 31);
   age(newer.file, 29);
   const unasked = await host.crash();
@@ -80,7 +78,7 @@ test("--keep-days removes only the older games, and nothing goes without it", as
 
 test("the id of a damaged record is still refused", async () => {
   const host = await startHost();
-  const game = await playGame(host, "t");
+  const game = await storeGame(host, "t");
   writeFileSync(game.file, "{");
   await assertRefused(host, game);
   await host.stop();

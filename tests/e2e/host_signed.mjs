@@ -1,15 +1,7 @@
 // A second writer of host-signed records, which follows schema/record.md and shares no code with the referee.
-import { createHash, createPrivateKey, createPublicKey, sign } from "node:crypto";
+import { sha256, testKey } from "./keys.mjs";
 
-const sha256 = (...parts) => parts.reduce((hash, part) => hash.update(part), createHash("sha256")).digest();
-
-const PKCS8_PREFIX = Buffer.from("302e020100300506032b657004220420", "hex");
-const hostKey = createPrivateKey({
-  key: Buffer.concat([PKCS8_PREFIX, sha256("test key host")]),
-  format: "der",
-  type: "pkcs8",
-});
-const publicKey = createPublicKey(hostKey).export({ format: "der", type: "spki" }).subarray(-32).toString("hex");
+const hostKey = testKey("host");
 
 function headerText({ id, event = "", started, note = "", hands, rules = {}, host, players }) {
   const settings = Object.keys(rules).sort().map((name) => `${name}=${rules[name]}`);
@@ -40,13 +32,11 @@ export const asTranscript = (record) =>
 export function asHostSigned(source, edit = () => {}) {
   const record = asTranscript(source);
   edit(record);
-  record.host.key = publicKey;
+  record.host.key = hostKey.key;
   const digest = record.log.reduce((link, entry) => sha256(link, lineOf(entry)), sha256(headerText(record)));
-  record.log.at(-1).sig = sign(null, Buffer.concat([Buffer.from("jinhua/1"), digest]), hostKey).toString("hex");
+  record.log.at(-1).sig = hostKey.sign(digest);
   return record;
 }
-
-export const asLines = (records) => records.map((record) => `${JSON.stringify(record)}\n`).join("");
 
 /** An edit: just before the first win, its loser resigns, and pays for it. */
 export function resignBeforeWin(record) {

@@ -1,12 +1,15 @@
 // Records that only the host signs: from the format to a checked bundle.
 import assert from "node:assert/strict";
-import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { jinhua, jinhuad, jsonLines, root, storeArguments, temporaryFile, vectorHost, withDaemon } from "./harness.mjs";
-import { asHostSigned, asLines, asTranscript } from "./host_signed.mjs";
+import { check } from "./events.mjs";
+import {
+  asLines, jinhua, jsonLines, outputOf, root, temporaryFile, upkeep, vectorHost, withDaemon,
+} from "./harness.mjs";
+import { asHostSigned, asTranscript } from "./host_signed.mjs";
+import { workedDigest } from "./manual.mjs";
 
 const read = (path) => JSON.parse(readFileSync(join(root, path), "utf8"));
 const full = read("schema/example.json");
@@ -28,14 +31,7 @@ test("a host-signed record is vouched with trust, and consistent without", async
 });
 
 test("the manual's worked example chains to the record's digest", async () => {
-  const manual = readFileSync(join(root, "schema/record.md"), "utf8");
-  const block = (name) => manual.split(`text host-signed-${name}\n`)[1].split("`")[0];
-  let link = Buffer.alloc(0);
-  for (const row of block("links").trimEnd().split("\n")) {
-    link = createHash("sha256").update(link).update(row.slice(66) || block("header")).digest();
-    assert.equal(link.toString("hex"), row.slice(0, 64));
-  }
-  assert.equal((await verdictsOf([asHostSigned(full)]))[0].digest, link.toString("hex"));
+  assert.equal((await verdictsOf([asHostSigned(full)]))[0].digest, workedDigest("host-signed-"));
 });
 
 test("simulated records are those that the manual's recipe gives, and conflict with no full ones", async () => {
@@ -161,7 +157,7 @@ test("they are stored, found, ruled on, counted and bundled, always as the host'
       const { id } = (await daemon.post("/v1/tables", { event: "simulated", ...options })).json;
       const file = (name) => daemon.get(`/v1/tables/${id}/${name}`);
       const bundle = temporaryFile("bundle.tar.zst", (await file("bundle")).bytes);
-      const checked = await jinhua(["check", "--key", (await daemon.get("/v1/key")).text.trim(), bundle]);
+      const checked = await check(daemon, bundle);
       assert.equal(checked.status, 0, checked.stderr);
       return { said: checked.stdout, html: (await file("table.html")).text, csv: (await file("table.csv")).text };
     }
@@ -171,6 +167,5 @@ test("they are stored, found, ruled on, counted and bundled, always as the host'
     assert.match((await certified({ signed_by: "all", allow_held: true })).html, /Signatures required/);
 
     await daemon.stop();
-    const checked = await jinhuad(["fsck", ...(await storeArguments(daemon.data))]);
-    assert.equal(checked.status, 0, checked.stdout + checked.stderr);
+    await outputOf(upkeep(daemon.data, "fsck"));
   }));

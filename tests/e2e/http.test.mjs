@@ -112,7 +112,7 @@ test("a byte now and then does not outlast the deadline, and a silent connection
   withDaemon({ args: ["--request-timeout", "1", "--idle-timeout", "1"] }, async (strict) => {
     const [slow, silent] = [await open(strict), await open(strict)];
     slow.write(head("POST /v1/games", "Content-Length: 100000"));
-    const drip = setInterval(() => slow.write(" "), 100);
+    const drip = setInterval(() => slow.write(" "), 100).unref();
     assert.deepEqual(statusesOf(parseReplies(await slow.received)), [408]);
     clearInterval(drip);
     assert.equal(await silent.received, "");

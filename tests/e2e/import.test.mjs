@@ -6,8 +6,10 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { build, jinhua, jsonLines, launch, newHost, root, temporaryFile, vectorLines, vectorPath } from "./harness.mjs";
-import { asLines, rowsOf } from "./rows.mjs";
+import {
+  asLines, build, jinhua, jsonLines, launch, newHost, root, temporaryFile, vectorLines, vectorPath,
+} from "./harness.mjs";
+import { rowsOf } from "./rows.mjs";
 
 const tilesPath = join(root, "tests/vectors/rows.tiles.json");
 const tiles = JSON.parse(readFileSync(tilesPath, "utf8"));
@@ -219,8 +221,9 @@ test("a tile map that is not one to one, or is wrong, imports nothing", async ()
   }
 });
 
-test("records come out while the input is still open", async () => {
+test("records come out while the input is still open", async (t) => {
   const child = launch(join(build, "jinhua"), ["import", "--tiles", tilesPath, "-"]);
+  t.after(() => child.kill());
   child.stdin.write(asLines(sample));
   const [chunk] = await once(child.stdout, "data");
   assert.match(chunk.toString(), /^\{"format":"jinhua\/1","id":"88001"/);

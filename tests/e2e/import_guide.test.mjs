@@ -3,19 +3,15 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { build, root, run, temporaryFolder, withDaemon } from "./harness.mjs";
-import { shellBlocks } from "./manual.mjs";
+import { root, temporaryFolder, withDaemon } from "./harness.mjs";
+import { newShell, shellBlocks } from "./manual.mjs";
 
 test("a database export becomes a certified table and a player's link", async () => {
   const blocks = shellBlocks("tools/import.md");
   const daemonStarts = blocks.findIndex((block) => block.includes("keygen")) + 1;
   const cwd = temporaryFolder();
-  async function shell(script, env) {
-    const paths = { PATH: `${build}:${process.env.PATH}`, SAMPLE: join(root, "tests/vectors") };
-    const { status, stdout, stderr } = await run("sh", ["-ec", script], { cwd, env: { ...paths, ...env } });
-    assert.equal(status, 0, stdout + stderr);
-    return stdout.trim().split("\n");
-  }
+  const [inFolder, SAMPLE] = [newShell(cwd), join(root, "tests/vectors")];
+  const shell = async (script, env) => (await inFolder(script, { SAMPLE, ...env })).split("\n");
   const before = await shell(`${blocks.slice(0, daemonStarts).join("")}echo "$RULES"; echo "$HOST_KEY"`);
   const [RULES, HOST_KEY] = before.slice(-2);
   assert.ok(readFileSync(join(root, "tools/import.md"), "utf8").includes(`\n${RULES}\n`));

@@ -173,3 +173,10 @@ export async function withTable(terms, use) {
     await host.stop();
   }
 }
+
+/** Opens a table and plays it to the end. Gives {table, verdict}. */
+export async function playGame(host, id, terms) {
+  const table = await Table.create(id, terms);
+  await table.exchange(host, table.opening);
+  return { table, verdict: await table.finish(host) };
+}

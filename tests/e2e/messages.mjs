@@ -1,19 +1,20 @@
 // Finds the messages that the sources mark for translation, and the entries of the catalogue.
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 
-const ROOT = fileURLToPath(new URL("../../", import.meta.url));
+import { root } from "./harness.mjs";
+
 const TOKEN = /\/\*[^]*?\*\/|\/\/.*|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\w+|\S/g;
 const ESCAPES = { n: "\n", t: "\t", r: "\r" };
 
+/** The paths from the root of a folder's own files: not what is hidden, built or installed. */
 export function filesUnder(folder) {
-  return readdirSync(join(ROOT, folder), { withFileTypes: true }).flatMap((entry) =>
-    entry.isDirectory() ? filesUnder(`${folder}/${entry.name}`) : [`${folder}/${entry.name}`],
-  );
+  return readdirSync(join(root, folder), { withFileTypes: true })
+    .filter(({ name }) => !/^(\.|build$|node_modules$)/.test(name))
+    .flatMap((entry) => (entry.isDirectory() ? filesUnder(join(folder, entry.name)) : join(folder, entry.name)));
 }
 
-export const readSource = (file) => readFileSync(join(ROOT, file), "utf8");
+export const readSource = (file) => readFileSync(join(root, file), "utf8");
 
 const unquote = (literal) => literal.slice(1, -1).replace(/\\(.)/g, (_, letter) => ESCAPES[letter] ?? letter);
 

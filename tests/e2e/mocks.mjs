@@ -2,6 +2,9 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { createServer as createSecureServer } from "node:https";
+import { join } from "node:path";
+
+import { outputOf, run, temporaryFolder } from "./harness.mjs";
 
 /**
  * Runs `use` with the URL of a server whose nth request gets the nth answer, or else the last, and gives the requests.
@@ -32,3 +35,11 @@ export const answer = (status, body, headers) => (response) =>
 /** What a daemon says of an upload of one new game. */
 export const oneResult = { results: [{ stored: "new", verdict: { status: "verified", id: "a" } }] };
 export const storedOne = answer(200, oneResult);
+
+/** The paths of a new self-signed certificate and of its key. */
+export async function newCertificate(subject = "IP:127.0.0.1") {
+  const [certificate, key] = ["certificate.pem", "key.pem"].map((name) => join(temporaryFolder(), name));
+  const request = "req -x509 -newkey ed25519 -nodes -subj /CN=test -addext".split(" ");
+  await outputOf(run("openssl", [...request, `subjectAltName=${subject}`, "-keyout", key, "-out", certificate]));
+  return { certificate, key };
+}

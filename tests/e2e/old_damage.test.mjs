@@ -3,11 +3,9 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { onSqlite, run, withDaemon } from "./harness.mjs";
+import { run, sqliteOnly, withDaemon } from "./harness.mjs";
 import { unpackRelease } from "./releases.mjs";
 import { assertSound } from "./workload.mjs";
-
-const sqliteOnly = { skip: !onSqlite && "only SQLite keeps the store in the folder" };
 
 /** Changes the first release's store, upgrades it, and gives {data, status, games} of its standings. */
 async function standingsAfter(statement) {

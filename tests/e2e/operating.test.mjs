@@ -6,8 +6,9 @@ import { test } from "node:test";
 
 import { honestGame } from "./games.mjs";
 import {
-  jinhuad, root, run, startDaemon, temporaryFile, temporaryFolder, until, vectorHost, withDaemon,
+  jinhuad, root, startDaemon, temporaryFile, temporaryFolder, until, vectorHost, withDaemon,
 } from "./harness.mjs";
+import { newCertificate } from "./mocks.mjs";
 import { exchange, head, metric, open, parseReplies } from "./sockets.mjs";
 
 const { line: game, verdict } = await honestGame();
@@ -107,18 +108,8 @@ test("SIGTERM finishes what was accepted", async () => {
   });
 });
 
-async function certificateFor(subject) {
-  const folder = temporaryFolder();
-  const [certificate, key] = [join(folder, "certificate.pem"), join(folder, "key.pem")];
-  await run("openssl", [
-    ...["req", "-x509", "-newkey", "ed25519", "-nodes", "-subj", "/CN=test", "-addext", `subjectAltName=${subject}`],
-    ...["-keyout", key, "-out", certificate],
-  ]);
-  return { certificate, key };
-}
-
 test("TLS: the tool verifies the daemon, plain text gets nothing, and SIGHUP renews the certificate", async () => {
-  const [served, renewed] = [await certificateFor("DNS:other.example"), await certificateFor("IP:127.0.0.1")];
+  const [served, renewed] = [await newCertificate("DNS:other.example"), await newCertificate("IP:127.0.0.1")];
   const first = { certificate: temporaryFile("first.pem", readFileSync(served.certificate)) };
   await withDaemon({ args: ["--tls-certificate", served.certificate, "--tls-key", served.key] }, async (daemon) => {
     const upload = ({ certificate }) =>

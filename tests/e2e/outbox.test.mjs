@@ -6,7 +6,7 @@ import { after, test } from "node:test";
 
 import { simulate } from "./games.mjs";
 import { newHost, temporaryFolder, until, withDaemon } from "./harness.mjs";
-import { Table, startHost, stopAll } from "./live.mjs";
+import { playGame, startHost, stopAll } from "./live.mjs";
 import { answer, storedOne, withMock } from "./mocks.mjs";
 
 after(stopAll);
@@ -33,9 +33,7 @@ test("a game that is too large, or damaged, waits while the others go on", async
     assert.match(reason, /too_large.*413/);
     await until(() => games.every((game) => host.event("uploaded", idOf(game))));
 
-    const table = await Table.create("later");
-    await table.exchange(host, table.opening);
-    await table.finish(host);
+    await playGame(host, "later");
     await until(() => host.event("uploaded", "later") && readdirSync(outbox).length === 2);
     assert.deepEqual(readdirSync(outbox).sort(), ["0.json", "1.json"]);
 

@@ -2,8 +2,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { jinhua, jsonLines, temporaryFile, vectorHost, vectorLines, vectorPath, withDaemon } from "./harness.mjs";
-import { asHostSigned, asLines } from "./host_signed.mjs";
+import {
+  asLines, jinhua, jsonLines, temporaryFile, vectorHost, vectorLines, vectorPath, withDaemon,
+} from "./harness.mjs";
+import { asHostSigned } from "./host_signed.mjs";
 
 const UNPROVEN = /^\[not signed by a trusted host\] flagged/;
 const path = vectorPath("unproven");

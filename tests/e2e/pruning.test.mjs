@@ -4,19 +4,13 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { jinhuad, startDaemon, storeArguments, temporaryFolder, until, withDaemon } from "./harness.mjs";
+import { outputOf, startDaemon, temporaryFolder, until, upkeep, withDaemon } from "./harness.mjs";
 import { asHostSigned } from "./host_signed.mjs";
-import { shortGames } from "./workload.mjs";
+import { restoredFrom, shortGames } from "./workload.mjs";
 
 const LATER = "2100-01-01T00:00:00Z";
 
-const upkeep = async (daemon, command, ...args) => jinhuad([command, ...(await storeArguments(daemon.data)), ...args]);
-
-async function prune(daemon, ...args) {
-  const { status, stdout, stderr } = await upkeep(daemon, "prune", "--before", LATER, ...args);
-  assert.equal(status, 0, stdout + stderr);
-  return stdout;
-}
+const prune = (daemon, ...args) => outputOf(upkeep(daemon.data, "prune", "--before", LATER, ...args));
 
 async function send(daemon, lines) {
   const { json } = await daemon.post("/v1/games", lines.join("\n"));
@@ -36,13 +30,13 @@ test("verdicts, receipts and standings stay, the moves answer 410, and the writt
     assert.equal(await prune(daemon, "--to", to), "Games pruned: 0\n");
     assert.deepEqual(await read(), before);
     for (const part of ["record", "replay"]) assert.equal(await statusOf(daemon, digest, part), 410);
-    assert.match((await upkeep(daemon, "fsck")).stdout, /is sound.*pruned: 230/s);
+    assert.match((await upkeep(daemon.data, "fsck")).stdout, /is sound.*pruned: 230/s);
 
     assert.ok(readdirSync(to).every((name) => name.endsWith(".jsonl.zst")));
     assert.equal((await daemon.jinhua(["upload", to])).status, 0);
     assert.equal((await daemon.get(`/v1/games/${digest}/record`)).text, record);
     assert.deepEqual(await read(), before);
-    assert.doesNotMatch((await upkeep(daemon, "fsck")).stdout, /pruned|fault/);
+    assert.doesNotMatch((await upkeep(daemon.data, "fsck")).stdout, /pruned|fault/);
     assert.doesNotMatch(daemon.log, /repaired/);
   }));
 
@@ -50,7 +44,7 @@ test("only games that started before the time go", () =>
   withDaemon({}, async (daemon) => {
     const lines = await shortGames(3);
     const digests = await send(daemon, lines);
-    await upkeep(daemon, "prune", "--before", JSON.parse(lines[1]).started);
+    await upkeep(daemon.data, "prune", "--before", JSON.parse(lines[1]).started);
     assert.deepEqual(await Promise.all(digests.map((digest) => statusOf(daemon, digest, "record"))), [410, 200, 200]);
   }));
 
@@ -71,7 +65,7 @@ test("games that are held or certified stay unless they are asked for", () =>
 test("a folder that cannot be written stops it before any move is dropped", () =>
   withDaemon({}, async (daemon) => {
     const [digest] = await send(daemon, await shortGames(1));
-    const { status } = await upkeep(daemon, "prune", "--before", LATER, "--to", join(daemon.data, "admin.token"));
+    const { status } = await upkeep(daemon.data, "prune", "--before", LATER, "--to", join(daemon.data, "admin.token"));
     assert.equal(status, 2);
     assert.equal(await statusOf(daemon, digest, "record"), 200);
   }));
@@ -81,13 +75,10 @@ test("backup, restore and reverify take pruned games as they are", async () => {
   await send(daemon, await shortGames(2));
   await prune(daemon);
   await daemon.stop();
-  const { status, stdout } = await upkeep(daemon, "reverify");
+  const { status, stdout } = await upkeep(daemon.data, "reverify");
   assert.equal(status, 0);
   assert.match(stdout, /pruned or erased: 2 games/);
-  const [backup, copy] = ["backup", "copy"].map((name) => join(temporaryFolder(), name));
-  assert.equal((await upkeep(daemon, "backup", backup)).status, 0);
-  assert.equal((await upkeep({ data: copy }, "restore", backup)).status, 0);
-  assert.match((await upkeep({ data: copy }, "fsck")).stdout, /is sound.*pruned: 2/s);
+  assert.match((await upkeep(await restoredFrom(daemon.data), "fsck")).stdout, /is sound.*pruned: 2/s);
 });
 
 test("keep-moves spares an old game that has only just arrived", async () => {

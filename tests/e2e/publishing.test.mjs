@@ -4,17 +4,12 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 
-import { attest, certify, eventGames, result, upload, verifierKey } from "./events.mjs";
+import { attest, certify, check, eventGames, result, upload } from "./events.mjs";
 import {
-  jinhua,
-  jinhuad,
-  startDaemon,
-  storeArguments,
-  temporaryFile,
-  temporaryFolder,
-  withDaemon,
+  jinhuad, outputOf, startDaemon, storeArguments, temporaryFile, temporaryFolder, withDaemon,
 } from "./harness.mjs";
 import { unpackRelease } from "./releases.mjs";
+import { restoredFrom } from "./workload.mjs";
 
 let daemon;
 before(async () => (daemon = await startDaemon()));
@@ -22,11 +17,7 @@ after(() => daemon.stop());
 
 const open = (path) => daemon.get(path, { token: null });
 
-async function tool(...args) {
-  const { status, stdout, stderr } = await daemon.jinhua(args);
-  assert.equal(status, 0, stderr);
-  return stdout.trim();
-}
+const tool = async (...args) => (await outputOf(daemon.jinhua(args))).trim();
 
 test("a referee's token enters that name, keeps notes private, and stops when it is revoked", async () => {
   const token = await tool("referees", "--add", "王芳");
@@ -53,7 +44,7 @@ test("a referee's token enters that name, keeps notes private, and stops when it
   const table = readFileSync(join(folder, "table.json"), "utf8");
   assert.equal(JSON.parse(table).results[0].referee_token, id);
   assert.doesNotMatch(table + game.text, /SECRET/);
-  assert.equal((await jinhua(["check", "--key", await verifierKey(daemon), folder])).status, 0);
+  assert.equal((await check(daemon, folder)).status, 0);
 
   for (const target of ["/v1/referees", "/v1/tables", "/v1/links"])
     assert.equal((await daemon.post(target, {}, { token })).status, 401);
@@ -77,10 +68,9 @@ test("a link opens one table until it is taken back, and leads to a published co
   assert.equal((await open(`/v1/published/${first.id}`)).status, 404);
 
   const { bytes } = await open(`${path}/files.zip`);
-  const key = await verifierKey(daemon);
-  const check = (content) => jinhua(["check", "--key", key, temporaryFile("t.zip", content)]);
-  assert.match((await check(bytes)).stdout, /Good bundle/);
-  assert.equal((await check(bytes.subarray(0, -200))).status, 1);
+  const checkZip = (content) => check(daemon, temporaryFile("t.zip", content));
+  assert.match((await checkZip(bytes)).stdout, /Good bundle/);
+  assert.equal((await checkZip(bytes.subarray(0, -200))).status, 1);
 
   const live = await linkOf("--event", "cup");
   await attest(daemon, result("cup", "3", ["9", "10"], 1));
@@ -99,11 +89,7 @@ test("a link opens one table until it is taken back, and leads to a published co
 
 test("a backup has the tokens", async () => {
   const token = await tool("referees", "--add", "赵强");
-  const backup = join(temporaryFolder(), "backup");
-  const data = join(temporaryFolder(), "restored");
-  assert.equal((await jinhuad(["backup", ...(await storeArguments(daemon.data)), backup])).status, 0);
-  assert.equal((await jinhuad(["restore", ...(await storeArguments(data)), backup])).status, 0);
-  await withDaemon({ data }, async (other) => {
+  await withDaemon({ data: await restoredFrom(daemon.data) }, async (other) => {
     assert.equal((await other.get("/v1/whoami", { token })).json.referee, "赵强");
   });
 });

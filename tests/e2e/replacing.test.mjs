@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 
-import { attest, certify, eventGames, resigned, result, rule, signedOff, upload, verifierKey } from "./events.mjs";
-import { jinhua, startDaemon, temporaryFile } from "./harness.mjs";
+import { attest, certify, check, eventGames, resigned, result, rule, signedOff, upload } from "./events.mjs";
+import { outputOf, startDaemon, temporaryFile } from "./harness.mjs";
 
 let daemon;
 before(async () => (daemon = await startDaemon()));
@@ -23,11 +23,7 @@ async function gameOf(event, accounts, nth = 0) {
   return resigned(record, { players: record.players.map((player, seat) => ({ ...player, account: accounts[seat] })) });
 }
 
-async function assertChecks(event, ...args) {
-  const { bundle } = await certify(daemon, event, ...args);
-  const { status, stderr } = await jinhua(["check", "--key", await verifierKey(daemon), bundle]);
-  assert.equal(status, 0, stderr);
-}
+const assertChecks = async (event, ...args) => outputOf(check(daemon, (await certify(daemon, event, ...args)).bundle));
 
 function attestRows(event, rows, ...args) {
   const sheet = temporaryFile("round.csv", `id,started,account1,points1,account2,points2,弃权\n${rows.join("\n")}\n`);

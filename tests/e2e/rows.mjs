@@ -19,5 +19,3 @@ export function rowsOf(record, { code = (tile) => tile, firstDraw = false } = {}
   }
   return rows;
 }
-
-export const asLines = (values) => values.map((value) => `${JSON.stringify(value)}\n`).join("");

@@ -8,19 +8,18 @@ import { after, test } from "node:test";
 import { createContext, runInContext } from "node:vm";
 import { gunzipSync } from "node:zlib";
 import { Seat, checkSignatures, signerFromPem, upload } from "../../tools/js/jinhua.js";
+import { honestGame, vectorGames } from "./games.mjs";
 import { jsonLines, newHost, root, vectorLines, withDaemon } from "./harness.mjs";
 import { Table, nodePrimitives, startHost, stopAll, withTable } from "./live.mjs";
 
 after(stopAll);
 
-const games = jsonLines((await vectorLines("games")).join("\n"));
-const verdicts = jsonLines((await vectorLines("verdicts")).join("\n"));
-const honestGame = games[verdicts.findIndex(({ status }) => status === "verified")];
+const { record: honestRecord } = await honestGame();
 
 test("it gives each vector's digest, or its signature finding", async () => {
   let checked = 0;
-  for (const [index, { status, digest, findings }] of verdicts.entries()) {
-    const found = await checkSignatures(games[index], nodePrimitives).catch((error) => error.code);
+  for (const { record, verdict: { status, digest, findings } } of await vectorGames()) {
+    const found = await checkSignatures(record, nodePrimitives).catch((error) => error.code);
     const expected = status === "unauthentic" ? findings[0].code : digest;
     // A transcript has no digest. What else makes a record malformed is not all for the seat to know.
     if (status !== "malformed") assert.equal(found, expected ?? "malformed");
@@ -121,7 +120,7 @@ test("a record that is not the seat's own game, or is sealed, is refused", async
   const [{ message }] = await host.ask({ type: "abort", table: "t" });
   const [seat] = table.seats;
   const sealed = { ...seat.header, log: [...seat.log, ...message.entries] };
-  for (const record of [honestGame, sealed])
+  for (const record of [honestRecord, sealed])
     await assert.rejects(seat.receive({ ...message, record }), { code: "wrong_record" });
   await seat.receive(message);
   assert.equal(seat.record.log.at(-3).act, "abort");
@@ -163,10 +162,10 @@ test("with its own signer and hash it plays where there is nothing but JavaScrip
 
 test("upload gives the daemon's answer, or why the game was not stored", () =>
   withDaemon({}, async (daemon) => {
-    assert.equal((await upload(`${daemon.url}/`, honestGame)).stored, "new");
-    const { stored, verdict } = await upload(daemon.url, honestGame, { gzip: false });
+    assert.equal((await upload(`${daemon.url}/`, honestRecord)).stored, "new");
+    const { stored, verdict } = await upload(daemon.url, honestRecord, { gzip: false });
     assert.deepEqual([stored, verdict.status], ["duplicate", "verified"]);
-    const altered = { ...honestGame, note: "altered" };
+    const altered = { ...honestRecord, note: "altered" };
     await assert.rejects(upload(daemon.url, altered), { code: "not_stored", message: /unauthentic/ });
   }));
 
@@ -185,12 +184,12 @@ test("upload is gzipped, and retries a busy, cut or silent server for as long as
   await once(server.listen(0, "127.0.0.1"), "listening");
   t.after(() => (server.closeAllConnections(), server.close()));
   const url = `http://127.0.0.1:${server.address().port}`;
-  assert.equal((await upload(url, honestGame, { token: "key", pauseMs: 1 })).stored, "new");
-  assert.deepEqual(seen.splice(0), Array(3).fill(["/v1/games", "Bearer key", honestGame.id]));
-  await assert.rejects(upload(url, honestGame, { attempts: 2, pauseMs: 1 }), { code: "unreachable", message: /502/ });
+  assert.equal((await upload(url, honestRecord, { token: "key", pauseMs: 1 })).stored, "new");
+  assert.deepEqual(seen.splice(0), Array(3).fill(["/v1/games", "Bearer key", honestRecord.id]));
+  await assert.rejects(upload(url, honestRecord, { attempts: 2, pauseMs: 1 }), { code: "unreachable", message: /502/ });
   assert.equal(seen.length, 2);
   answers.push(() => {}, () => {});
-  await assert.rejects(upload(url, honestGame, { attempts: 2, pauseMs: 1, timeoutMs: 50 }), {
+  await assert.rejects(upload(url, honestRecord, { attempts: 2, pauseMs: 1, timeoutMs: 50 }), {
     code: "unreachable",
     message: /no answer in 50 ms/,
   });

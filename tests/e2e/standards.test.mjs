@@ -1,11 +1,11 @@
 // What other programs rightly expect: of HTTP, of TLS, of gzip and of metrics.
 import assert from "node:assert/strict";
-import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { gzipSync } from "node:zlib";
 
 import { honestGame } from "./games.mjs";
-import { jinhua, jsonLines, run, startDaemon, temporaryFolder, until, withDaemon } from "./harness.mjs";
+import { jinhua, jsonLines, run, startDaemon, until, withDaemon } from "./harness.mjs";
+import { newCertificate } from "./mocks.mjs";
 import { exchange, head, open, parseReplies } from "./sockets.mjs";
 
 const { line: game } = await honestGame();
@@ -76,9 +76,7 @@ test("the last address of the last X-Forwarded-For line is the client, with or w
 });
 
 test("TLS ends with close_notify, after a reply and after a refusal", async () => {
-  const [certificate, key] = ["certificate.pem", "key.pem"].map((name) => join(temporaryFolder(), name));
-  const selfSigned = ["req", "-x509", "-newkey", "ed25519", "-nodes", "-subj", "/CN=test"];
-  await run("openssl", [...selfSigned, "-keyout", key, "-out", certificate]);
+  const { certificate, key } = await newCertificate();
   await withDaemon({ args: ["--tls-certificate", certificate, "--tls-key", key] }, async ({ port }) => {
     for (const input of [head("GET /healthz", last), head("POST /v1/games", "Content-Length: 99999999999")]) {
       const client = ["s_client", "-quiet", "-msg", "-connect", `127.0.0.1:${port}`];

@@ -5,8 +5,8 @@ import { join } from "node:path";
 import { after, before, test } from "node:test";
 
 import { readBundle } from "./bundles.mjs";
-import { certify, eventGames, resigned, rule, upload, verifierKey } from "./events.mjs";
-import { jinhua, startDaemon, temporaryFile, temporaryFolder } from "./harness.mjs";
+import { certify, check, eventGames, resigned, rule, upload } from "./events.mjs";
+import { startDaemon, temporaryFile, temporaryFolder } from "./harness.mjs";
 
 const open = { token: null };
 let daemon, record, own, twin, stranger;
@@ -63,7 +63,7 @@ test("a bundle withholds strangers' game and its rulings, and the check says wha
   assert.deepEqual(table.conflicting, [{ id: record.id, digest: twin.verdict.digest }]);
 
   const receipts = [stranger, ruling].flatMap(({ receipt }) => ["--receipt", temporaryFile("receipt", receipt)]);
-  const { status, stdout, stderr } = await jinhua(["check", "--key", await verifierKey(daemon), ...receipts, bundle]);
+  const { status, stdout, stderr } = await check(daemon, ...receipts, bundle);
   assert.equal(status, 0, stderr);
   assert.match(stdout, new RegExp(`On the certifier's word: game .*${own.verdict.digest}`));
   assert.match(stdout, /the table notes a conflict on its id/);
@@ -74,7 +74,7 @@ test("a conflict with strangers alone still holds the game when the table is com
   assert.ok(!(await readBundle({ path: bundle }, "*")).includes(own.verdict.digest));
   await upload(daemon, [between(["c", "d"], { event: "third" })]);
   const third = await certify(daemon, "third", "--allow-held");
-  const { status, stdout } = await jinhua(["check", "--key", await verifierKey(daemon), third.bundle]);
+  const { status, stdout } = await check(daemon, third.bundle);
   assert.equal(status, 0);
   assert.match(stdout, /Games: held 1\nOn the certifier's word/);
 });

@@ -4,35 +4,10 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 
-import Ajv from "ajv/dist/2020.js";
-
-import {
-  attest,
-  certify,
-  eventGames,
-  resigned,
-  result,
-  rule,
-  sha256,
-  signedOff,
-  upload,
-  verifierKey,
-} from "./events.mjs";
-import {
-  jinhua,
-  newHost,
-  root,
-  run,
-  startDaemon,
-  temporaryFile,
-  temporaryFolder,
-  vectorHost,
-  withDaemon,
-} from "./harness.mjs";
-
-const ajv = new Ajv({ strict: false });
-for (const name of ["record", "verdict", "table"].map((kind) => `${kind}.schema.json`))
-  ajv.addSchema(JSON.parse(readFileSync(join(root, "schema", name), "utf8")), name);
+import { attest, certify, check, eventGames, resigned, result, rule, signedOff, upload } from "./events.mjs";
+import { newHost, run, startDaemon, temporaryFile, temporaryFolder, vectorHost, withDaemon } from "./harness.mjs";
+import { sha256 } from "./keys.mjs";
+import { assertValid } from "./schemas.mjs";
 
 let daemon;
 before(async () => (daemon = await startDaemon()));
@@ -41,7 +16,7 @@ after(() => daemon.stop());
 async function standings(query, from = daemon) {
   const { status, json, text } = await from.get(`/v1/standings?${new URLSearchParams(query)}`);
   assert.equal(status, 200, text);
-  assert.ok(ajv.validate("table.schema.json", json), ajv.errorsText());
+  assertValid("table", json);
   return json;
 }
 
@@ -144,7 +119,7 @@ test("a conflict is held, refuses certifying, and is settled by the latest rulin
     ["points", "exclude"],
   );
   const { bundle } = await certify(daemon, "twins", "--to", "2027-01-15T00:00:00Z");
-  assert.equal((await jinhua(["check", "--key", await verifierKey(daemon), bundle])).status, 0);
+  assert.equal((await check(daemon, bundle)).status, 0);
 });
 
 test("the latest result replaces a game, and a tie shares its rank", async () => {
@@ -228,7 +203,7 @@ test("a certified table is the standings of that moment, for ever", async () => 
   );
   const options = ["--roster", roster, "--rules", "standard", "--from", records[0].started];
   const live = await daemon.jinhua(["standings", "--event", "final", "--json", ...options]);
-  assert.ok(ajv.validate("table.schema.json", JSON.parse(live.stdout)), ajv.errorsText());
+  assertValid("table", JSON.parse(live.stdout));
   assert.deepEqual(new Set(treatments(JSON.parse(live.stdout))), new Set(["verified", "held off_roster"]));
   const { id, folder } = await certify(daemon, "final", "--allow-held", "--lang", "zh-Hant", ...options);
   const saved = (name) => readFileSync(join(folder, name));

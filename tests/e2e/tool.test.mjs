@@ -1,29 +1,22 @@
 // The commands that need no daemon: verify, score, wall and keygen, and the schemas and examples of their manual.
 import assert from "node:assert/strict";
-import { createHash, createPublicKey } from "node:crypto";
+import { createPublicKey } from "node:crypto";
 import { mkdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import Ajv from "ajv/dist/2020.js";
 import { vectorGames, zstd } from "./games.mjs";
 import {
   build, jinhua, jsonLines, root, run, temporaryFolder, vectorHost, vectorLines, vectorPath,
 } from "./harness.mjs";
+import { workedDigest } from "./manual.mjs";
+import { readSource } from "./messages.mjs";
+import { assertValid, isValid } from "./schemas.mjs";
 
-const read = (path) => readFileSync(join(root, path), "utf8");
 const example = join(root, "schema/example.json");
 const trust = ["--trust", vectorHost];
 const games = await vectorGames();
 const firstWith = (status) => games.find(({ verdict }) => verdict.status === status).line;
-
-const ajv = new Ajv({ strict: false });
-for (const file of ["record.schema.json", "verdict.schema.json"])
-  ajv.addSchema(JSON.parse(read(`schema/${file}`)), file);
-
-function assertValid(name, value) {
-  assert.ok(ajv.validate(`${name}.schema.json`, value), `${value.id}: ${ajv.errorsText()}`);
-}
 
 test("verify gives the same verdicts in input order on any number of threads", async () => {
   const one = await jinhua(["verify", "--json", "--jobs", "1", ...trust, vectorPath("games")]);
@@ -41,9 +34,9 @@ test("real records and verdicts fit the schemas, and spoilt ones do not", async 
   const verdicts = jsonLines((await jinhua(["verify", "--json", ...trust, "-"], { input })).stdout);
   verdicts.forEach((verdict) => assertValid("verdict", verdict));
   records.filter((_, i) => verdicts[i].status !== "malformed").forEach((record) => assertValid("record", record));
-  assert.ok(!ajv.validate("record.schema.json", { ...records[0], winner: 1 }));
-  assert.ok(!ajv.validate("record.schema.json", { ...records[0], log: [{ act: "win", seat: 0, tile: "1m" }] }));
-  assert.ok(!ajv.validate("verdict.schema.json", { status: "verified", findings: [] }));
+  assert.ok(!isValid("record", { ...records[0], winner: 1 }));
+  assert.ok(!isValid("record", { ...records[0], log: [{ act: "win", seat: 0, tile: "1m" }] }));
+  assert.ok(!isValid("verdict", { status: "verified", findings: [] }));
 });
 
 test("verify's exit status says whether everything passed", async () => {
@@ -143,7 +136,7 @@ test("every command has help with an example, and refuses an unknown option", as
 });
 
 test("the examples in the manual give what it shows", async () => {
-  const manual = ["schema/rules.md", "schema/record.md", "tools/README.md"].map(read).join("");
+  const manual = ["schema/rules.md", "schema/record.md", "tools/README.md"].map(readSource).join("");
   const blocks = [...manual.matchAll(/```console\n\$ (.*)\n([^`]*)```/g)];
   assert.equal(blocks.length, 3);
   for (const [, command, output] of blocks) {
@@ -153,11 +146,5 @@ test("the examples in the manual give what it shows", async () => {
 });
 
 test("the manual's worked example chains to the record's digest", async () => {
-  const block = (name) => read("schema/record.md").match(new RegExp(`\`\`\`text ${name}\n([^\`]*)`))[1];
-  let link = Buffer.alloc(0);
-  for (const row of block("links").trimEnd().split("\n")) {
-    link = createHash("sha256").update(link).update(row.slice(66) || block("header")).digest();
-    assert.equal(link.toString("hex"), row.slice(0, 64));
-  }
-  assert.equal(JSON.parse((await jinhua(["verify", "--json", example])).stdout).digest, link.toString("hex"));
+  assert.equal(JSON.parse((await jinhua(["verify", "--json", example])).stdout).digest, workedDigest(""));
 });

@@ -4,19 +4,16 @@ import { cpSync, existsSync, mkdirSync, readFileSync, readdirSync, statSync, wri
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { jinhua, jinhuad, onSqlite, run, startDaemon, storeArguments, temporaryFile } from "./harness.mjs";
-import { temporaryFolder, until, withDaemon } from "./harness.mjs";
-import { Workload, assertSound, headOf, killRepeatedly, shortGames } from "./workload.mjs";
+import {
+  jinhua, jinhuad, outputOf, run, sqliteOnly, startDaemon, storeArguments, temporaryFile, temporaryFolder, until,
+  withDaemon,
+} from "./harness.mjs";
+import { Workload, assertSound, headOf, killRepeatedly, shortGames, smallStore } from "./workload.mjs";
 
 const lines = await shortGames(400);
 const newPath = (name) => join(temporaryFolder(), name);
-const sqliteOnly = { skip: !onSqlite && "only SQLite keeps the store in the folder" };
 
-async function succeed(args) {
-  const { status, stdout, stderr } = await jinhuad(args);
-  assert.equal(status, 0, stderr);
-  return stdout;
-}
+const succeed = (args) => outputOf(jinhuad(args));
 
 async function assertRefused(args, reason) {
   const { status, stderr } = await jinhuad(args);
@@ -24,17 +21,9 @@ async function assertRefused(args, reason) {
   assert.match(stderr, reason);
 }
 
-async function assertChecks(key, bytes) {
-  const { status, stdout, stderr } = await jinhua(["check", "--key", key.trim(), temporaryFile("evidence", bytes)]);
-  assert.equal(status, 0, stdout + stderr);
-}
+const assertChecks = (key, bytes) => outputOf(jinhua(["check", "--key", key.trim(), temporaryFile("evidence", bytes)]));
 
-/** The arguments that name a stopped store with five games. */
-const smallStore = () =>
-  withDaemon({}, async (daemon) => {
-    await daemon.post("/v1/games", lines.slice(0, 5).join("\n"));
-    return storeArguments(daemon.data);
-  });
+const smallStoreArguments = async () => storeArguments(await smallStore());
 
 test("kill -9 during uploads, rulings and certifying loses nothing", async () => {
   assert.ok((await killRepeatedly(8)).digests.length >= 8);
@@ -96,7 +85,7 @@ test("a backup of a busy daemon is restored under a new name, and old proofs sti
 });
 
 test("backup and restore overwrite nothing, and each restore has a name of its own", async () => {
-  const [store, other, backup] = [await smallStore(), await smallStore(), newPath("backup")];
+  const [store, other, backup] = [await smallStoreArguments(), await smallStoreArguments(), newPath("backup")];
   await succeed(["backup", ...store, `${backup}/`]);
   await assertRefused(["backup", ...store, backup], /exists already/);
   await assertRefused(["restore", ...store, backup], /a store there already/);
@@ -107,7 +96,7 @@ test("backup and restore overwrite nothing, and each restore has a name of its o
 });
 
 test("--keep removes the oldest backups and what a killed run left, and nothing else", async () => {
-  const [store, folder] = [await smallStore(), temporaryFolder()];
+  const [store, folder] = [await smallStoreArguments(), temporaryFolder()];
   mkdirSync(join(folder, "2001-01-01T000000.000Z.0123abcd.unfinished"));
   writeFileSync(join(folder, "notes.txt"), "");
   const made = [];
@@ -126,11 +115,12 @@ test("a command given the wrong folder says so, and makes no store", async () =>
 });
 
 test("reverify leaves right verdicts alone", async () => {
-  assert.match(await succeed(["reverify", ...(await smallStore())]), /5 games, 0 changed/);
+  assert.match(await succeed(["reverify", ...(await smallStoreArguments())]), /5 games, 0 changed/);
 });
 
 test("an older store.db put back by hand is refused, until it is restored under a new name", sqliteOnly, async () => {
-  const [store, saved, backup, data] = [await smallStore(), newPath("store.db"), newPath("backup"), newPath("data")];
+  const store = await smallStoreArguments();
+  const [saved, backup, data] = ["store.db", "backup", "data"].map(newPath);
   const file = join(store[1], "store.db");
   cpSync(file, saved);
   await withDaemon({ data: store[1] }, (daemon) => daemon.post("/v1/games", lines[9]));
@@ -150,7 +140,7 @@ const changes = [
 ];
 for (const [what, before, after, fault] of changes) {
   test(`fsck finds bytes changed in ${what}`, sqliteOnly, async () => {
-    const store = await smallStore();
+    const store = await smallStoreArguments();
     await withDaemon({ data: store[1] }, async (daemon) => {
       const [{ digest }] = (await daemon.get("/v1/games")).json.games;
       await daemon.post(`/v1/games/${digest}/rulings`, { referee: "R", reason: "the real reason", exclude: true });

@@ -5,7 +5,9 @@ import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 
-import { jinhua, jinhuad, startDaemon, storeArguments, temporaryFolder } from "./harness.mjs";
+import {
+  jinhua, jinhuad, outputOf, startDaemon, storeArguments, temporaryFolder, upkeep, withDaemon,
+} from "./harness.mjs";
 import { asHostSigned } from "./host_signed.mjs";
 
 /** Lines of one-hand games by the vectors' host, in the event "simulated". */
@@ -59,9 +61,21 @@ export function seededRandom() {
   return () => (state = (state * 48271) % 2147483647) / 2147483647;
 }
 
-export async function assertSound(args) {
-  const { status, stdout, stderr } = await jinhuad(["fsck", ...args]);
-  assert.equal(status, 0, stdout + stderr);
+export const assertSound = (args) => outputOf(jinhuad(["fsck", ...args]));
+
+/** The data folder of a stopped store with the first five short games. */
+export const smallStore = () =>
+  withDaemon({}, async (daemon) => {
+    await daemon.post("/v1/games", (await shortGames(5)).join("\n"));
+    return daemon.data;
+  });
+
+/** The data folder of a copy of this store, restored from a backup. */
+export async function restoredFrom(original) {
+  const [backup, data] = ["backup", "data"].map((name) => join(temporaryFolder(), name));
+  await outputOf(upkeep(original, "backup", backup));
+  await outputOf(upkeep(data, "restore", backup));
+  return data;
 }
 
 export class Workload {

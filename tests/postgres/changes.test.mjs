@@ -4,7 +4,8 @@ import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { startDaemon, temporaryFolder } from "../e2e/harness.mjs";
+import { startDaemon, temporaryFolder, until } from "../e2e/harness.mjs";
+import { metric } from "../e2e/sockets.mjs";
 import { shortGames } from "../e2e/workload.mjs";
 import { schemaUrl, startPostgres } from "./server.mjs";
 
@@ -18,7 +19,7 @@ test("a reader that waits at one daemon, or takes turns, gets what both store, o
   const lines = await shortGames(61);
 
   const waiting = Array.from({ length: 5 }, () => first.get("/v1/changes?wait=200"));
-  while (!/^jinhua_feed_waiters 5/m.test((await first.get("/metrics")).text));
+  await until(async () => (await metric(first, "jinhua_feed_waiters")) === 5);
   await daemons[1].post("/v1/games", lines.pop());
   for (const { json } of await Promise.all(waiting)) assert.equal(json.next, 1);
 

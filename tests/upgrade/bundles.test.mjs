@@ -32,9 +32,7 @@ const check = ({ key, path }, ...args) => later.jinhua(["check", "--key", key, .
 
 /** A table with a false column, signed by the holder of a ledger whose verdicts name this release's engine. */
 function forgeTable() {
-  // The harness puts its own daemon's path first among the arguments.
-  const wrapper = ["sh", "-c", 'shift; exec "$0" "$@"', join(later.build, "jinhuad")];
-  return withDaemon({ wrapper }, async (daemon) => {
+  return withDaemon({ programs: later.build }, async (daemon) => {
     await upload(daemon, await eventGames("cup", 20));
     return { key: await verifierKey(daemon), path: (await certify(daemon, "cup")).bundle };
   });
