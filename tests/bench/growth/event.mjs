@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { sha256 } from "../../e2e/events.mjs";
 import { jsonLines, startDaemon, temporaryFolder, vectorPath, withDaemon } from "../../e2e/harness.mjs";
+import { sha256 } from "../../e2e/keys.mjs";
 import { folder, games, seed, shell } from "../kit.mjs";
 import { secondsOf } from "./timers.mjs";
 

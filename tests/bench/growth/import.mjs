@@ -1,8 +1,8 @@
 // An operator's old games, from a server's rows to a search by nickname, with a tenth as many names as games.
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
-import { jsonLines } from "../../e2e/harness.mjs";
-import { asLines, rowsOf } from "../../e2e/rows.mjs";
+import { asLines, jsonLines } from "../../e2e/harness.mjs";
+import { rowsOf } from "../../e2e/rows.mjs";
 import { folder, seed, shell } from "../kit.mjs";
 
 const GAMES_AT_ONCE = 5000;
