@@ -53,6 +53,7 @@ static void *write_jobs(void *context)
         for (size_t i = 0; i < jobs.count; i++)
             jobs.items[i].done(jobs.items[i].exchange);
         jobs.count = 0;
+        store_catch_up(writer->store);
     }
     free(jobs.items);
     return NULL;

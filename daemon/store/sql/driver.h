@@ -23,7 +23,8 @@ struct sql_driver {
     /* Called when a transaction has ended, in either way. May be NULL. */
     void (*end)(struct sql *sql);
 
-    /* As sql_sweep. NULL if that is left to the database's own upkeep. */
+    /* As sql_catch_up and sql_sweep. NULL if that is left to the database's own upkeep. */
+    void (*catch_up)(struct sql *sql);
     void (*sweep)(struct sql *sql);
 
     /* Sends what makes the commit of a new transaction wait for the standbys. NULL if there can be none. */

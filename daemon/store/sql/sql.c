@@ -136,6 +136,12 @@ enum store_status sql_commit(struct sql *sql, struct error *error)
     return sql->status;
 }
 
+void sql_catch_up(struct sql *sql)
+{
+    if (sql->driver->catch_up)
+        sql->driver->catch_up(sql);
+}
+
 enum store_status sql_sweep(struct sql *sql, struct error *error)
 {
     sql->status = STORE_OK;

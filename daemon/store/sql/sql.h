@@ -110,6 +110,9 @@ enum store_status sql_status(const struct sql *sql);
  */
 enum store_status sql_await_replicas(struct sql *sql, struct error *error);
 
+/* After a transaction, does the housekeeping that would otherwise hold up a later commit. It is never required. */
+void sql_catch_up(struct sql *sql);
+
 /*
  * After a transaction, clears what was ever deleted or overwritten out of a SQLite database's files. It rewrites them,
  * and other writers wait meanwhile. On PostgreSQL it does nothing.

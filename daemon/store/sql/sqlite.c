@@ -11,16 +11,20 @@
 
 enum { BUSY_MILLISECONDS = 5000, TRUNCATE_ATTEMPTS = 4, TRUNCATE_PAUSE_MILLISECONDS = 100 };
 
+/* A log of this many pages is moved into the database by sql_catch_up, or at four times as many by the commit itself.
+ */
+enum { LOG_PAGES_DUE = 1000 };
+
 /* Each commit is synced before it returns. The log is cut back after a long reader has made it grow. */
 static const char writer_settings[] = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
-                                      "PRAGMA cache_size = -16384;"
-                                      "PRAGMA wal_autocheckpoint = 2000; PRAGMA journal_size_limit = 33554432";
+                                      "PRAGMA cache_size = -16384; PRAGMA journal_size_limit = 33554432";
 
 struct sqlite {
     struct sql sql;
     sqlite3 *database;
     char *lock_path; /* NULL if it is the only writer */
     int turn;        /* the descriptor that holds the lock, or -1 */
+    int log_pages;   /* after the last commit; 0 once they have been moved */
 };
 
 static sqlite3 *database_of(struct sql *sql)
@@ -83,6 +87,22 @@ static void end_turn(struct sql *sql)
     sqlite->turn = -1;
 }
 
+/* The log keeps all that this fails to move, and the next commit asks again. */
+static int move_log(sqlite3 *database)
+{
+    sqlite3_wal_checkpoint(database, NULL);
+    return SQLITE_OK;
+}
+
+static int note_log_size(void *context, sqlite3 *database, const char *name, int pages)
+{
+    (void)name;
+    struct sqlite *sqlite = context;
+    bool is_overdue = pages >= 4 * LOG_PAGES_DUE;
+    sqlite->log_pages = is_overdue ? 0 : pages;
+    return is_overdue ? move_log(database) : SQLITE_OK;
+}
+
 static void connect_file(struct sql *sql)
 {
     bool writes = sql->access == SQL_WRITE;
@@ -91,7 +111,9 @@ static void connect_file(struct sql *sql)
                  succeeded(sql, sqlite3_busy_timeout(database_of(sql), BUSY_MILLISECONDS));
     if (ready && writes)
         ready = succeeded(sql, sqlite3_exec(database_of(sql), writer_settings, NULL, NULL, NULL)) && settle_log(sql);
-    if (!ready)
+    if (ready)
+        sqlite3_wal_hook(database_of(sql), note_log_size, sql);
+    else
         disconnect(sql);
 }
 
@@ -191,6 +213,15 @@ static int run_in_turn(struct sql *sql, int (*work)(sqlite3 *database))
     return code;
 }
 
+static void catch_up(struct sql *sql)
+{
+    struct sqlite *sqlite = (struct sqlite *)sql;
+    if (sqlite->log_pages < LOG_PAGES_DUE || !database_of(sql))
+        return;
+    sqlite->log_pages = 0;
+    run_in_turn(sql, move_log);
+}
+
 static int vacuum(sqlite3 *database)
 {
     return sqlite3_exec(database, "VACUUM", NULL, NULL, NULL);
@@ -234,6 +265,7 @@ static const struct sql_driver sqlite_driver = {
     .abandon = abandon,
     .disconnect = close_for_good,
     .end = end_turn,
+    .catch_up = catch_up,
     .sweep = sweep,
     .count_tables = "SELECT count(*) FROM sqlite_master WHERE type = 'table' AND name = ?1",
     .find_damage = "SELECT * FROM pragma_integrity_check WHERE integrity_check <> 'ok'",

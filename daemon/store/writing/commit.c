@@ -211,3 +211,8 @@ void store_commit(struct store *store, struct store_write *const *writes, size_t
         commit_together(store, &writes[i], 1);
     }
 }
+
+void store_catch_up(struct store *store)
+{
+    sql_catch_up(store->writer);
+}

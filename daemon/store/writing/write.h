@@ -54,6 +54,9 @@ size_t store_write_size(const struct store_write *write);
 /* Returns when every write is durable or has failed; each then has its own status. */
 void store_commit(struct store *store, struct store_write *const *writes, size_t count);
 
+/* For the thread that commits, once it has passed the outcomes on: the housekeeping that nobody needs to wait for. */
+void store_catch_up(struct store *store);
+
 /* After a failure the write is stored wholly or not at all, and sending it again is safe. */
 enum store_status store_write_status(const struct store_write *write, struct error *error);
 
