@@ -84,6 +84,13 @@ double stakes_evidence(const struct stakes *stakes, enum test test)
     return evidence;
 }
 
+/* Unlike lgamma, threads may call it at once. */
+static double log_gamma(double x)
+{
+    int sign;
+    return lgamma_r(x, &sign);
+}
+
 /*
  * How much likelier the counts are if the kinds' frequencies come from a Dirichlet distribution than if they are
  * equal. For independent tiles that is a martingale. Tiles of one shuffle are drawn without replacement, which can only
@@ -108,10 +115,4 @@ double unevenness_evidence(const int64_t *counts)
 double log_sum(double a, double b)
 {
     return fmax(a, b) + log1p(exp(-fabs(a - b)));
-}
-
-double log_gamma(double x)
-{
-    int sign;
-    return lgamma_r(x, &sign);
 }

@@ -83,7 +83,4 @@ double unevenness_evidence(const int64_t *counts);
 /* log(exp(a) + exp(b)), which does not overflow. */
 double log_sum(double a, double b);
 
-/* log(gamma(x)), which threads may call at once. */
-double log_gamma(double x);
-
 #endif
