@@ -31,6 +31,7 @@ struct source {
     char *path;
     struct buffer read;
     ZSTD_inBuffer in;
+    size_t last_used; /* by the last read, up to in.pos */
 
     decoder *decode; /* NULL until the first bytes are seen */
     bool in_frame;
@@ -225,6 +226,7 @@ static decoder *start_decoder(struct source *source)
 
 enum source_status source_read(struct source *source, struct buffer *out, size_t most, struct error *error)
 {
+    source->last_used = 0;
     if (source->supplier && source->in.pos == source->in.size &&
         !refill(source, source->decode ? 1 : MAGIC_SIZE, error))
         return SOURCE_UNREADABLE;
@@ -234,13 +236,24 @@ enum source_status source_read(struct source *source, struct buffer *out, size_t
     if (!source->decode)
         source->decode = start_decoder(source);
     ZSTD_outBuffer plain = {buffer_room(out, most), most, 0};
+    size_t start = source->in.pos;
     enum source_status status = source->decode(source, &plain, error);
+    source->last_used = source->in.pos - start;
     buffer_resize(out, out->length + plain.pos);
     /* Neither library calls a cut frame an error; it only stops giving bytes. */
     if (status != SOURCE_MORE || !drained || !source->in_frame || plain.pos)
         return status;
     error_set(error, "the compressed data is cut short");
     return SOURCE_BROKEN;
+}
+
+struct source_step source_last_step(const struct source *source)
+{
+    size_t length = source->last_used;
+    return (struct source_step){.bytes = length ? (const char *)source->in.src + source->in.pos - length : NULL,
+                                .length = length,
+                                .is_compressed = source->decode && source->decode != decode_plain,
+                                .ends_frame = !source->in_frame};
 }
 
 void compress_zstd(struct buffer *out, const void *bytes, size_t length, int level)

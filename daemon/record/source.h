@@ -37,6 +37,16 @@ void source_open_supplier(struct source *source, source_supplier supplier, void 
 /* Appends up to `most` plain bytes. Bytes may come with any status. */
 enum source_status source_read(struct source *source, struct buffer *out, size_t most, struct error *error);
 
+/* The input that the last source_read used up, which lasts until the next. */
+struct source_step {
+    const void *bytes;
+    size_t length;
+    bool is_compressed;
+    bool ends_frame; /* or a member of gzip: all that was read so far unpacks by itself */
+};
+
+struct source_step source_last_step(const struct source *source);
+
 /* "zstd" or "gzip" for bytes that start as one of these does, else NULL. */
 const char *compression_of(const void *bytes, size_t length);
 

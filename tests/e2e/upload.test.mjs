@@ -125,6 +125,23 @@ test("a short compressed file is sent as it is, and small ones share a batch", a
   await withDaemon(trusting, async (daemon) => assert.equal((await assertAsVerify(daemon, ...paths)).status, 0));
 });
 
+test("a long file or pipe of short frames is sent as it is, as far as they end between records", async () => {
+  const part = `${lines.slice(0, 10).join("\n")}\n`;
+  const copies = Math.ceil((4 << 20) / part.length);
+  for (const pack of [zstd, gzipSync]) {
+    const whole = Buffer.concat(Array(copies).fill(await pack(part)));
+    const requests = await withMock([storedOne], (url) => jinhua(["upload", "--server", url, "-"], { input: whole }));
+    assert.ok(requests.length > 1 && Buffer.concat(requests.map(({ body }) => body)).equals(whole));
+    const halves = [part.repeat(copies >> 1) + lines[10].slice(0, 99), lines[10].slice(99)];
+    const astride = await Promise.all(halves.map((text) => pack(text)));
+    const files = [Buffer.concat([whole, ...astride]), Buffer.concat([...astride, await pack("\n"), whole])];
+    await withDaemon(trusting, async (daemon) => {
+      const { status } = await assertAsVerify(daemon, ...files.map((bytes) => temporaryFile("a", bytes)));
+      assert.equal(status, 0);
+    });
+  }
+});
+
 test("small files of any compression share a batch, and a broken one swallows no other", () =>
   withDaemon(trusting, async (daemon) => {
     const cut = ['{"note":"}', '{"}'];

@@ -1,10 +1,8 @@
 /* The daemon parses every record anyway, so JSON Lines are only cut into batches here; anything else is parsed. */
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/file.h"
 #include "client/replies.h"
 #include "client/uploader.h"
 #include "commands.h"
@@ -13,10 +11,10 @@
 #include "json/stream.h"
 
 /*
- * A compressed file of up to this much text is sent as it is. A longer one is cut into batches, which must be
+ * Compressed frames with up to this much text are sent as they are. A longer one is cut into batches, which must be
  * compressed anew, since the daemon's workers share those between them while one request has only one.
  */
-enum { WHOLE_FILE_BYTES = 3 * BATCH_BYTES };
+enum { FRAMES_TEXT_MAX = 3 * BATCH_BYTES, FRAMES_STEP = 128 << 10 };
 
 /* Shows the results, and counts them. */
 struct tally {
@@ -66,9 +64,9 @@ struct input {
     struct source *source;
     enum source_status status;
     struct error error;
-    struct buffer file; /* all of its bytes, if it is small */
-    struct buffer text; /* read, and not yet handed on */
-    struct piece piece; /* where that text starts */
+    struct buffer text;   /* read, and not yet handed on */
+    struct buffer packed; /* what that was unpacked from, for as long as pieces end where frames do */
+    struct piece piece;   /* where that text starts */
     uint64_t records_before;
 };
 
@@ -90,18 +88,52 @@ static size_t objects_length(const struct input *input)
     return input->status == SOURCE_END && text[end - 1] == '}' ? input->text.length : json_last_boundary(text, end);
 }
 
+/* The whole frames at the front of an input's buffers. */
+struct frames {
+    size_t text_length, packed_length;
+};
+
+/*
+ * Reads the frames that fill a batch or end the input, and then one byte more, which shows whether a record starts
+ * there. Gives none if they are too long, or damaged, or if the input is not compressed.
+ */
+static struct frames read_frames(struct input *input)
+{
+    const struct frames none = {0};
+    struct frames frames = none;
+    while (input->status == SOURCE_MORE) {
+        bool is_full = frames.text_length >= BATCH_BYTES;
+        if (is_full && input->text.length > frames.text_length)
+            return frames;
+        input->status = source_read(input->source, &input->text, is_full ? 1 : FRAMES_STEP, &input->error);
+        struct source_step step = source_last_step(input->source);
+        if (!step.is_compressed || input->text.length > FRAMES_TEXT_MAX || input->packed.length > BATCH_BYTES)
+            return none;
+        buffer_add(&input->packed, step.bytes, step.length);
+        if (step.ends_frame)
+            frames = (struct frames){.text_length = input->text.length, .packed_length = input->packed.length};
+    }
+    return input->status == SOURCE_END ? frames : none;
+}
+
 /* True if that was the whole input. */
 static bool send_as_text(struct input *input)
 {
     struct piece *piece = &input->piece;
-    while (!piece->is_last && !input->uploader->has_failed) {
+    for (bool is_at_frame = true; !piece->is_last && !input->uploader->has_failed;) {
+        /* A daemon that has refused a batch as too large would refuse such frames too. */
+        bool may_keep_frames = is_at_frame && input->uploader->batch_bytes == BATCH_BYTES;
+        struct frames frames = may_keep_frames ? read_frames(input) : (struct frames){0};
         fill(input, input->uploader->batch_bytes);
         piece->length = objects_length(input);
         if (!piece->length)
             return false;
         piece->is_last = piece->length == input->text.length;
         piece->next_line = piece->line + count_lines(input->text.data, piece->length);
-        uploader_add_text(input->uploader, piece, input->text.data);
+        is_at_frame = piece->length == frames.text_length;
+        const struct buffer packed = {.data = input->packed.data, .length = is_at_frame ? frames.packed_length : 0};
+        uploader_add_packed(input->uploader, piece, input->text.data, &packed);
+        buffer_drop_front(&input->packed, packed.length);
         buffer_drop_front(&input->text, piece->length);
         piece->line = piece->next_line;
         piece->is_first = false;
@@ -138,46 +170,11 @@ static bool send_as_records(struct input *input)
            fail_at(&input->error, "%s", printable(input->piece.path).text);
 }
 
-/* A small file is read whole, so that its bytes are at hand. A large one, or a pipe, is read as it goes. */
-static bool open_input(struct input *input)
-{
-    const char *path = input->piece.path;
-    struct stat file;
-    bool is_regular = strcmp(path, "-") != 0 && stat(path, &file) == 0 && S_ISREG(file.st_mode);
-    if (!is_regular || file.st_size > BATCH_BYTES)
-        return source_open_file(input->source, path, &input->error);
-    if (!file_read(path, WHOLE_FILE_BYTES, &input->file, &input->error))
-        return false;
-    source_open_memory(input->source, input->file.data, input->file.length);
-    return true;
-}
-
-/* False, with the input back at its start, unless it is a short compressed run of objects. */
-static bool send_as_packed(struct input *input)
-{
-    /* A daemon that has refused a batch as too large would refuse this too. */
-    if (!compression_of(input->file.data, input->file.length) || input->uploader->batch_bytes < BATCH_BYTES)
-        return false;
-    fill(input, WHOLE_FILE_BYTES);
-    if (input->status == SOURCE_END && input->text.length && objects_length(input) == input->text.length) {
-        input->piece.is_last = true;
-        input->piece.length = input->text.length;
-        uploader_add_packed(input->uploader, &input->piece, input->text.data, &input->file);
-        return true;
-    }
-    source_open_memory(input->source, input->file.data, input->file.length);
-    input->status = SOURCE_MORE;
-    buffer_clear(&input->text);
-    return false;
-}
-
 /* Takes the cheapest way that suits the input. False if it could not be read. */
 static bool send_input(struct input *input)
 {
-    if (!open_input(input))
+    if (!source_open_file(input->source, input->piece.path, &input->error))
         return false;
-    if (send_as_packed(input))
-        return true;
     if (send_as_text(input))
         return true;
     return send_as_records(input);
@@ -192,7 +189,7 @@ static bool send_file(struct uploader *uploader, struct tally *tally, struct sou
                           .error = {.wording = tally->call->wording},
                           .piece = {.path = path, .line = 1, .is_first = true}};
     bool is_read = send_input(&input);
-    buffer_free(&input.file);
+    buffer_free(&input.packed);
     buffer_free(&input.text);
     if (!is_read) {
         uploader_drain(uploader);

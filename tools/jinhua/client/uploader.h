@@ -56,7 +56,7 @@ struct uploader uploader_begin(struct client *client, const struct wording *word
 /* The text starts with "{" and ends with "}" or white space, so that a fault in it cannot swallow what follows. */
 void uploader_add_text(struct uploader *uploader, const struct piece *piece, const char *text);
 
-/* The same for a whole compressed file. `packed` has its bytes, which are sent as they are where that can be. */
+/* The same, with the text's compressed frames if it has any, which are sent as they are where that can be. */
 void uploader_add_packed(struct uploader *uploader, const struct piece *piece, const char *text,
                          const struct buffer *packed);
 
