@@ -1,7 +1,7 @@
 #include "store/damage.h"
 
 #include <endian.h>
-#include <isa-l/crc.h>
+#include <zlib.h>
 
 #include "base/text.h"
 #include "ledger/leaf.h"
@@ -11,12 +11,15 @@
 /* A verdict's checksum has the count of findings above its CRC. */
 enum { CRC_BITS = 32 };
 
-/* CRC-32 misses no change that lies within four bytes, and one in four billion of the others. */
+/*
+ * CRC-32 misses no change that lies within four bytes, and one in four billion of the others. ISA-L's is quicker than
+ * zlib's, but a thread that has called it audits at half its speed.
+ */
 static int64_t crc_of(int64_t key, int64_t number, struct sql_value value)
 {
     const uint64_t numbers[] = {htole64((uint64_t)key), htole64((uint64_t)number)};
-    uint32_t crc = crc32_gzip_refl(0, (const uint8_t *)numbers, sizeof numbers);
-    return value.length ? crc32_gzip_refl(crc, value.bytes, value.length) : crc;
+    uLong crc = crc32_z(0, (const Bytef *)numbers, sizeof numbers);
+    return (int64_t)(value.length ? crc32_z(crc, value.bytes, value.length) : crc);
 }
 
 /* Damaged numbers may be of any size, so their sums wrap around. */
