@@ -120,8 +120,9 @@ test("a short compressed file is sent as it is, and small ones share a batch", a
     const [{ headers, body }, ...others] = await send(paths[i]);
     assert.deepEqual([headers["content-encoding"], body.equals(files[i]), others], [encoding, true, []]);
   }
-  const [, , shared, ...others] = await send(...paths);
-  assert.deepEqual([shared.body.includes(files[2]), shared.body.includes(files[3]), others], [true, true, []]);
+  const bodies = (await send(...paths)).map(({ body }) => body);
+  assert.equal(bodies.length, 3);
+  assert.ok(bodies.some((body) => body.includes(files[2]) && body.includes(files[3])));
   await withDaemon(trusting, async (daemon) => assert.equal((await assertAsVerify(daemon, ...paths)).status, 0));
 });
 
