@@ -101,6 +101,15 @@ void summary_pack(struct buffer *out, const struct record *record, const struct 
         codec_number(&(struct codec){.out = out}, verdict->ending, ENDING_COUNT - 1);
 }
 
+/* From the day before 1970, which an offset can reach, to past 9999. Arithmetic on such a time cannot overflow. */
+static bool is_instant(const int64_t seconds_and_nanoseconds[2])
+{
+    enum { SECONDS_PER_DAY = 86400, NANOSECONDS = 1000000000 };
+    int64_t seconds = seconds_and_nanoseconds[0];
+    return seconds >= -SECONDS_PER_DAY && seconds < INT64_C(1) << 38 &&
+           (uint64_t)seconds_and_nanoseconds[1] < NANOSECONDS;
+}
+
 static bool unpack_numbers(struct codec *cursor, struct summary *summary)
 {
     int64_t numbers[NUMBER_COUNT];
@@ -123,7 +132,7 @@ static bool unpack_numbers(struct codec *cursor, struct summary *summary)
                                                      .best_doubles = own[SEAT_BEST_DOUBLES]};
     }
     return (uint64_t)numbers[AT_STATUS] < STATUS_COUNT && (uint64_t)numbers[AT_TIME] < UINT64_C(1) << 37 &&
-           (uint64_t)numbers[AT_TIME + 1] < 1000000000;
+           is_instant(numbers + AT_TIME) && is_instant(numbers + AT_STARTED);
 }
 
 static bool unpack_texts(struct codec *cursor, struct summary *summary)
