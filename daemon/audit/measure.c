@@ -20,14 +20,10 @@ static const char *take_text(const char **at)
 
 void audit_identify(const struct record *record, const struct verdict *verdict, uint8_t identity[HASH_SIZE])
 {
-    if (record->header.form != FORM_TRANSCRIPT) {
+    if (record->header.form == FORM_TRANSCRIPT)
+        record_hash_packed(record, identity);
+    else
         memcpy(identity, verdict->digest, HASH_SIZE);
-        return;
-    }
-    struct buffer packed = {0};
-    record_pack(&packed, record);
-    sha256(packed.data, packed.length, identity);
-    buffer_free(&packed);
 }
 
 static struct mark payment_mark(const struct hand_result *hand)

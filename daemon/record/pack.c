@@ -138,6 +138,14 @@ __attribute__((flatten)) void record_pack(struct buffer *out, const struct recor
     }
 }
 
+void record_hash_packed(const struct record *record, uint8_t hash[HASH_SIZE])
+{
+    struct buffer packed = {0};
+    record_pack(&packed, record);
+    sha256(packed.data, packed.length, hash);
+    buffer_free(&packed);
+}
+
 __attribute__((flatten)) bool record_unpack(const void *bytes, size_t length, struct record *record,
                                             struct error *error)
 {

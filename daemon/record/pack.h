@@ -10,6 +10,9 @@
 
 void record_pack(struct buffer *out, const struct record *record);
 
+/* The hash of those bytes, which tells a record from all others however it was spelt, and needs no signature. */
+void record_hash_packed(const struct record *record, uint8_t hash[HASH_SIZE]);
+
 /* Overwrites `record`, which is zeroed or used. Damaged bytes are refused, or give a record with another digest. */
 bool record_unpack(const void *bytes, size_t length, struct record *record, struct error *error);
 

@@ -32,11 +32,8 @@ static void complain(struct run *run, int status)
 static void add_game(struct run *run, const struct record *record)
 {
     enum { SHORT_HASH = 16 };
-    struct buffer packed = {0};
     uint8_t hash[HASH_SIZE];
-    record_pack(&packed, record);
-    sha256(packed.data, packed.length, hash);
-    buffer_free(&packed);
+    record_hash_packed(record, hash);
     const char *id = record->header.id;
     stpcpy(keyed_get(&run->ids, hex_of(hash, SHORT_HASH).text, strlen(id) + 1), id);
     if (run->ids.count > run->body.game_count)
