@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "certificate/certified.h"
 #include "ledger/lines.h"
+#include "standings/table.h"
 #include "store/damage.h"
 #include "store/removal/marker.h"
 
@@ -15,18 +16,11 @@ void leaf_set_add(struct leaf_set *set, uint64_t index)
     set->is_sorted = false;
 }
 
-static int in_order(const void *first, const void *second)
-{
-    uint64_t a = *(const uint64_t *)first;
-    uint64_t b = *(const uint64_t *)second;
-    return (a > b) - (a < b);
-}
-
 /* Puts the set in order, and gives the place that the index has or would have in it. */
 static size_t place_of(struct leaf_set *set, uint64_t index)
 {
     if (set->count && !set->is_sorted)
-        qsort(set->items, set->count, sizeof index, in_order);
+        leaves_sort(set->items, set->count);
     set->is_sorted = true;
     size_t place = 0;
     for (size_t end = set->count; place < end;) {
