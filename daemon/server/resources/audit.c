@@ -70,6 +70,9 @@ static bool send_blank(struct request *request, bool is_first)
 static bool add_batch(struct request *request, struct audit_walk *walk)
 {
     enum { REST_FOR_A_LEAF_US = 5000, LONGEST_REST_US = 900000 };
+    /* A player is waiting for their page, which is soon done. */
+    if (walk->options->only_luck)
+        return request_check_store(request, store_audit_more(request->reader, walk, &request->error));
     struct checkpoint before;
     struct checkpoint after;
     enum store_status status = store_checkpoint(request->reader, &before, NULL, &request->error);
@@ -77,8 +80,7 @@ static bool add_batch(struct request *request, struct audit_walk *walk)
         status = store_audit_more(request->reader, walk, &request->error);
     if (status == STORE_OK)
         status = store_checkpoint(request->reader, &after, NULL, &request->error);
-    /* A player is waiting for their page, which is soon done. */
-    if (status == STORE_OK && walk->cursor && !walk->options->only_luck)
+    if (status == STORE_OK && walk->cursor)
         usleep((useconds_t)MIN((after.size - before.size) * REST_FOR_A_LEAF_US, LONGEST_REST_US));
     return request_check_store(request, status);
 }
