@@ -150,11 +150,14 @@ static void serve(struct server *server, int signals)
     metrics_free(server->metrics);
 }
 
+/*
+ * libevent's change list would save a few system calls a request. But it tells epoll of a socket's end only after the
+ * socket is closed, when a worker may have opened something else under the same number.
+ */
 static struct event_base *loop_new(void)
 {
-    /* evhttp turns reading and writing on and off for each request; this way, only the net change is a system call. */
     struct event_config *options = must_exist(event_config_new());
-    event_config_set_flag(options, EVENT_BASE_FLAG_NOLOCK | EVENT_BASE_FLAG_EPOLL_USE_CHANGELIST);
+    event_config_set_flag(options, EVENT_BASE_FLAG_NOLOCK);
     struct event_base *base = must_exist(event_base_new_with_config(options));
     event_config_free(options);
     return base;

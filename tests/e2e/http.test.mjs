@@ -1,10 +1,11 @@
 // What evhttp gets wrong when it is left to itself.
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { after, before, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 
 import { honestGame } from "./games.mjs";
-import { run, startDaemon, until, withDaemon } from "./harness.mjs";
+import { run, startDaemon, temporaryFile, until, withDaemon } from "./harness.mjs";
 import { exchange, head, metric, open, parseReplies } from "./sockets.mjs";
 
 const { line: game } = await honestGame();
@@ -130,3 +131,21 @@ test("out of descriptors, accepting pauses and then goes on", () =>
     assert.deepEqual(statusesOf(parseReplies(await socket.received)), [200]);
     assert.ok(failures() < 200, "accept spun");
   }));
+
+// By then a worker may have opened something else under the same number.
+test("the loop never names a socket that it has closed", async () => {
+  const trace = temporaryFile("trace", "");
+  const wrapper = ["strace", "-D", "-o", trace, "-e", "trace=epoll_ctl"];
+  // LeakSanitizer cannot run under a tracer.
+  await withDaemon({ wrapper, env: { ASAN_OPTIONS: "detect_leaks=0" } }, async (traced) => {
+    assert.deepEqual(statusesOf(await exchange(traced, head("GET /healthz", last))), [200]);
+    assert.deepEqual(statusesOf(await exchange(traced, head("POST /v1/games", "Content-Length: x"))), [400]);
+    const socket = await open(traced);
+    socket.write(head("POST /v1/games", length), () => socket.resetAndDestroy());
+    await socket.received;
+    await until(async () => (await metric(traced, "jinhua_connections")) === 1);
+  });
+  const calls = readFileSync(trace, "utf8");
+  assert.match(calls, /EPOLL_CTL_DEL/);
+  assert.doesNotMatch(calls, /= -1 /);
+});
