@@ -155,11 +155,25 @@ test("a certificate covers the files beside it, and a folder is one table", asyn
   await assertFails(check(mixed), /of another table/);
 });
 
-test("another key, another host and other files do not pass", async () => {
+test("--trust asks for the host of each game that counts, with the bundle or without", async () => {
+  const [stranger, bare] = [(await newHost()).key, temporaryFolder()];
+  cpSync(table.folder, bare, { recursive: true, filter: (path) => path !== table.bundle });
+  for (const path of [table.bundle, table.folder, bare, join(bare, "certificate")]) {
+    await assertFails(check(path, "--trust", stranger), new RegExp(`you do not trust its host, ${vectorHost}`));
+    await assertPasses(check(path, "--trust", stranger, "--trust", vectorHost));
+    await assertPasses(check(path, "--trust", stranger, "--any-host"));
+  }
+  const [excluded] = await upload(daemon, await eventGames("aside", 1));
+  await rule(daemon, excluded, { exclude: true });
+  await attest(daemon, result("aside", "r", ["a", "b"], 1));
+  const { folder } = await certify(daemon, "aside");
+  for (const path of [folder, join(folder, "certificate")]) await assertPasses(check(path, "--trust", stranger));
+});
+
+test("another key and other files do not pass", async () => {
   const otherKey = await withDaemon({}, verifierKey);
   for (const path of [table.bundle, join(table.folder, "certificate"), temporaryFile("receipt", games[0].receipt)])
     await assertFails(jinhua(["check", "--key", otherKey, path]), /not signed by this key/);
-  await assertFails(check(table.bundle, "--trust", (await newHost()).key), /you do not trust its host/);
   for (const content of ["", "hello\n", Buffer.alloc(2000, 0), Buffer.from([1, 0, 2])])
     await assertFails(check(temporaryFile("junk", content)), /not a bundle, a certificate/);
   assert.equal((await check("no-such-file")).status, 2);

@@ -268,7 +268,7 @@ const struct command check_command = {
     .description =
         PHRASE("FILE is a bundle (every game is replayed, and the table computed again), a certificate with the\n"
                "table's files beside it, a folder saved by `jinhua certify`, a receipt or a checkpoint.\n"
-               "With --trust, a bundle passes only if you trust the host of every signed game that counts."),
+               "With --trust, a table passes only if you trust the host of every signed game that counts."),
     .example = "jinhua check --key \"$VERIFIER_KEY\" --receipt my-game.txt bundle.tar.zst",
     .options =
         (const struct option_spec[]){

@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "base/hex.h"
+#include "certificate/listed_rows.h"
 #include "check/checking.h"
 #include "standings/words.h"
 
@@ -31,16 +32,33 @@ static void say_certificate(struct checking *checking, const struct certificate 
     buffer_free(&options);
 }
 
+struct host_search {
+    const struct trust *trust;
+    struct error *error;
+    bool has_stranger;
+};
+
+/* A referee's result has no host. */
+static void look_for_stranger(void *context, const struct listed_row *row)
+{
+    struct host_search *search = context;
+    const struct buffer *host = &row->fields[ROW_HOST];
+    uint8_t key[KEY_SIZE];
+    if (search->has_stranger || !row->counts || !host->length)
+        return;
+    search->has_stranger = !hex_parse(host->data, host->length, key, KEY_SIZE) || !trust_has(search->trust, key);
+    if (search->has_stranger)
+        error_set(search->error, "game \"%s\" counts, but you do not trust its host, %s",
+                  printable(buffer_text(&row->fields[ROW_ID])).text, printable(host->data).text);
+}
+
 /* Whoever certifies also chooses whom to trust, and could add a host of their own making. */
-static bool check_hosts(struct checking *checking, const struct table *table)
+static bool check_hosts(struct checking *checking, const struct buffer *table_json)
 {
     if (!checking->trust.count || call_has(checking->call, "any-host"))
         return true;
-    for (const struct table_game *game = table->games; game < table->games + table->game_count; game++)
-        if (game->points && game->summary && !trust_has(&checking->trust, game->summary->host))
-            return fail(&checking->call->error, "game \"%s\" counts, but you do not trust its host, %s",
-                        printable(game->label->id).text, hex_of(game->summary->host, KEY_SIZE).text);
-    return true;
+    struct host_search search = {.trust = &checking->trust, .error = &checking->call->error};
+    return listed_rows_read(table_json, look_for_stranger, &search, search.error) && !search.has_stranger;
 }
 
 /* The standings are printed, so that a reader can hold them against whatever page was handed out. */
@@ -108,7 +126,7 @@ static void say_unreplayed(struct checking *checking, const struct unreplayed *u
 /* What is left once the bundle is known to be intact: that it is the table which this reader expects. */
 static bool report_bundle(struct checking *checking, const struct bundle_check *check, const uint8_t *id)
 {
-    if (!check_hosts(checking, &check->table))
+    if (!check_hosts(checking, &check->scan.kept[TABLE_JSON]))
         return false;
     if (id && memcmp(id, check->certificate.id, HASH_SIZE) != 0)
         return fail(&checking->call->error, "the bundle is of another table than the certificate beside it");
@@ -176,7 +194,7 @@ bool check_certificate(struct checking *checking, const struct buffer *note, con
         holds = check_and_report(checking, bundle, certificate.id);
     } else if (holds) {
         say_certificate(checking, &certificate);
-        holds = check_omissions(checking, &certificate, &table_json);
+        holds = check_hosts(checking, &table_json) && check_omissions(checking, &certificate, &table_json);
     }
     if (holds && !bundle)
         say(&checking->out, call->wording,
