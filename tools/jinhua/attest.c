@@ -202,7 +202,7 @@ const struct command attest_command = {
             {"distinct-accounts", NULL, PHRASE("accounts that look alike, such as 007 and 7, are different players")},
             {"dry-run", NULL, PHRASE("show what would be entered, and enter nothing")},
             {"json", NULL, PHRASE("write the daemon's answer, with receipts")},
-            TRUST_OPTIONS,
+            IDLE_TRUST_OPTIONS(PHRASE("has no effect here: a result rests on its referee's word")),
             SERVER_OPTIONS,
             {0},
         },

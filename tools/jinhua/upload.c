@@ -253,8 +253,7 @@ const struct command upload_command = {
         (const struct option_spec[]){
             {"json", NULL, PHRASE("write each result, with its receipt, as JSON Lines")},
             SERVER_OPTIONS,
-            {"trust", "KEY", PHRASE("has no effect here: the daemon decides whom it trusts"), .repeats = true},
-            {"any-host", NULL, PHRASE("has no effect here: the daemon decides whom it trusts")},
+            IDLE_TRUST_OPTIONS(PHRASE("has no effect here: the daemon decides whom it trusts")),
             {0},
         },
     .run = run_upload,

@@ -128,7 +128,7 @@ const struct command wall_command = {
             {"hand", "N", PHRASE("which hand, from 1; by default the first")},
             GAME_OPTION,
             {"json", NULL, PHRASE("write the wall as JSON")},
-            TRUST_OPTIONS,
+            IDLE_TRUST_OPTIONS(PHRASE("has no effect here: verify checks who signed a record")),
             {0},
         },
     .run = run_wall,

@@ -10,6 +10,8 @@
     {"trust", "KEY", PHRASE("trust the host with this key of 64 hex digits"), .environment = "JINHUA_TRUST", \
      .repeats = true}
 #define TRUST_OPTIONS TRUST_OPTION, {"any-host", NULL, PHRASE("also pass a faultless game that no trusted host signed")}
+/* For a command that reads records but trusts no host, so that a script may give every command the same options. */
+#define IDLE_TRUST_OPTIONS(help) {"trust", "KEY", help, .repeats = true}, {"any-host", NULL, help}
 #define GAME_OPTION {"game", "ID", PHRASE("the game's id or digest, if the input has several")}
 #define RULE_OPTION {"rule", "NAME=VALUE", PHRASE("a house rule, such as base=2"), .repeats = true}
 #define JOBS_OPTION {"jobs", "N", PHRASE("how many threads to use; by default one for each core"), .letter = 'j'}
