@@ -54,8 +54,12 @@ export function launch(program, args, { env, ...options } = {}) {
   return child;
 }
 
+/** Fails with the first report alone, which the rest of a daemon's log would bury. */
 function checkSanitizers(stderr) {
-  if (/(ERROR|WARNING): \w+Sanitizer|runtime error:/.test(stderr)) throw new Error(stderr);
+  const start = stderr.search(/(ERROR|WARNING): \w+Sanitizer|runtime error:/);
+  if (start < 0) return;
+  const rest = stderr.slice(stderr.lastIndexOf("\n", start) + 1);
+  throw new Error(rest.match(/^[^]*?SUMMARY: .*/)?.[0] ?? rest);
 }
 
 /** Runs any program to its end. Gives {status, stdout, stderr, bytes}, where `bytes` is stdout undecoded. */
