@@ -150,24 +150,12 @@ static void serve(struct server *server, int signals)
     metrics_free(server->metrics);
 }
 
-/*
- * libevent's change list would save a few system calls a request. But it tells epoll of a socket's end only after the
- * socket is closed, when a worker may have opened something else under the same number.
- */
-static struct event_base *loop_new(void)
-{
-    struct event_config *options = must_exist(event_config_new());
-    event_config_set_flag(options, EVENT_BASE_FLAG_NOLOCK);
-    struct event_base *base = must_exist(event_base_new_with_config(options));
-    event_config_free(options);
-    return base;
-}
-
 /* The port is taken before the store is opened, so that a start that cannot listen makes no data folder. */
 static bool open_and_serve(struct server *server, int signals, struct error *error)
 {
     const struct config *config = &server->settings->config;
-    server->base = loop_new();
+    /* With no change list: that tells epoll of a closed socket late, when a worker may have reused its number. */
+    server->base = must_exist(event_base_new());
     server->http = must_exist(evhttp_new(server->base));
     server->listeners = listeners_open(server->base, server->http, config->listen, error);
     if (server->listeners)
