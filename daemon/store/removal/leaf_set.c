@@ -19,7 +19,7 @@ void leaf_set_add(struct leaf_set *set, uint64_t index)
 /* Puts the set in order, and gives the place that the index has or would have in it. */
 static size_t place_of(struct leaf_set *set, uint64_t index)
 {
-    if (set->count && !set->is_sorted)
+    if (!set->is_sorted)
         leaves_sort(set->items, set->count);
     set->is_sorted = true;
     size_t place = 0;
