@@ -8,6 +8,11 @@
 
 enum { INSTANT_TEXT_MAX = sizeof "2027-03-03T10:30:00.123456789+08:00" - 1 };
 
+enum { SECONDS_PER_DAY = 86400, NANOSECONDS = 1000000000 };
+
+/* Past the year 9999, and so later than any time that can be written. */
+#define END_OF_TIME_SECONDS (INT64_C(1) << 38)
+
 struct instant {
     int64_t seconds; /* since 1970-01-01T00:00:00Z */
     int32_t nanoseconds;

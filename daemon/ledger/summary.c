@@ -104,9 +104,8 @@ void summary_pack(struct buffer *out, const struct record *record, const struct 
 /* From the day before 1970, which an offset can reach, to past 9999. Arithmetic on such a time cannot overflow. */
 static bool is_instant(const int64_t seconds_and_nanoseconds[2])
 {
-    enum { SECONDS_PER_DAY = 86400, NANOSECONDS = 1000000000 };
     int64_t seconds = seconds_and_nanoseconds[0];
-    return seconds >= -SECONDS_PER_DAY && seconds < INT64_C(1) << 38 &&
+    return seconds >= -SECONDS_PER_DAY && seconds < END_OF_TIME_SECONDS &&
            (uint64_t)seconds_and_nanoseconds[1] < NANOSECONDS;
 }
 

@@ -8,8 +8,6 @@
 #include "server/work/thread.h"
 #include "store/removal/prune.h"
 
-enum { SECONDS_PER_DAY = 86400 };
-
 struct retention {
     struct store_options store;
     char *to;

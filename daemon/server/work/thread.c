@@ -5,7 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { STACK_SIZE = 2 << 20, NANOSECONDS = 1000000000 };
+#include "base/instant.h"
+
+enum { STACK_SIZE = 2 << 20 };
 
 pthread_t thread_start(const char *name, void *(*run)(void *), void *context)
 {

@@ -2,8 +2,7 @@
 
 #include <stdlib.h>
 
-/* After any `started`, which ends with the year 9999. */
-static const struct instant end_of_time = {.seconds = INT64_C(1) << 38};
+static const struct instant end_of_time = {.seconds = END_OF_TIME_SECONDS};
 
 void criteria_open(struct criteria *criteria, struct sql *sql, const struct game_search *search)
 {

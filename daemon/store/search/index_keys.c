@@ -6,7 +6,7 @@
 #include "base/memory.h"
 
 /* A key's top byte is its kind, to which a twin adds TWIN_KINDS. The other seven bytes are its value. */
-enum { VALUE_BITS = 56, TWIN_KINDS = 64, ID_TAIL_BYTES = 2, SECONDS_PER_DAY = 86400 };
+enum { VALUE_BITS = 56, TWIN_KINDS = 64, ID_TAIL_BYTES = 2 };
 
 static int64_t make_key(int kind, int64_t value)
 {

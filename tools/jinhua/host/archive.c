@@ -10,7 +10,7 @@
 #include "record/chain.h"
 #include "record/writer.h"
 
-enum { STORE_RETRY_MS = 2000, LAST_UPLOAD_SECONDS = 5, SECONDS_A_DAY = 86400, PRUNE_PAUSE_MS = 6 * 3600 * 1000 };
+enum { STORE_RETRY_MS = 2000, LAST_UPLOAD_SECONDS = 5, PRUNE_PAUSE_MS = 6 * 3600 * 1000 };
 
 void record_archive_reply(struct record_archive *archive, struct json_writer *line, struct buffer *text)
 {
@@ -125,7 +125,7 @@ static void *prune_records(void *context)
     struct record_archive *archive = context;
     while (archive->keep_days && !archive->is_stopping) {
         struct host_pruning pruning = {.records = archive->folder->records_path,
-                                       .before = {.seconds = time(NULL) - archive->keep_days * SECONDS_A_DAY},
+                                       .before = {.seconds = time(NULL) - archive->keep_days * SECONDS_PER_DAY},
                                        .to = archive->prune_to,
                                        .skips_new_files = true,
                                        .should_stop = &archive->is_stopping};
